@@ -1,0 +1,162 @@
+#include "base/field.h"
+
+#include <algorithm>
+
+namespace scrim::inline base {
+namespace {
+
+struct Location {
+  JsonPath path;
+  std::string text;  // As in `spec.ports[0].name`.
+};
+
+// Paths are needed only for errors, so a Field carries none and we search for its address.
+bool Locate(const Json& from, const Json* target, Location& location) {
+  if (&from == target) return true;
+  if (!from.is_structured()) return false;
+  for (const auto& item : from.items()) {
+    if (!Locate(item.value(), target, location)) continue;
+    location.path.insert(location.path.begin(), item.key());
+    location.text.insert(0, from.is_array() ? "[" + item.key() + "]" : "." + item.key());
+    return true;
+  }
+  return false;
+}
+
+std::string Describe(const Json& value) {
+  if (value.is_object()) return "a map";
+  if (value.is_array()) return "a list";
+  if (value.is_string()) return "the string " + Quote(value.get_ref<const std::string&>());
+  return fmt::format("the {} {}", value.type_name(), Dump(value));
+}
+
+}  // namespace
+
+const Json& Field::json() const {
+  static const Json kNull;
+  return value_ != nullptr ? *value_ : kNull;
+}
+
+Field Field::Child(const Json* value) const {
+  Field child = *this;
+  child.value_ = value;
+  if (value != nullptr) child.nearest_ = value;
+  return child;
+}
+
+bool Field::Expect(bool fits, std::string_view wanted) const {
+  if (!fits && present()) Invalid(fmt::format("must be {}, not {}", wanted, Describe(json())));
+  return fits;
+}
+
+Field Field::operator[](std::string_view key) const {
+  if (!Expect(json().is_object(), "a map")) return Child(nullptr);
+  const auto found = value_->find(key);
+  return Child(found == value_->end() ? nullptr : &*found);
+}
+
+Field Field::Required(std::string_view key) const {
+  const Field child = (*this)[key];
+  if (!child.present()) Invalid(fmt::format("needs {}", Quote(key)));
+  return child;
+}
+
+std::string Field::String(std::string_view fallback) const {
+  const bool fits =
+      Expect(json().is_string(), json().is_primitive() ? "a string (quote it)" : "a string");
+  return fits ? json().get<std::string>() : std::string(fallback);
+}
+
+bool Field::Bool(bool fallback) const {
+  return Expect(json().is_boolean(), "true or false") ? json().get<bool>() : fallback;
+}
+
+std::int64_t Field::Int64(std::int64_t fallback, std::int64_t least, std::int64_t most) const {
+  if (!Expect(json().is_number_integer(), "a whole number")) return fallback;
+  const auto value = json().get<std::int64_t>();
+  const bool wrapped = json().is_number_unsigned() && value < 0;
+  if (!wrapped && value >= least && value <= most) return value;
+  Invalid(fmt::format("must be between {} and {}, not {}", least, most, Dump(json())));
+  return fallback;
+}
+
+int Field::Int(int fallback, int least, int most) const {
+  return static_cast<int>(Int64(fallback, least, most));
+}
+
+Duration Field::Span(Duration fallback) const {
+  if (json() == 0) return {};
+  if (!Expect(json().is_string(), "a duration with a unit, such as 10s")) return fallback;
+  const Result<Duration> span = ParseDuration(String());
+  if (!span) Invalid(span.error().message);
+  return span.value_or(fallback);
+}
+
+Strings Field::StringList() const {
+  Strings strings;
+  for (const Field& item : Items()) {
+    if (!item.present()) item.Invalid("must be a string, not empty");
+    strings.push_back(item.String());
+  }
+  return strings;
+}
+
+StringMap Field::Map() const {
+  StringMap map;
+  if (!Expect(json().is_object(), "a map")) return map;
+  for (const auto& [key, value] : json().get_ref<const Json::object_t&>()) {
+    map.emplace_hint(map.end(), key, Child(&value).String());
+  }
+  return map;
+}
+
+std::vector<Field> Field::Items() const {
+  std::vector<Field> items;
+  if (!Expect(json().is_array(), "a list")) return items;
+  items.reserve(json().size());
+  for (const Json& item : json()) items.push_back(Child(&item));
+  return items;
+}
+
+Strings Field::Keys() const {
+  Strings keys;
+  if (!Expect(json().is_object(), "a map")) return keys;
+  for (const auto& [key, value] : json().get_ref<const Json::object_t&>()) keys.push_back(key);
+  return keys;
+}
+
+std::ptrdiff_t Field::IndexIn(const Strings& names) const {
+  const std::string name = String(names.front());
+  if (const auto found = std::ranges::find(names, name); found != names.end())
+    return found - names.begin();
+  Invalid(fmt::format("{} is not one of {}", Quote(name), Join(names)));
+  return 0;
+}
+
+void Field::AllowOnly(const Strings& keys, std::string_view noun) const {
+  for (const std::string& key : Keys()) {
+    if (std::ranges::find(keys, key) != keys.end()) continue;
+    (*this)[key].Refuse(fmt::format("unknown {} {}{}", noun, Quote(key), Suggest(key, keys)));
+  }
+}
+
+void Field::Invalid(std::string_view problem) const {
+  if (error_->has_value()) return;
+  Location location;
+  Locate(*root_, nearest_, location);
+  if (location.text.starts_with('.')) location.text.erase(0, 1);
+  if (!location.text.empty()) location.text += ": ";
+  *error_ = FieldError{std::move(location.path), location.text + std::string(problem)};
+}
+
+void Field::Refuse(std::string message) const {
+  if (!error_->has_value()) *error_ = FieldError{Path(), std::move(message)};
+}
+
+JsonPath Field::Path() const {
+  Location location;
+  Locate(*root_, nearest_, location);
+  return location.path;
+}
+
+}  // namespace scrim::inline base

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "base/handle.h"
+#include "base/result.h"
+#include "base/text.h"
+
+namespace scrim::inline base {
+
+inline constexpr std::size_t kMaxFileBytes = std::size_t{1} << 30;
+
+/// The file system. Every error names the path.
+class Files : Pinned {
+ public:
+  virtual ~Files() = default;
+
+  /// The whole file; `-` is standard input. Fails past kMaxFileBytes.
+  virtual Result<std::string> Read(const std::string& path) = 0;
+
+  /// Replaces the file, with mode 0644: a reader sees the old content or the new, never a part.
+  /// The folder must exist.
+  virtual Result<void> Write(const std::string& path, std::string_view content) = 0;
+
+  virtual bool IsFolder(const std::string& path) = 0;
+
+  /// The paths of the files in a folder and below it, sorted, without those whose name or whose
+  /// folder's name starts with a dot.
+  virtual Result<Strings> List(const std::string& folder) = 0;
+};
+
+/// `path` as seen from `folder`, without `.` and needless `..`. An absolute path stays as it is.
+std::string Resolve(std::string_view folder, std::string_view path);
+
+std::string FolderOf(std::string_view path);
+
+/// The YAML and JSON files in and below a folder, but for kustomize's; for anything else, the path.
+Result<Strings> ListDocuments(Files& files, const std::string& path);
+
+}  // namespace scrim::inline base

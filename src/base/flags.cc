@@ -1,0 +1,161 @@
+#include "base/flags.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace scrim::inline base {
+
+std::string_view Version() { return SCRIM_VERSION; }
+
+struct Flags::Parser {
+  Parser(const std::string& command, const std::string& description) : app(description, command) {}
+
+  CLI::Option* Add(const std::string& spec, const std::string& help, Setter set) {
+    const Strings words = Split(spec, ' ');
+    const auto take = [this, set = std::move(set),
+                       name = Split(words[0], ',').back()](const Strings& values) {
+      for (const std::string& value : values) {
+        if (const auto done = set(value); !done)
+          problems.push_back(name + ": " + done.error().message);
+      }
+      return true;
+    };
+    return app.add_option(words[0], take, help)->type_name(words.back())->group(section);
+  }
+
+  /// The arguments as CLI11 needs them: last first, with two dashes, and with `--name=` split,
+  /// since it would take the next argument for the value.
+  Strings Prepare(const Strings& arguments) const {
+    Strings prepared;
+    bool is_value = false;
+    for (std::string argument : arguments) {
+      if (std::exchange(is_value, false) || !argument.starts_with('-')) {
+        prepared.push_back(std::move(argument));
+        continue;
+      }
+      if (one_dash && argument.size() > 2 && argument[1] != '-') argument.insert(0, "-");
+      const std::string name = Split(argument, '=')[0];
+      const CLI::Option* option = app.get_option_no_throw(name);
+      const bool takes_value = option != nullptr && option->get_items_expected_min() > 0;
+      is_value = takes_value && argument == name;
+      if (takes_value && argument == name + "=") {
+        prepared.insert(prepared.end(), {name, ""});
+      } else {
+        prepared.push_back(std::move(argument));
+      }
+    }
+    return {prepared.rbegin(), prepared.rend()};
+  }
+
+  void RefuseUnknown(const std::string& argument) {
+    if (!argument.starts_with('-')) {
+      problems.push_back("unexpected argument " + Quote(argument));
+      return;
+    }
+    Strings known;
+    for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
+    const std::string name = Split(argument, '=')[0];
+    problems.push_back("unknown flag " + name + Suggest(name, known));
+  }
+
+  CLI::App app;
+  std::string section = "Options";
+  Strings problems;
+  bool one_dash = false;
+};
+
+Flags::Flags(const std::string& command, const std::string& description)
+    : parser_(std::make_unique<Parser>(command, description)) {
+  parser_->app.allow_extras();
+  parser_->app.get_formatter()->column_width(36);
+  parser_->app.set_version_flag("--version",
+                                fmt::format("{} {}", Split(command, ' ')[0], Version()));
+}
+
+Flags::~Flags() = default;
+
+void Flags::Section(const std::string& heading) { parser_->section = heading; }
+
+void Flags::Add(const std::string& spec, const std::string& help, Setter set,
+                const std::string& shown_default) {
+  const std::string suffix = shown_default.empty() ? "" : " (default " + shown_default + ")";
+  parser_->Add(spec, help + suffix, std::move(set))->take_last();
+}
+
+void Flags::Add(const std::string& spec, const std::string& help, std::string& value) {
+  const auto set = [&value](const std::string& text) -> Result<void> {
+    value = text;
+    return {};
+  };
+  Add(spec, help, set, value);
+}
+
+void Flags::Add(const std::string& spec, const std::string& help, Duration& value) {
+  const auto set = [&value](const std::string& text) -> Result<void> {
+    ASSIGN_OR_RETURN(value, ParseDuration(text));
+    return {};
+  };
+  Add(spec, help, set, FormatDuration(value));
+}
+
+void Flags::Add(const std::string& spec, const std::string& help, HostPort& value) {
+  const auto set = [&value](const std::string& text) -> Result<void> {
+    const auto parsed = HostPort::Parse(text.starts_with(':') ? "0.0.0.0" + text : text);
+    if (!parsed || parsed->port == 0 || !IpAddress::Parse(parsed->host)) {
+      return Fail("{} is not an IP address and port, such as 127.0.0.1:8080 or [::]:8080",
+                  Quote(text));
+    }
+    value = *parsed;
+    return {};
+  };
+  Add(spec, help, set, value.ToString());
+}
+
+void Flags::Add(const std::string& spec, const std::string& help, std::int64_t& value,
+                std::int64_t least, std::int64_t most) {
+  const auto set = [&value, least, most](const std::string& text) -> Result<void> {
+    const auto number = ParseInt(text);
+    if (!number || *number < least || *number > most) {
+      return Fail("{} is not a whole number from {} to {}", Quote(text), least, most);
+    }
+    value = *number;
+    return {};
+  };
+  Add(spec, help, set, value < least ? "" : std::to_string(value));
+}
+
+void Flags::AddRepeated(const std::string& spec, const std::string& help, Setter add) {
+  parser_->Add(spec, help, std::move(add))->take_all();
+}
+
+void Flags::AddSwitch(const std::string& name, const std::string& help, bool& value) {
+  parser_->app.add_flag(name, value, help)->group(parser_->section);
+}
+
+void Flags::AddArguments(const std::string& name, const std::string& help, Strings& values) {
+  parser_->app.add_option(name, values, help)->required()->type_name("");
+}
+
+void Flags::AllowOneDash() { parser_->one_dash = true; }
+
+Result<std::optional<std::string>> Flags::Parse(const Strings& arguments) {
+  try {
+    parser_->app.parse(parser_->Prepare(arguments));
+  } catch (const CLI::CallForHelp&) {
+    return parser_->app.help();
+  } catch (const CLI::CallForVersion& version) {
+    return std::string(version.what()) + "\n";
+  } catch (const CLI::Error& error) {
+    parser_->problems.emplace_back(error.what());
+  }
+  for (const std::string& argument : parser_->app.remaining()) {
+    if (argument != "--") parser_->RefuseUnknown(argument);
+  }
+  if (!parser_->problems.empty()) return Fail("{}", Join(parser_->problems, "\n"));
+  return std::nullopt;
+}
+
+bool Flags::Given(const std::string& name) const { return parser_->app.count(name) > 0; }
+
+}  // namespace scrim::inline base

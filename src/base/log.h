@@ -1,0 +1,36 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string_view>
+
+#include "base/handle.h"
+
+namespace scrim::inline base {
+
+enum class Severity { kInfo, kWarning, kError };
+
+constexpr std::string_view NameOf(Severity severity) {
+  if (severity == Severity::kInfo) return "info";
+  return severity == Severity::kWarning ? "warning" : "error";
+}
+
+/// Where a process says what it does: stderr in production, the trace in a simulation.
+class Log : Pinned {
+ public:
+  virtual ~Log() = default;
+
+  virtual void Write(Severity severity, std::string_view message) = 0;
+
+  template <typename... Args>
+  void Info(fmt::format_string<Args...> format, Args&&... args) {
+    Write(Severity::kInfo, fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  template <typename... Args>
+  void Warn(fmt::format_string<Args...> format, Args&&... args) {
+    Write(Severity::kWarning, fmt::format(format, std::forward<Args>(args)...));
+  }
+};
+
+}  // namespace scrim::inline base

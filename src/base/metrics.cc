@@ -1,0 +1,45 @@
+#include "base/metrics.h"
+
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+#include <string_view>
+
+namespace scrim::inline base {
+
+struct Metrics::Families {
+  prometheus::Registry registry;
+  std::map<std::string_view, prometheus::Family<prometheus::Counter>*> counters;
+  std::map<std::string_view, prometheus::Family<prometheus::Gauge>*> gauges;
+};
+
+Metrics::Metrics() : families_(std::make_unique<Families>()) {}
+Metrics::~Metrics() = default;
+
+void Metrics::Add(const Counter& counter, const Labels& labels, double amount) {
+  auto*& family = families_->counters[counter.name];
+  if (family == nullptr) {
+    family = &prometheus::BuildCounter()
+                  .Name(counter.name)
+                  .Help(counter.help)
+                  .Register(families_->registry);
+  }
+  family->Add(labels).Increment(amount);
+}
+
+void Metrics::Set(const Gauge& gauge, double value, const Labels& labels) {
+  auto*& family = families_->gauges[gauge.name];
+  if (family == nullptr) {
+    family =
+        &prometheus::BuildGauge().Name(gauge.name).Help(gauge.help).Register(families_->registry);
+  }
+  family->Add(labels).Set(value);
+}
+
+std::string Metrics::Text() const {
+  return prometheus::TextSerializer().Serialize(families_->registry.Collect());
+}
+
+}  // namespace scrim::inline base

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "base/handle.h"
+
+namespace scrim::inline base {
+
+struct Counter {
+  const char* name;
+  const char* help;
+};
+
+struct Gauge {
+  const char* name;
+  const char* help;
+};
+
+/// The Prometheus metrics of one process. Label values must come from a small, fixed set.
+class Metrics : Pinned {
+ public:
+  using Labels = std::map<std::string, std::string>;
+
+  Metrics();
+  ~Metrics();
+
+  /// Adding 0 makes a series appear before its first event.
+  void Add(const Counter& counter, const Labels& labels = {}, double amount = 1);
+  void Set(const Gauge& gauge, double value, const Labels& labels = {});
+
+  /// Everything, in the text exposition format.
+  std::string Text() const;
+
+ private:
+  struct Families;
+  std::unique_ptr<Families> families_;
+};
+
+}  // namespace scrim::inline base

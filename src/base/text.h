@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace scrim::inline base {
+
+using Strings = std::vector<std::string>;
+using StringMap = std::map<std::string, std::string, std::less<>>;
+
+/// The value under `key`, or the empty string.
+std::string ValueOf(const StringMap& map, std::string_view key);
+
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+
+/// The whole of `text` as a decimal integer.
+std::optional<std::int64_t> ParseInt(std::string_view text);
+
+std::string_view Trim(std::string_view text);
+std::string Lowercase(std::string_view text);
+
+/// Keeps empty parts, so the result is never empty.
+Strings Split(std::string_view text, char separator);
+std::string Join(const Strings& parts, std::string_view separator = ", ");
+
+/// Foreign text made fit for a message: quoted, escaped, and cut if it is long.
+std::string Quote(std::string_view text);
+
+/// ` (did you mean "x"?)` for a near miss, else ` (known: a, b)` where the list is short.
+std::string Suggest(std::string_view typed, const Strings& known);
+
+}  // namespace scrim::inline base

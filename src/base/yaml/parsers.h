@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/yaml/tree_builder.h"
+
+namespace scrim::inline base {
+
+/// Feeds every document of normalized text to the builder.
+using Parser = Result<void> (*)(std::string_view text, TreeBuilder& builder);
+
+Result<void> ParseYamlText(std::string_view text, TreeBuilder& builder);
+
+/// Takes any number of values, one after another.
+Result<void> ParseJsonText(std::string_view text, TreeBuilder& builder);
+
+}  // namespace scrim::inline base
