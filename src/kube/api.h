@@ -1,0 +1,95 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/handle.h"
+#include "base/json.h"
+#include "kube/resource.h"
+
+namespace scrim::kube {
+
+enum class Verb { kGet, kList, kCreate, kUpdate, kMergePatch, kJsonPatch, kDelete };
+
+constexpr bool IsWrite(Verb verb) { return verb != Verb::kGet && verb != Verb::kList; }
+
+/// Both in kubectl's syntax; empty selects everything.
+struct Selectors {
+  std::string labels;
+  std::string fields;
+};
+
+struct Request {
+  Verb verb = Verb::kGet;
+  Resource resource;
+  Key key;  // A list or create has no name, and a list of all namespaces no namespace.
+  std::string subresource;
+  Json body;  // The object, the patch, or DeleteOptions.
+
+  // For a list:
+  Selectors selectors;
+  int limit = 0;
+  std::string continue_token;
+};
+
+/// Why a request failed.
+struct Status {
+  /// No reply came. A write may have been committed all the same.
+  static constexpr int kNoReply = 0;
+  static constexpr int kNotFound = 404;
+  static constexpr int kConflict = 409;
+  static constexpr int kGone = 410;
+  static constexpr int kInvalid = 422;
+  static constexpr int kTooManyRequests = 429;
+
+  int code = kNoReply;
+  std::string reason;
+  std::string message;
+
+  /// Whether the same request may succeed later.
+  bool IsTransient() const { return code == kNoReply || code == kTooManyRequests || code >= 500; }
+};
+
+using Reply = tl::expected<Json, Status>;
+using ObjectPtr = std::shared_ptr<const Json>;
+
+struct WatchRequest {
+  Resource resource;
+  std::string ns;  // Empty for all.
+  Selectors selectors;
+  std::string resource_version;  // Changes after this one are delivered.
+};
+
+enum class EventType { kAdded, kModified, kDeleted, kBookmark };
+
+struct WatchEvent {
+  EventType type = EventType::kAdded;
+  ObjectPtr object;  // Of a bookmark, only metadata.resourceVersion means anything.
+};
+
+struct WatchCallbacks {
+  std::function<void(const WatchEvent&)> on_event;
+
+  /// Runs once, last. There is no Status if the server just ended the stream. A refusal and an
+  /// ERROR event inside the stream look the same here.
+  std::function<void(const std::optional<Status>&)> on_end;
+};
+
+/// The Kubernetes API: one request, one reply; one watch, one stream. Callbacks run on the event
+/// loop, never from inside the call. Dropping a Handle silences them, but does not take back a
+/// write.
+class Api : Pinned {
+ public:
+  using ReplyCallback = std::function<void(Reply)>;
+
+  virtual ~Api() = default;
+
+  /// `done` runs exactly once. Requests in flight together may be served in any order.
+  virtual Handle Send(Request request, ReplyCallback done) = 0;
+
+  virtual Handle Watch(WatchRequest request, WatchCallbacks callbacks) = 0;
+};
+
+}  // namespace scrim::kube

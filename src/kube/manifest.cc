@@ -1,0 +1,107 @@
+#include "kube/manifest.h"
+
+#include <algorithm>
+
+#include "kube/resource.h"
+
+namespace scrim::kube {
+namespace {
+
+bool IsList(const Json& json) {
+  return StringAt(json, {"kind"}).ends_with("List") &&
+         (json.contains("items") || StringAt(json, {"metadata", "name"}).empty());
+}
+
+/// Unknown kinds are passed over, so a slip in one that Scrim acts on would otherwise go unnoticed.
+void CheckNearMisses(const Field& object) {
+  const std::string kind = object["kind"].String();
+  const std::string version = object["apiVersion"].String();
+  for (const Resource* known :
+       {&kServices, &kEndpoints, &kEndpointSlices, &kNodes, &kPods, &kDeployments}) {
+    const bool same_group = known->group.empty() ? version.find('/') == std::string::npos
+                                                 : version.starts_with(known->group + "/");
+    if (!same_group) continue;
+    if (kind == known->kind && version != known->ApiVersion()) {
+      object["apiVersion"].Invalid(
+          fmt::format("a {} is {}, not {}", kind, known->ApiVersion(), Quote(version)));
+    }
+    const std::string typed = Lowercase(Trim(kind));
+    const std::string name = Lowercase(known->kind);
+    const bool near =
+        (typed.starts_with(name) && typed.size() <= name.size() + 1) || typed + "s" == name;
+    if (near && kind != known->kind)
+      object["kind"].Refuse(
+          fmt::format("unknown kind {} (did you mean {}?)", Quote(kind), Quote(known->kind)));
+  }
+  if (std::ranges::any_of(kind, [](unsigned char c) { return c <= ' ' || c >= 0x80; }))
+    object["kind"].Invalid(Quote(kind) + " is not a plain ASCII word");
+}
+
+void CheckObject(const Field& object) {
+  if (!object.json().is_object()) {
+    return object.Refuse(
+        fmt::format("expected a Kubernetes object, not this {}", object.json().type_name()));
+  }
+  for (const char* key : {"kind", "apiVersion"}) {
+    if (object[key].String().empty())
+      object.Refuse(fmt::format("a Kubernetes object needs {}", Quote(key)));
+  }
+  CheckNearMisses(object);
+  const Field metadata = object["metadata"];
+  metadata["namespace"].String();
+  // A Kustomization is the one common kind without a name.
+  const bool nameless =
+      metadata["name"].String().empty() && metadata["generateName"].String().empty();
+  if (nameless && object["kind"].String() != "Kustomization") {
+    metadata.Refuse(fmt::format("this {} needs metadata.name", object["kind"].String()));
+  }
+}
+
+/// The items of a typed list, such as a ServiceList, do not say their own kind.
+Result<void> ForEachObjectOfItem(const Json& list, Document item, const DocumentSink& sink) {
+  const std::string& kind = StringAt(list, {"kind"});
+  if (item.json.is_object() && !item.json.contains("kind") && kind != "List" && IsList(list)) {
+    item.json["kind"] = kind.substr(0, kind.size() - 4);
+    item.json["apiVersion"] = StringAt(list, {"apiVersion"});
+  }
+  return ForEachObject(std::move(item), sink);
+}
+
+}  // namespace
+
+Result<void> ForEachObject(Document document, const DocumentSink& sink) {
+  if (!document.json.is_array() && !IsList(document.json)) {
+    RETURN_IF_ERROR(document.As(CheckObject));
+    return StringAt(document.json, {"kind"}) == "Kustomization" ? Result<void>()
+                                                                : sink(std::move(document));
+  }
+  const bool bare = document.json.is_array();
+  ASSIGN_OR_RETURN(const std::size_t count, document.As([bare](const Field& list) {
+    return (bare ? list : list["items"]).Items().size();
+  }));
+  for (std::size_t i = 0; i < count; ++i) {
+    const JsonPath path = bare ? JsonPath{std::to_string(i)} : JsonPath{"items", std::to_string(i)};
+    RETURN_IF_ERROR(ForEachObjectOfItem(document.json, document.Part(path), sink));
+  }
+  return {};
+}
+
+Result<void> ReadManifests(Files& files, const std::string& path, const DocumentSink& sink) {
+  // A list may say its kind after its items, so those that need it wait for the end of the list.
+  std::vector<Document> waiting;
+  const auto on_item = [&](Document item) -> Result<void> {
+    if (waiting.empty() && item.json.contains("kind")) return ForEachObject(std::move(item), sink);
+    waiting.push_back(std::move(item));
+    return {};
+  };
+  const auto on_document = [&](Document document) -> Result<void> {
+    for (Document& item : std::exchange(waiting, {})) {
+      RETURN_IF_ERROR(ForEachObjectOfItem(document.json, std::move(item), sink));
+    }
+    return ForEachObject(std::move(document), sink);
+  };
+  ASSIGN_OR_RETURN(std::string bytes, files.Read(path));
+  return ReadDocuments(path, std::move(bytes), {.document = on_document, .item = on_item});
+}
+
+}  // namespace scrim::kube

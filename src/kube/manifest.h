@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "base/yaml/document.h"
+
+namespace scrim::kube {
+
+/// Passes on the objects in a document: itself, or what a List holds. Each has an apiVersion, a
+/// kind, and a name or generateName.
+Result<void> ForEachObject(Document document, const DocumentSink& sink);
+
+/// The same for a file of manifests or a `kubectl get` dump, one object in memory at a time.
+Result<void> ReadManifests(Files& files, const std::string& path, const DocumentSink& sink);
+
+}  // namespace scrim::kube

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <compare>
+#include <string>
+
+namespace scrim::kube {
+
+/// A collection in the API, as in `/apis/<group>/<version>/<plural>`.
+struct Resource {
+  std::string group;  // Empty for the core group.
+  std::string version;
+  std::string plural;
+  std::string kind;
+  bool namespaced = true;
+
+  std::string ApiVersion() const { return group.empty() ? version : group + "/" + version; }
+
+  /// `deployments.apps`, which is the same for every version.
+  std::string Name() const { return group.empty() ? plural : plural + "." + group; }
+
+  bool Is(const Resource& other) const { return plural == other.plural && group == other.group; }
+};
+
+inline const Resource kDeployments{"apps", "v1", "deployments", "Deployment"};
+inline const Resource kEndpoints{"", "v1", "endpoints", "Endpoints"};
+inline const Resource kEndpointSlices{"discovery.k8s.io", "v1", "endpointslices", "EndpointSlice"};
+inline const Resource kEvents{"", "v1", "events", "Event"};
+inline const Resource kLeases{"coordination.k8s.io", "v1", "leases", "Lease"};
+inline const Resource kNamespaces{"", "v1", "namespaces", "Namespace", false};
+inline const Resource kNodes{"", "v1", "nodes", "Node", false};
+inline const Resource kPods{"", "v1", "pods", "Pod"};
+inline const Resource kServices{"", "v1", "services", "Service"};
+
+/// Names one object of a known resource.
+struct Key {
+  std::string ns;  // Empty for a resource without namespaces.
+  std::string name;
+
+  std::string ToString() const { return ns.empty() ? name : ns + "/" + name; }
+  auto operator<=>(const Key&) const = default;
+};
+
+}  // namespace scrim::kube
