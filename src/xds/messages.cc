@@ -1,0 +1,78 @@
+#include "xds/messages.h"
+
+#include "base/hash.h"
+#include "envoy/discovery.pb.h"
+#include "envoy/endpoint.pb.h"
+
+namespace scrim::xds {
+namespace {
+
+namespace wire = envoy::service::discovery::v3;
+
+template <typename Message>
+Result<Request> DecodeShared(std::string_view bytes, Message& message) {
+  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+    return Fail("its request is not a {}", message.GetTypeName());
+  }
+  Request request{message.node().id(), message.type_url(), message.response_nonce()};
+  if (message.has_error_detail()) request.rejection = message.error_detail().message();
+  return request;
+}
+
+void Fill(const Resource& resource, google::protobuf::Any& any) {
+  any.set_type_url(UrlOf(resource.id.type));
+  any.set_value(resource.bytes);
+}
+
+}  // namespace
+
+Result<Request> DecodeRequest(Variant variant, std::string_view bytes) {
+  if (variant == Variant::kStateOfTheWorld) {
+    wire::DiscoveryRequest message;
+    ASSIGN_OR_RETURN(Request request, DecodeShared(bytes, message));
+    request.names.assign(message.resource_names().begin(), message.resource_names().end());
+    request.version = message.version_info();
+    return request;
+  }
+  wire::DeltaDiscoveryRequest message;
+  ASSIGN_OR_RETURN(Request request, DecodeShared(bytes, message));
+  request.names.assign(message.resource_names_subscribe().begin(),
+                       message.resource_names_subscribe().end());
+  request.unsubscribe.assign(message.resource_names_unsubscribe().begin(),
+                             message.resource_names_unsubscribe().end());
+  for (const auto& [name, version] : message.initial_resource_versions())
+    request.initial_versions[name] = version;
+  return request;
+}
+
+std::string EncodeResponse(Variant variant, const Response& response) {
+  if (variant == Variant::kStateOfTheWorld) {
+    wire::DiscoveryResponse message;
+    message.set_type_url(UrlOf(response.type));
+    message.set_version_info(response.version);
+    message.set_nonce(response.nonce);
+    for (const ResourcePtr& resource : response.resources)
+      Fill(*resource, *message.add_resources());
+    return message.SerializeAsString();
+  }
+  wire::DeltaDiscoveryResponse message;
+  message.set_type_url(UrlOf(response.type));
+  message.set_system_version_info(response.version);
+  message.set_nonce(response.nonce);
+  for (const ResourcePtr& resource : response.resources) {
+    wire::Resource& entry = *message.add_resources();
+    entry.set_name(resource->id.name);
+    entry.set_version(Hex(resource->hash));
+    Fill(*resource, *entry.mutable_resource());
+  }
+  for (const std::string& name : response.removed) message.add_removed_resources(name);
+  return message.SerializeAsString();
+}
+
+ResourcePtr EmptyAssignment(const std::string& name) {
+  envoy::config::endpoint::v3::ClusterLoadAssignment assignment;
+  assignment.set_cluster_name(name);
+  return Seal({{Type::kEndpoints, name}, Encode(assignment)});
+}
+
+}  // namespace scrim::xds
