@@ -1,0 +1,89 @@
+#include "app/gateway_options.h"
+
+#include "base/problems.h"
+#include "base/yaml/document.h"
+#include "kube/names.h"
+
+namespace scrim::app {
+namespace {
+
+Result<gateway::Whitelist> LoadWhitelist(Files& files, const std::string& path) {
+  return ReadDocument(files, path)
+      .and_then([](const Document& document) { return document.As(gateway::ReadWhitelist); })
+      .map_error([](const Error& error) { return Error{"--whitelist-file: " + error.message}; });
+}
+
+}  // namespace
+
+void GatewayOptions::AddTo(Flags& flags) {
+  flags.Section("Gateway");
+  flags.AddRepeated(
+      "--gateway-namespace NAME",
+      "Route its Services; repeatable, * for all. The first gets the short names (default default)",
+      [this, given = false](const std::string& ns) mutable -> Result<void> {
+        if (ns != gateway::kAllNamespaces && !kube::IsDnsLabel(ns)) {
+          return Fail("{} is not a namespace's name or *; repeat the flag to give several",
+                      Quote(ns));
+        }
+        if (!std::exchange(given, true)) settings.namespaces.clear();
+        settings.namespaces.push_back(ns);
+        return {};
+      });
+  flags.AddSwitch("--master", "Also give home Services the name <name>.master.svc",
+                  settings.master);
+  const auto set_source = [this](const std::string& source) -> Result<void> {
+    if (source != "endpointslices" && source != "endpoints")
+      return Fail("{} is not one of endpointslices, endpoints", Quote(source));
+    settings.endpoints_source = source == "endpoints" ? gateway::EndpointsSource::kEndpoints
+                                                      : gateway::EndpointsSource::kEndpointSlices;
+    return {};
+  };
+  flags.Add("--endpoints-source KIND", "endpointslices or endpoints", set_source, "endpointslices");
+  flags.Add("--whitelist-file FILE", "The only hosts and ports that may get traffic",
+            whitelist_file);
+  flags.AddSwitch("--allow-local-external-names",
+                  "Let ExternalName lead to loopback and link-local addresses",
+                  settings.allow_local_external_names);
+  flags.Add("--idle-timeout DURATION", "End a request that is silent for this long; 0 never does",
+            settings.idle_timeout);
+  flags.Add("--internal-address IP:PORT", "Envoy's internal listener", settings.internal_address);
+  flags.Add("--internal-tls-address IP:PORT", "Its TLS twin, with --internal-cert",
+            settings.internal_tls_address);
+  flags.Add("--external-address IP:PORT", "Envoy's external listener", settings.external_address);
+  upstream.AddTo(flags, "Envoy's client certificate; turns TLS on towards every host",
+                 "Verify hosts against this CA");
+  const std::string mutual = "Require client certificates from this CA, and name callers by them";
+  internal.AddTo(flags, "Add an internal TLS listener with this certificate", mutual);
+  external.AddTo(flags, "Serve TLS on the external listener with this certificate", mutual);
+}
+
+Result<gateway::Certificates> GatewayOptions::LoadCertificates(Files& files) const {
+  Problems problems;
+  gateway::Certificates certificates{problems.Take(upstream.Load(files, folder)),
+                                     problems.Take(internal.Load(files, folder)),
+                                     problems.Take(external.Load(files, folder))};
+  RETURN_IF_ERROR(problems.Check());
+  return certificates;
+}
+
+Result<gateway::Settings> GatewayOptions::Load(Files& files) const {
+  Problems problems;
+  gateway::Settings loaded = settings;
+  if (!whitelist_file.empty())
+    loaded.whitelist = problems.Take(LoadWhitelist(files, Resolve(folder, whitelist_file)));
+  loaded.certificates = problems.Take(LoadCertificates(files));
+
+  const bool twin = !internal.certificate.empty();
+  if (!twin && settings.internal_tls_address != gateway::Settings().internal_tls_address) {
+    problems.Add("--internal-tls-address needs --internal-cert and --internal-key");
+  }
+  std::set<HostPort> addresses{settings.internal_address, settings.external_address};
+  if (twin) addresses.insert(settings.internal_tls_address);
+  if (addresses.size() != (twin ? 3U : 2U)) {
+    problems.Add("--internal-address, --internal-tls-address and --external-address must differ");
+  }
+  RETURN_IF_ERROR(problems.Check());
+  return loaded;
+}
+
+}  // namespace scrim::app

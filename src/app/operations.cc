@@ -1,0 +1,23 @@
+#include "app/operations.h"
+
+namespace scrim::app {
+
+Handle Operations::Serve(const http::Request& request, Respond respond) {
+  respond(Answer(request));
+  return {};
+}
+
+http::Response Operations::Answer(const http::Request& request) const {
+  if (request.method != "GET" && request.method != "HEAD")
+    return {405, "only GET and HEAD are served\n"};
+  if (request.path == "/healthz") return {200, "ok\n"};
+  if (request.path == "/readyz")
+    return ready_()
+               ? http::Response{200, "ok\n"}
+               : http::Response{503, "the caches have not synced, or the process is stopping\n"};
+  if (request.path == "/metrics")
+    return {200, metrics_.Text(), "text/plain; version=0.0.4; charset=utf-8"};
+  return {404, "there are /healthz, /readyz and /metrics\n"};
+}
+
+}  // namespace scrim::app

@@ -1,0 +1,138 @@
+#include "gateway/envoy/clusters.h"
+
+#include "envoy/cluster.pb.h"
+#include "envoy/upstream_http.pb.h"
+#include "gateway/envoy/fields.h"
+
+namespace scrim::gateway {
+namespace {
+
+using envoy::config::cluster::v3::Cluster;
+using envoy::config::endpoint::v3::ClusterLoadAssignment;
+using envoy::config::endpoint::v3::LocalityLbEndpoints;
+
+void SetHosts(ClusterLoadAssignment& assignment, const std::string& cluster, const Hosts& hosts) {
+  assignment.set_cluster_name(cluster);
+  LocalityLbEndpoints* group = nullptr;
+  const locality::Locality* current = nullptr;
+  for (const Host& host : hosts) {
+    if (current == nullptr || *current != host.locality) {
+      current = &host.locality;
+      group = assignment.add_endpoints();
+      group->mutable_locality()->set_region(current->region);
+      group->mutable_locality()->set_zone(current->zone);
+    }
+    auto& endpoint = *group->add_lb_endpoints()->mutable_endpoint();
+    Set(endpoint.mutable_address(), host.address);
+    // This becomes the Host header, where an IPv6 address needs its brackets.
+    const std::string authority = host.address.ToString();
+    endpoint.set_hostname(authority.substr(0, authority.rfind(':')));
+    // gRPC skips a locality without a weight. This one gives each host an equal share.
+    group->mutable_load_balancing_weight()->set_value(group->lb_endpoints_size());
+  }
+}
+
+Cluster NewCluster(const std::string& name, const Backend& backend, const BackendPort& port,
+                   Cluster::DiscoveryType dns) {
+  Cluster cluster;
+  cluster.set_name(name);
+
+  if (backend.external_name.empty()) {
+    cluster.set_type(Cluster::EDS);
+    SetToAds(cluster.mutable_eds_cluster_config()->mutable_eds_config());
+    if (name != port.cluster) cluster.mutable_eds_cluster_config()->set_service_name(port.cluster);
+    return cluster;
+  }
+  cluster.set_type(dns);
+  cluster.set_dns_lookup_family(Cluster::V4_PREFERRED);
+  Hosts hosts;
+  if (port.number != 0) hosts.push_back({.address = {backend.external_name, port.number}});
+  SetHosts(*cluster.mutable_load_assignment(), name, hosts);
+  return cluster;
+}
+
+void AddHealthChecks(Cluster& cluster) {
+  auto& check = *cluster.add_health_checks();
+  check.mutable_tcp_health_check();
+  Set(check.mutable_timeout(), 1s);
+  Set(check.mutable_interval(), 15s);
+  Set(check.mutable_unhealthy_interval(), 3s);
+  // Until a cluster has had traffic Envoy uses these instead, and its default is a whole minute.
+  Set(check.mutable_no_traffic_healthy_interval(), 15s);
+  Set(check.mutable_no_traffic_interval(), 3s);
+  check.mutable_healthy_threshold()->set_value(1);
+  check.mutable_unhealthy_threshold()->set_value(1);
+  // Or a removed host would get traffic for as long as it accepts connections.
+  cluster.set_ignore_health_on_host_removal(true);
+  cluster.mutable_common_lb_config()->mutable_healthy_panic_threshold()->set_value(5);
+
+  auto& outliers = *cluster.mutable_outlier_detection();
+  outliers.mutable_enforcing_consecutive_5xx()->set_value(0);
+  outliers.set_split_external_local_origin_errors(true);
+  outliers.mutable_consecutive_local_origin_failure()->set_value(1);
+  Set(outliers.mutable_base_ejection_time(), 30s);
+  Set(outliers.mutable_max_ejection_time(), 30s);
+}
+
+void SetHttpVersion(Cluster& cluster, Protocol protocol) {
+  envoy::extensions::upstreams::http::v3::HttpProtocolOptions options;
+  if (protocol == Protocol::kGrpc || protocol == Protocol::kGrpcs) {
+    options.mutable_explicit_http_config()->mutable_http2_protocol_options();
+  } else {
+    options.mutable_use_downstream_protocol_config()->mutable_http_protocol_options();
+    options.mutable_use_downstream_protocol_config()->mutable_http2_protocol_options();
+  }
+  xds::Pack(options, (*cluster.mutable_typed_extension_protocol_options())[options.GetTypeName()]);
+}
+
+void SetUpstreamTls(Cluster& cluster, const Backend& backend, const Tls& tls) {
+  const bool secure = backend.protocol == Protocol::kHttps || backend.protocol == Protocol::kGrpcs;
+  if (!secure && tls.certificate.empty()) return;
+  envoy::extensions::transport_sockets::tls::v3::UpstreamTlsContext context;
+  if (tls != Tls()) Set(context.mutable_common_tls_context(), tls);
+  // Most hosts outside the cluster refuse a handshake that does not name them.
+  if (std::string host = backend.external_name; !host.empty() && !IpAddress::Parse(host)) {
+    if (host.ends_with('.')) host.pop_back();
+    context.set_sni(host);
+  }
+  SetTls(cluster.mutable_transport_socket(), context);
+}
+
+xds::ResourcePtr SealCluster(const Cluster& cluster, const BackendPort& port, bool only_by_name) {
+  const Strings needs = cluster.type() == Cluster::EDS ? Strings{port.cluster} : Strings();
+  return xds::Seal(
+      {{xds::Type::kClusters, cluster.name()}, xds::Encode(cluster), needs, only_by_name});
+}
+
+}  // namespace
+
+xds::ResourcePtr MakeCluster(const Backend& backend, const BackendPort& port,
+                             const Settings& settings) {
+  Cluster cluster = NewCluster(port.cluster, backend, port, Cluster::STRICT_DNS);
+  Set(cluster.mutable_connect_timeout(), 10s);
+  cluster.set_lb_policy(Cluster::RING_HASH);
+  cluster.mutable_ring_hash_lb_config()->set_hash_function(
+      Cluster::RingHashLbConfig::MURMUR_HASH_2);
+  AddHealthChecks(cluster);
+  SetHttpVersion(cluster, backend.protocol);
+  SetUpstreamTls(cluster, backend, settings.certificates.upstream);
+  return SealCluster(cluster, port, false);
+}
+
+std::string GrpcClusterName(const BackendPort& port) { return "grpc-" + port.cluster; }
+
+// It is round robin, because ring hash crashes clients of gRPC 1.51, which Debian 12 ships:
+// https://github.com/grpc/grpc/issues/31766
+xds::ResourcePtr MakeGrpcCluster(const Backend& backend, const BackendPort& port) {
+  return SealCluster(NewCluster(GrpcClusterName(port), backend, port, Cluster::LOGICAL_DNS), port,
+                     true);
+}
+
+xds::ResourcePtr MakeAssignment(const xds::Resource& cluster, const Hosts& hosts) {
+  ClusterLoadAssignment assignment;
+  SetHosts(assignment, cluster.id.name, hosts);
+  return xds::Seal({{xds::Type::kEndpoints, cluster.id.name}, xds::Encode(assignment)},
+                   cluster.hash);
+}
+
+}  // namespace scrim::gateway

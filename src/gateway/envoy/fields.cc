@@ -1,0 +1,38 @@
+#include "gateway/envoy/fields.h"
+
+#include "xds/resource.h"
+
+namespace scrim::gateway {
+
+void Set(google::protobuf::Duration* field, Duration duration) {
+  field->set_seconds(duration / 1s);
+  field->set_nanos(static_cast<std::int32_t>(duration % 1s / 1ns));
+}
+
+void Set(envoy::config::core::v3::Address* field, const HostPort& address) {
+  field->mutable_socket_address()->set_address(address.host);
+  field->mutable_socket_address()->set_port_value(address.port);
+}
+
+void Set(envoy::extensions::transport_sockets::tls::v3::CommonTlsContext* field, const Tls& tls) {
+  if (!tls.certificate.empty()) {
+    auto& certificate = *field->add_tls_certificates();
+    certificate.mutable_certificate_chain()->set_inline_string(tls.certificate);
+    certificate.mutable_private_key()->set_inline_string(tls.key);
+  }
+  if (!tls.ca.empty())
+    field->mutable_validation_context()->mutable_trusted_ca()->set_inline_string(tls.ca);
+}
+
+void SetTls(envoy::config::core::v3::TransportSocket* field,
+            const google::protobuf::MessageLite& context) {
+  field->set_name("envoy.transport_sockets.tls");
+  xds::Pack(context, *field->mutable_typed_config());
+}
+
+void SetToAds(envoy::config::core::v3::ConfigSource* field) {
+  field->mutable_ads();
+  field->set_resource_api_version(envoy::config::core::v3::V3);
+}
+
+}  // namespace scrim::gateway

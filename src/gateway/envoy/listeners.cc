@@ -1,0 +1,118 @@
+#include "gateway/envoy/listeners.h"
+
+#include "envoy/connection_manager.pb.h"
+#include "envoy/listener.pb.h"
+#include "envoy/lua.pb.h"
+#include "envoy/router.pb.h"
+#include "gateway/envoy/clusters.h"
+#include "gateway/envoy/fields.h"
+#include "gateway/envoy/routes.h"
+
+namespace scrim::gateway {
+namespace {
+
+using envoy::config::listener::v3::Listener;
+using envoy::extensions::filters::network::http_connection_manager::v3::HttpConnectionManager;
+
+// Envoy has no declarative way to read a common name. The header goes first, so that a script that
+// fails halfway leaves a caller nameless rather than believed.
+constexpr std::string_view kCallerScript = R"(function envoy_on_request(request)
+  request:headers():remove("{0}")
+  local peer = request:streamInfo():downstreamSslConnection()
+  local subject = peer:parsedSubjectPeerCertificate()
+  local name = subject and subject:commonName() or ""
+  if name == "" then name = peer:dnsSansPeerCertificate()[1] end
+  if name then request:headers():add("{0}", name) end
+end
+)";
+
+void AddFilter(HttpConnectionManager& http, const std::string& name,
+               const google::protobuf::MessageLite& config) {
+  auto& filter = *http.add_http_filters();
+  filter.set_name(name);
+  xds::Pack(config, *filter.mutable_typed_config());
+}
+
+void AddRouter(HttpConnectionManager& http) {
+  AddFilter(http, "envoy.filters.http.router",
+            envoy::extensions::filters::http::router::v3::Router());
+}
+
+HttpConnectionManager MakeHttp(Side side, const Tls& tls) {
+  HttpConnectionManager http;
+  http.set_stat_prefix(NameOf(side) + "_http");
+  http.mutable_rds()->set_route_config_name(RouteTableName(side));
+  SetToAds(http.mutable_rds()->mutable_config_source());
+  http.add_upgrade_configs()->set_upgrade_type("websocket");
+  if (side == Side::kInternal) {
+    http.mutable_http_protocol_options()->set_accept_http_10(true);
+    http.mutable_http2_protocol_options()->set_allow_connect(true);
+  } else {
+    http.set_server_name("kuscia-gateway");
+  }
+  if (!tls.ca.empty()) {
+    envoy::extensions::filters::http::lua::v3::Lua lua;
+    lua.mutable_default_source_code()->set_inline_string(fmt::format(kCallerScript, kCallerHeader));
+    AddFilter(http, kCallerFilter, lua);
+  }
+  AddRouter(http);
+  return http;
+}
+
+xds::ResourcePtr MakeListener(const std::string& name, Side side, const HostPort& address,
+                              const Tls& tls) {
+  Listener listener;
+  listener.set_name(name);
+  Set(listener.mutable_address(), address);
+  listener.mutable_address()->mutable_socket_address()->set_ipv4_compat(address.host == "::");
+  if (side == Side::kExternal) {
+    auto& option = *listener.add_socket_options();
+    option.set_description("SOL_SOCKET, SO_KEEPALIVE on Linux");
+    option.set_level(1);
+    option.set_name(9);
+    option.set_int_value(1);
+  }
+  auto& chain = *listener.add_filter_chains();
+  auto& filter = *chain.add_filters();
+  filter.set_name("envoy.filters.network.http_connection_manager");
+  xds::Pack(MakeHttp(side, tls), *filter.mutable_typed_config());
+  if (!tls.certificate.empty()) {
+    envoy::extensions::transport_sockets::tls::v3::DownstreamTlsContext context;
+    Set(context.mutable_common_tls_context(), tls);
+    context.mutable_common_tls_context()->add_alpn_protocols("h2");
+    context.mutable_common_tls_context()->add_alpn_protocols("http/1.1");
+    context.mutable_require_client_certificate()->set_value(!tls.ca.empty());
+    SetTls(chain.mutable_transport_socket(), context);
+  }
+  return xds::Seal({{xds::Type::kListeners, name}, xds::Encode(listener)});
+}
+
+}  // namespace
+
+std::vector<xds::ResourcePtr> MakeListeners(const Settings& settings) {
+  const Certificates& certificates = settings.certificates;
+  std::vector listeners{
+      MakeListener("internal-listener", Side::kInternal, settings.internal_address, {}),
+      MakeListener("external-listener", Side::kExternal, settings.external_address,
+                   certificates.external)};
+  if (!certificates.internal.certificate.empty()) {
+    listeners.push_back(MakeListener("internal-listener-tls", Side::kInternal,
+                                     settings.internal_tls_address, certificates.internal));
+  }
+  return listeners;
+}
+
+xds::ResourcePtr MakeGrpcListener(const Backend& backend, const BackendPort& port) {
+  HttpConnectionManager http;
+  SetGrpcRoutes(*http.mutable_route_config(), backend, port);
+  AddRouter(http);
+  Listener listener;
+  listener.set_name(fmt::format("{}:{}", backend.names.front(), port.number));
+  xds::Pack(http, *listener.mutable_api_listener()->mutable_api_listener());
+  return xds::Seal({{xds::Type::kListeners, listener.name()},
+                    xds::Encode(listener),
+                    {GrpcClusterName(port)},
+                    true});
+}
+
+}  // namespace scrim::gateway

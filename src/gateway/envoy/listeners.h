@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "gateway/backend.h"
+#include "gateway/settings.h"
+#include "xds/resource.h"
+
+namespace scrim::gateway {
+
+/// The HTTP filter that replaces the caller header with the name in the client's certificate.
+inline constexpr const char* kCallerFilter = "scrim.caller_from_certificate";
+
+/// Envoy's listeners. They depend on no Service, so that no Service's change drains a connection.
+std::vector<xds::ResourcePtr> MakeListeners(const Settings& settings);
+
+/// What a gRPC client asks for when it dials `xds:///<name>.<namespace>.svc:<port>`.
+xds::ResourcePtr MakeGrpcListener(const Backend& backend, const BackendPort& port);
+
+}  // namespace scrim::gateway

@@ -1,0 +1,130 @@
+#include "gateway/envoy/routes.h"
+
+#include "envoy/reverse_bridge.pb.h"
+#include "envoy/route.pb.h"
+#include "gateway/envoy/clusters.h"
+#include "gateway/envoy/fields.h"
+
+namespace scrim::gateway {
+namespace {
+
+using envoy::config::route::v3::HeaderMatcher;
+using envoy::config::route::v3::Route;
+using envoy::config::route::v3::RouteConfiguration;
+using envoy::config::route::v3::VirtualHost;
+
+Route RouteTo(const std::string& cluster) {
+  Route route;
+  route.mutable_match()->set_prefix("/");
+  route.mutable_route()->set_cluster(cluster);
+
+  return route;
+}
+
+/// Each caller gets a route of its own. A caller that matches none gets 404.
+void AddRoutes(VirtualHost& host, const Route& route, const Backend& backend,
+               void (*match)(HeaderMatcher&, const std::string& caller)) {
+  if (!backend.callers) {
+    *host.add_routes() = route;
+    return;
+  }
+  for (const std::string& caller : *backend.callers) {
+    match(*(*host.add_routes() = route).mutable_match()->add_headers(), caller);
+  }
+}
+
+void MatchInEnvoy(HeaderMatcher& header, const std::string& caller) {
+  header.set_name(kCallerHeader);
+  header.mutable_string_match()->set_exact(caller);
+}
+
+// gRPC sends names in lower case and compares them as they are. Version 1.51 rejects
+// `string_match`.
+void MatchInGrpc(HeaderMatcher& header, const std::string& caller) {
+  header.set_name(Lowercase(kCallerHeader));
+  header.set_exact_match(caller);
+}
+
+Route& AddNotFound(VirtualHost& host) {
+  Route& route = *host.add_routes();
+  route.mutable_match()->set_prefix("/");
+  route.mutable_direct_response()->set_status(404);
+  return route;
+}
+
+Route ProxyRoute(const Backend& backend, const BackendPort& port, Side side,
+                 const Settings& settings) {
+  Route route = RouteTo(port.cluster);
+  auto& action = *route.mutable_route();
+  action.add_hash_policy()->mutable_header()->set_header_name(backend.hash_header);
+  action.mutable_auto_host_rewrite()->set_value(true);
+  // Zero turns these limits off: a stream may last for as long as it is not idle.
+  Set(action.mutable_timeout(), 0s);
+  Set(action.mutable_max_stream_duration()->mutable_max_stream_duration(), 0s);
+  Set(action.mutable_max_stream_duration()->mutable_grpc_timeout_header_max(), 0s);
+  Set(action.mutable_idle_timeout(), settings.idle_timeout);
+  if (side == Side::kInternal) {
+    envoy::extensions::filters::http::grpc_http1_reverse_bridge::v3::FilterConfigPerRoute bridge;
+    bridge.set_disabled(true);
+    xds::Pack(
+        bridge,
+        (*route.mutable_typed_per_filter_config())["envoy.filters.http.grpc_http1_reverse_bridge"]);
+  }
+  return route;
+}
+
+void SetHeader(envoy::config::core::v3::HeaderValueOption* option, const std::string& key,
+               const std::string& value) {
+  option->mutable_header()->set_key(key);
+  option->mutable_header()->set_value(value);
+}
+
+}  // namespace
+
+std::string NameOf(Side side) { return side == Side::kInternal ? "internal" : "external"; }
+
+std::string RouteTableName(Side side) { return NameOf(side) + "-route"; }
+
+std::string EncodeVirtualHosts(const Backend& backend, Side side, const Settings& settings) {
+  RouteConfiguration table;
+  for (const BackendPort& port : backend.ports) {
+    const bool first = &port == &backend.ports.front();
+    VirtualHost& host = *table.add_virtual_hosts();
+    host.set_name(port.cluster + "-" + NameOf(side));
+    if (first) host.mutable_domains()->Add(backend.names.begin(), backend.names.end());
+    // Envoy prefers an exact domain to a wildcard, so `:*` gets only the ports that are left.
+    for (const std::string& name : backend.names)
+      host.add_domains(name + ":" + (first ? "*" : std::to_string(port.number)));
+    AddRoutes(host, ProxyRoute(backend, port, side, settings), backend, MatchInEnvoy);
+  }
+  return xds::Encode(table);
+}
+
+std::string EncodeRouteTableBase(Side side) {
+  RouteConfiguration table;
+  table.set_name(RouteTableName(side));
+  SetHeader(table.add_response_headers_to_add(), "X-Accel-Buffering", "no");
+  VirtualHost& host = *table.add_virtual_hosts();
+  host.set_name("default-virtual-host");
+  host.add_domains("*");
+  Route& route = AddNotFound(host);
+  if (side == Side::kInternal) {
+    SetHeader(route.add_response_headers_to_add(), "Kuscia-Error-Message-Internal",
+              "no Service has this host name");
+  }
+  return xds::Encode(table);
+}
+
+void SetGrpcRoutes(RouteConfiguration& table, const Backend& backend, const BackendPort& port) {
+  table.set_name(GrpcClusterName(port));
+  VirtualHost& host = *table.add_virtual_hosts();
+  host.set_name(GrpcClusterName(port));
+  host.add_domains("*");
+
+  AddRoutes(host, RouteTo(GrpcClusterName(port)), backend, MatchInGrpc);
+  // gRPC would reject a host without routes and go on letting the old callers in, and it reports a
+  // call that matches no route as an internal error.
+  if (backend.callers) AddNotFound(host);
+}
+
+}  // namespace scrim::gateway

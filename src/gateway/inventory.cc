@@ -1,0 +1,69 @@
+#include "gateway/inventory.h"
+
+#include "gateway/translator.h"
+
+namespace scrim::gateway {
+namespace {
+
+/// Returns the key, if it was taken.
+template <typename T>
+std::optional<kube::Key> Keep(std::map<kube::Key, T>& objects, T object,
+                              const std::string& default_namespace) {
+  if (object.meta.key.ns.empty()) object.meta.key.ns = default_namespace;
+  const kube::Key key = object.meta.key;
+  if (objects.insert_or_assign(key, std::move(object)).second) return std::nullopt;
+  return key;
+}
+
+}  // namespace
+
+void Inventory::Add(const Field& object, const std::string& default_namespace) {
+  const auto is = [api_version = object["apiVersion"].String(),
+                   kind = object["kind"].String()](const kube::Resource& resource) {
+    return kind == resource.kind && api_version == resource.ApiVersion();
+  };
+  if (is(kube::kServices)) {
+    if (const auto key = Keep(services_, model::ReadService(object), default_namespace))
+      replaced_.insert(*key);
+  } else if (is(kube::kEndpoints)) {
+    Keep(endpoints_, model::ReadEndpoints(object), default_namespace);
+  } else if (is(kube::kEndpointSlices)) {
+    model::Endpoints slice = model::ReadEndpointSlice(object);
+    // Slices that leave their name to the server are all distinct.
+    if (slice.meta.key.name.empty()) slice.meta.key.name = fmt::format("#{}", slices_.size());
+    Keep(slices_, std::move(slice), default_namespace);
+  } else if (is(kube::kNodes)) {
+    node_labels_[object["metadata"]["name"].String()] = object["metadata"]["labels"].Map();
+  }
+}
+
+std::map<kube::Key, Plan> Inventory::PlanAll(const Settings& settings, bool either_source) const {
+  std::map<kube::Key, std::vector<const model::Endpoints*>> by_service;
+  const bool slices = settings.endpoints_source == EndpointsSource::kEndpointSlices;
+  if (slices) {
+    for (const auto& [key, slice] : slices_) by_service[slice.ServiceKey()].push_back(&slice);
+  }
+  if (!slices || either_source) {
+    for (const auto& [key, endpoints] : endpoints_) by_service.try_emplace(key, 1, &endpoints);
+  }
+  const auto node_labels = [this](const std::string& node) {
+    const auto found = node_labels_.find(node);
+    return found == node_labels_.end() ? nullptr : &found->second;
+  };
+  std::map<kube::Key, Plan> plans;
+  for (const auto& [key, service] : services_) {
+    if (!settings.Watches(key.ns)) continue;
+    const bool taken =
+        settings.Watches(kMasterNamespace) && services_.contains({kMasterNamespace, key.name});
+    plans[key] = PlanService(service, {by_service[key], node_labels, taken}, settings);
+  }
+  return plans;
+}
+
+xds::Update TranslateAll(const std::map<kube::Key, Plan>& plans, const Settings& settings) {
+  Translator translator(settings);
+  for (const auto& [key, plan] : plans) translator.Set(key, plan);
+  return translator.TakeUpdate();
+}
+
+}  // namespace scrim::gateway

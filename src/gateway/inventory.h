@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "gateway/plan.h"
+#include "xds/store.h"
+
+namespace scrim::gateway {
+
+/// A fixed set of objects, and what the gateway makes of it from scratch.
+class Inventory {
+ public:
+  /// Keeps a Service, Endpoints, EndpointSlice or Node, in place of any earlier one of its name.
+  /// An object without a namespace is in `default_namespace`.
+  void Add(const Field& object, const std::string& default_namespace = "default");
+
+  const std::map<kube::Key, model::Service>& services() const { return services_; }
+
+  /// The Services that were added more than once.
+  const std::set<kube::Key>& replaced() const { return replaced_; }
+
+  /// The plan of each watched Service. With `either_source`, a Service that has no slice gets its
+  /// Endpoints instead, as a cluster would mirror them.
+  std::map<kube::Key, Plan> PlanAll(const Settings& settings, bool either_source = false) const;
+
+ private:
+  std::map<kube::Key, model::Service> services_;
+  std::set<kube::Key> replaced_;
+  std::map<kube::Key, model::Endpoints> slices_;
+  std::map<kube::Key, model::Endpoints> endpoints_;
+  std::map<std::string, StringMap> node_labels_;
+};
+
+/// Every resource that the plans give.
+xds::Update TranslateAll(const std::map<kube::Key, Plan>& plans, const Settings& settings);
+
+}  // namespace scrim::gateway

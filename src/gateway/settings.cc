@@ -1,0 +1,22 @@
+#include "gateway/settings.h"
+
+#include <algorithm>
+
+namespace scrim::gateway {
+
+std::string Settings::Home() const {
+  const auto named =
+      std::ranges::find_if(namespaces, [](const std::string& ns) { return ns != kAllNamespaces; });
+  return named == namespaces.end() ? "default" : *named;
+}
+
+const kube::Resource& Settings::EndpointsResource() const {
+  return endpoints_source == EndpointsSource::kEndpoints ? kube::kEndpoints : kube::kEndpointSlices;
+}
+
+bool Settings::Watches(const std::string& ns) const {
+  return std::ranges::any_of(
+      namespaces, [&](const std::string& one) { return one == ns || one == kAllNamespaces; });
+}
+
+}  // namespace scrim::gateway
