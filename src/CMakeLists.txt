@@ -1,0 +1,22 @@
+scrim_library(base
+  USES fmt::fmt tl::expected PkgConfig::json
+  PRIVATE CLI11::CLI11 OpenSSL::Crypto PkgConfig::prometheus PkgConfig::xxhash PkgConfig::yaml)
+set_source_files_properties(base/flags.cc PROPERTIES
+  COMPILE_DEFINITIONS SCRIM_VERSION="${PROJECT_VERSION}"
+  # CLI11 is large and runs once.
+  COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+
+scrim_library(kube USES scrim_base)
+scrim_library(model USES scrim_kube)
+scrim_library(locality USES scrim_model)
+scrim_library(xds USES scrim_base PRIVATE scrim_envoy_proto)
+scrim_library(gateway USES scrim_locality scrim_xds PRIVATE scrim_envoy_proto)
+scrim_library(app USES scrim_gateway)
+
+scrim_library(io/os USES scrim_base PRIVATE Threads::Threads)
+scrim_library(io/loop USES scrim_base PRIVATE Boost::headers Threads::Threads)
+scrim_library(io/http USES scrim_io_loop PRIVATE Boost::headers)
+scrim_library(io/grpc USES scrim_io_loop scrim_xds PRIVATE PkgConfig::grpc)
+scrim_library(io/kube
+  USES scrim_io_loop scrim_io_os scrim_kube
+  PRIVATE PkgConfig::httplib OpenSSL::SSL)

@@ -1,0 +1,96 @@
+#include "io/grpc/ads_server.h"
+
+#include <grpc/support/log.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include "io/grpc/ads_call.h"
+
+namespace scrim::io {
+namespace {
+
+const std::string kService = "/envoy.service.discovery.v3.AggregatedDiscoveryService/";
+
+class AdsService final : public grpc::CallbackGenericService {
+ public:
+  AdsService(AsioLoop& loop, AdsServer::Accept accept)
+      : loop_(loop), accept_(std::make_shared<AdsServer::Accept>(std::move(accept))) {}
+
+  grpc::ServerGenericBidiReactor* CreateReactor(
+      grpc::GenericCallbackServerContext* context) override {
+    const bool delta = context->method() == kService + "DeltaAggregatedResources";
+    if (!delta && context->method() != kService + "StreamAggregatedResources")
+      return CallbackGenericService::CreateReactor(context);
+    const std::shared_ptr<AdsCall> call = AdsCall::Make(loop_, *context);
+    loop_.Post([call, delta, weak = std::weak_ptr(accept_)] {
+      if (const auto accept = weak.lock())
+        (*accept)(
+            AdsCall::SinkOf(call, delta ? xds::Variant::kDelta : xds::Variant::kStateOfTheWorld));
+    });
+    return call.get();
+  }
+
+ private:
+  AsioLoop& loop_;
+  std::shared_ptr<AdsServer::Accept> accept_;
+};
+
+std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const Tls& tls) {
+  if (tls.certificate.empty()) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options(
+      tls.ca.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                     : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  options.pem_root_certs = tls.ca;
+  options.pem_key_cert_pairs.push_back({tls.key, tls.certificate});
+  return grpc::SslServerCredentials(options);
+}
+
+}  // namespace
+
+struct AdsServer::State {
+  State(AsioLoop& loop, Accept accept) : service(loop, std::move(accept)) {}
+
+  AdsService service;
+
+  std::unique_ptr<grpc::Server> server;
+};
+
+Result<std::unique_ptr<AdsServer>> AdsServer::Listen(AsioLoop& loop, const HostPort& address,
+                                                     const Tls& tls, Accept accept) {
+  auto state = std::make_unique<State>(loop, std::move(accept));
+
+  grpc::ServerBuilder builder;
+  builder.AddListeningPort(address.ToString(), CredentialsFor(tls));
+  builder.RegisterCallbackGenericService(&state->service);
+  builder.SetMaxReceiveMessageSize(32 << 20);
+  // Or a second server could bind the same port, and take half of the clients unnoticed.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 100);
+  // A stream may be silent for hours, so both sides need pings to notice a peer that is gone.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 1000);
+  state->server = builder.BuildAndStart();
+  if (state->server == nullptr)
+    return Fail("cannot listen on {}: it is in use, or not this machine's", address.ToString());
+  return std::unique_ptr<AdsServer>(new AdsServer(std::move(state)));
+}
+
+AdsServer::AdsServer(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+AdsServer::~AdsServer() { state_->server->Shutdown(std::chrono::system_clock::now() + 200ms); }
+
+void SendGrpcLogsTo(Log& log) {
+  static Log* destination = nullptr;
+  destination = &log;
+  gpr_set_log_function([](gpr_log_func_args* entry) {
+    destination->Write(
+        entry->severity == GPR_LOG_SEVERITY_ERROR ? Severity::kWarning : Severity::kInfo,
+        fmt::format("gRPC: {}", entry->message));
+  });
+}
+
+}  // namespace scrim::io

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/http.h"
+#include "base/ip_address.h"
+#include "base/result.h"
+#include "io/loop/asio_loop.h"
+
+namespace scrim::io {
+
+/// Serves HTTP/1.1 on the loop until the Handle is dropped; the handler must live that long. It
+/// takes 1,024 connections, 16 KiB of headers and 1 MiB of body, and waits 60s for a client.
+Result<Handle> ServeHttp(AsioLoop& loop, const HostPort& address, http::Handler& handler);
+
+}  // namespace scrim::io

@@ -1,0 +1,86 @@
+#include "io/os/subprocess.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+
+#include "io/os/descriptor.h"
+
+namespace scrim::io {
+namespace {
+
+constexpr std::size_t kMaxOutputBytes = 1 << 20;
+
+std::vector<char*> PointersTo(Strings& strings) {
+  std::vector<char*> pointers;
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+Result<pid_t> Spawn(Command command, int output) {
+  Strings environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!command.environment.contains(Split(*entry, '=')[0])) environment.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : command.environment)
+    environment.push_back(fmt::format("{}={}", name, value));
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  // A helper that the command leaves running would otherwise keep our listening ports.
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  pid_t child = 0;
+  errno = posix_spawnp(&child, command.arguments[0].c_str(), &actions, nullptr,
+                       PointersTo(command.arguments).data(), PointersTo(environment).data());
+  const std::string cause = errno == 0 ? "" : LastError();
+  posix_spawn_file_actions_destroy(&actions);
+  if (!cause.empty()) return Fail("cannot run {}: {}", command.arguments[0], cause);
+  return child;
+}
+
+}  // namespace
+
+Result<std::string> RunCommand(const Command& command, Duration timeout,
+                               const std::atomic<bool>& abandon) {
+  const std::string& program = command.arguments[0];
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return Fail("cannot run {}: {}", program, LastError());
+  const Descriptor reading(ends[0]);
+  const Descriptor writing(ends[1]);
+  ASSIGN_OR_RETURN(const pid_t child, Spawn(command, writing.get()));
+
+  std::string output;
+  int status = 0;
+  bool exited = false;
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  // The exit ends the output, not the closing of the pipe, which a grandchild may hold open.
+  while (!abandon && output.size() <= kMaxOutputBytes &&
+         std::chrono::steady_clock::now() < deadline) {
+    pollfd waiting{.fd = reading.get(), .events = POLLIN};
+    if (poll(&waiting, 1, exited ? 0 : 10) > 0) {
+      std::array<char, 4096> buffer{};
+      output.append(buffer.data(),
+                    std::max<ssize_t>(read(reading.get(), buffer.data(), buffer.size()), 0));
+    } else if (!exited) {
+      exited = waitpid(child, &status, WNOHANG) == child;
+    } else if (WIFEXITED(status) && WEXITSTATUS(status) == 0) {
+      return output;
+    } else {
+      return Fail("{} failed with status {}", program,
+                  WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
+    }
+  }
+  if (!exited) {
+    kill(child, SIGKILL);
+    waitpid(child, &status, 0);
+  }
+  return Fail("{} did not finish within {} and 1 MiB of output", program, FormatDuration(timeout));
+}
+
+}  // namespace scrim::io
