@@ -1,0 +1,1 @@
+scrim_library(fakes USES scrim_locality scrim_xds PRIVATE scrim_envoy_proto)

@@ -1,0 +1,128 @@
+#include "fakes/cluster/garbage_collector.h"
+
+#include <algorithm>
+
+namespace scrim::fakes {
+namespace {
+
+constexpr const char* kOrphan = "orphan";
+constexpr const char* kForeground = "foregroundDeletion";
+
+bool WaitsFor(const Json& object, const char* finalizer) {
+  const Json& finalizers = At(object, {"metadata", "finalizers"});
+  return kube::IsDeleting(object) &&
+         std::count(finalizers.begin(), finalizers.end(), finalizer) > 0;
+}
+
+/// A patch that keeps, of a list in the object's metadata, what `keep` accepts.
+Json Keeping(const Json& object, const char* list, const std::function<bool(const Json&)>& keep) {
+  Json patch;
+  Json& kept = patch["metadata"][list];
+  for (const Json& entry : At(object, {"metadata", list})) {
+    if (keep(entry)) kept.push_back(entry);
+  }
+  return patch;
+}
+
+}  // namespace
+
+GarbageCollector::GarbageCollector(Env env, ApiServer& server)
+    : actor_(env, server, "garbage-collector"),
+      queue_(env, "garbage", Actor::AtOnce([this](const kube::Key& key) { Examine(key.name); })) {
+  changes_ = server.store().OnChange([this](const Change& change) { OnChange(change); });
+}
+
+void GarbageCollector::OnChange(const Change& change) {
+  if (change.before != nullptr) {
+    const std::string& uid = kube::UidOf(*change.before);
+    alive_.erase(uid);
+    by_namespace_.Remove(change.key.ns, uid);
+    for (const kube::Owner& owner : kube::OwnersOf(*change.before)) {
+      dependents_.Remove(owner.uid, uid);
+      Enqueue(owner.uid);
+    }
+  }
+  const std::string& uid = kube::UidOf(change.object());
+  if (change.after == nullptr || kube::IsDeleting(*change.after)) {
+    for (const std::string& dependent : dependents_.Find(uid)) Enqueue(dependent);
+  }
+  if (change.after != nullptr) {
+    alive_[uid] = {change.kind, change.key};
+    deleted_.erase(uid);
+    by_namespace_.Add(change.key.ns, uid);
+    for (const kube::Owner& owner : kube::OwnersOf(*change.after)) dependents_.Add(owner.uid, uid);
+    return Enqueue(uid);
+  }
+  deleted_.insert(uid);
+  if (const auto ns = actor_.store().Find(kube::kNamespaces, {.name = change.key.ns}))
+    Enqueue(kube::UidOf(*ns));
+  if (!change.Is(kube::kNodes)) return;
+  for (const auto& [key, pod] : actor_.store().All(kube::kPods)) {
+    if (StringAt(*pod, {"spec", "nodeName"}) == change.key.name)
+      Enqueue(*stranded_.insert(kube::UidOf(*pod)).first);
+  }
+}
+
+kube::ObjectPtr GarbageCollector::Find(const std::string& uid) const {
+  const auto found = alive_.find(uid);
+  return found == alive_.end()
+             ? nullptr
+             : actor_.store().Find(found->second.kind->resource, found->second.key);
+}
+
+void GarbageCollector::Examine(const std::string& uid) {
+  const kube::ObjectPtr object = Find(uid);
+  if (object == nullptr) return;
+  const Place place = alive_.at(uid);
+  if (stranded_.erase(uid) > 0)
+    return actor_.Delete(kube::kPods, place.key, {{"gracePeriodSeconds", 0}});
+  if (!kube::IsDeleting(*object)) return FollowOwners(place, *object);
+  if (place.kind->resource.Is(kube::kNamespaces)) return EmptyNamespace(place);
+  ReleaseDependents(place, *object);
+}
+
+void GarbageCollector::FollowOwners(const Place& place, const Json& object) {
+  std::set<std::string> gone;
+  bool kept_alive = false;
+  for (const kube::Owner& owner : kube::OwnersOf(object)) {
+    const kube::ObjectPtr found = Find(owner.uid);
+    if (deleted_.contains(owner.uid) || (found != nullptr && WaitsFor(*found, kForeground))) {
+      gone.insert(owner.uid);
+    } else {
+      kept_alive = true;
+    }
+  }
+  if (gone.empty()) return;
+  kept_alive ? DropOwners(place, gone) : actor_.Delete(place.kind->resource, place.key);
+}
+
+void GarbageCollector::ReleaseDependents(const Place& place, const Json& object) {
+  const std::string& uid = kube::UidOf(object);
+  if (WaitsFor(object, kOrphan)) {
+    for (const std::string& dependent : std::set(dependents_.Find(uid)))
+      DropOwners(Place(alive_.at(dependent)), {uid});
+  }
+  if (!dependents_.Find(uid).empty()) return;
+  actor_.Patch(place.kind->resource, place.key, Keeping(object, "finalizers", [](const Json& name) {
+                 return name != kOrphan && name != kForeground;
+               }));
+}
+
+void GarbageCollector::EmptyNamespace(const Place& place) {
+  for (const std::string& uid : std::set(by_namespace_.Find(place.key.name))) {
+    const Place inner = alive_.at(uid);
+    actor_.Delete(inner.kind->resource, inner.key);
+  }
+  if (!by_namespace_.Find(place.key.name).empty()) return;
+  actor_.Patch(kube::kNamespaces, place.key, {{"spec", {{"finalizers", nullptr}}}}, "finalize");
+}
+
+void GarbageCollector::DropOwners(const Place& place, const std::set<std::string>& uids) {
+  const kube::ObjectPtr object = actor_.store().Find(place.kind->resource, place.key);
+  actor_.Patch(place.kind->resource, place.key,
+               Keeping(*object, "ownerReferences", [&](const Json& owner) {
+                 return !uids.contains(StringAt(owner, {"uid"}));
+               }));
+}
+
+}  // namespace scrim::fakes

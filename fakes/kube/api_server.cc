@@ -1,0 +1,286 @@
+#include "fakes/kube/api_server.h"
+
+#include "base/hash.h"
+#include "fakes/kube/reads.h"
+#include "fakes/kube/statuses.h"
+#include "fakes/kube/validation.h"
+#include "kube/meta.h"
+#include "kube/patch.h"
+
+namespace scrim::fakes {
+namespace {
+
+using kube::Reply;
+using kube::Verb;
+
+void CopyField(const Json& from, Json& to, const char* key) {
+  if (from.contains(key)) {
+    to[key] = from[key];
+  } else if (to.is_object()) {
+    to.erase(key);
+  }
+}
+
+tl::expected<void, kube::Status> CheckBody(const Kind& kind, const Json& object,
+                                           const std::string& name) {
+  const auto shaped = Decode(object, [&](const Field& field) { CheckShape(kind, field); });
+  if (!shaped) return Invalid(kind.resource, name, shaped.error().message);
+  if (!object.is_object()) return BadRequest("the body must be an object");
+  return {};
+}
+
+bool Serves(const Kind& kind, const std::string& subresource) {
+  return subresource.empty() || (subresource == "status" && kind.status_subresource) ||
+         (subresource == "binding" && kind.resource.Is(kube::kPods)) ||
+         (subresource == "finalize" && kind.resource.Is(kube::kNamespaces));
+}
+
+/// Undoes the part of a write that its endpoint ignores.
+Json KeepWithin(const Kind& kind, const std::string& subresource, const Json& old, Json object) {
+  if (subresource == "status") {
+    Json kept = old;
+    CopyField(object, kept, "status");
+    if (!kind.custom) kept["metadata"] = std::move(object["metadata"]);
+    return kept;
+  }
+  if (kind.status_subresource) CopyField(old, object, "status");
+  if (kind.resource.Is(kube::kNamespaces) && subresource.empty()) CopyField(old, object, "spec");
+  return object;
+}
+
+bool StartsGeneration(const Kind& kind, const Json& old, const Json& object) {
+  const auto differs = [&](const Json& one, const Json& other) {
+    for (const auto& [key, value] : one.items()) {
+      if (key != "metadata" && (key != "status" || !kind.status_subresource) &&
+          value != At(other, {key}))
+        return true;
+    }
+    return false;
+  };
+  const bool relabelled =
+      kind.resource.Is(kube::kEndpointSlices) && kube::LabelsOf(old) != kube::LabelsOf(object);
+  return relabelled || differs(old, object) || differs(object, old);
+}
+
+void AddGeneration(const Kind& kind, Json& object) {
+  if (kind.generation)
+    object["metadata"]["generation"] = object["metadata"].value("generation", 0) + 1;
+}
+
+/// Whether an object that is being deleted must stay a while longer.
+bool Lingers(const Kind& kind, const Json& object) {
+  return !At(object, {"metadata", "finalizers"}).empty() ||
+         At(object, {"metadata", "deletionGracePeriodSeconds"}) > 0 ||
+         (kind.resource.Is(kube::kNamespaces) && !At(object, {"spec", "finalizers"}).empty());
+}
+
+std::int64_t GraceSeconds(const Kind& kind, const Json& object, const Json& options) {
+  const std::string& phase = StringAt(object, {"status", "phase"});
+  const bool runs =
+      !StringAt(object, {"spec", "nodeName"}).empty() && phase != "Succeeded" && phase != "Failed";
+  if (!kind.resource.Is(kube::kPods) || !runs) return 0;
+  for (const Json* seconds : {&At(options, {"gracePeriodSeconds"}),
+                              &At(object, {"spec", "terminationGracePeriodSeconds"})}) {
+    if (seconds->is_number_integer())
+      return std::clamp<std::int64_t>(seconds->get<std::int64_t>(), 0, 24h * 365 / 1s);
+  }
+  return 30;
+}
+
+}  // namespace
+
+ApiServer::ApiServer(Runtime& runtime, Kinds kinds) : runtime_(runtime), kinds_(std::move(kinds)) {
+  for (const char* name : {"default", "kube-system"}) {
+    Serve({.verb = Verb::kCreate,
+           .resource = kube::kNamespaces,
+           .body = kube::NewObject(kube::kNamespaces, {.name = name})},
+          "cluster");
+  }
+}
+
+Reply ApiServer::Serve(const kube::Request& request, const std::string& user) {
+  const Kind* kind = kinds_.Find(request.resource);
+  if (kind == nullptr) return NotServed(request.resource.Name());
+  if (!Serves(*kind, request.subresource))
+    return NotServed(request.resource.Name() + "/" + request.subresource);
+  if (request.verb == Verb::kList) return ListPage(store_, *kind, request);
+  const Call call{
+      request, *kind, user, {kind->resource.namespaced ? request.key.ns : "", request.key.name}};
+  if (request.verb == Verb::kCreate && request.subresource.empty()) return Create(call);
+
+  const kube::ObjectPtr old = store_.Find(kind->resource, call.key);
+  if (old == nullptr) return NotFound(kind->resource, call.key.name);
+  if ((request.verb == Verb::kCreate) != (request.subresource == "binding")) {
+    return Refuse(405, "MethodNotAllowed", "this subresource does not take this verb");
+  }
+  switch (request.verb) {
+    case Verb::kCreate:
+      return Bind(call, *old);
+    case Verb::kUpdate:
+      return Update(call, *old, request.body);
+    case Verb::kMergePatch:
+    case Verb::kJsonPatch:
+      return Patch(call, *old);
+    case Verb::kDelete:
+      return Delete(call, *old);
+    default:
+      return *old;
+  }
+}
+
+Reply ApiServer::Create(const Call& call) {
+  const kube::Resource& resource = call.kind.resource;
+  Json object = call.request.body;
+  RETURN_IF_ERROR(CheckBody(call.kind, object, kube::KeyOf(object).name));
+  if (!kube::VersionOf(object).empty())
+    return Refuse(500, "InternalError", "a new object may not have a resourceVersion");
+  kube::Key key = kube::KeyOf(object);
+  if (resource.namespaced) {
+    if (!key.ns.empty() && key.ns != call.key.ns)
+      return BadRequest("the object's namespace is not the request's");
+    const kube::ObjectPtr ns = store_.Find(kube::kNamespaces, {.name = call.key.ns});
+    if (ns == nullptr) return NotFound(kube::kNamespaces, call.key.ns);
+    if (kube::IsDeleting(*ns))
+      return Forbidden(fmt::format("namespace {} is being terminated", call.key.ns));
+  }
+  key.ns = call.key.ns;
+  if (const std::string& prefix = StringAt(object, {"metadata", "generateName"});
+      key.name.empty() && !prefix.empty()) {
+    key.name = prefix.substr(0, 58) + Hex(runtime_.Random()).substr(0, 5);
+  }
+  for (const char* field :
+       {"namespace", "generation", "deletionTimestamp", "deletionGracePeriodSeconds"}) {
+    CopyField(Json(), object["metadata"], field);
+  }
+  object.merge_patch(kube::NewObject(resource, key));
+  object["metadata"]["uid"] = NewUid();
+  object["metadata"]["creationTimestamp"] = FormatTime(runtime_.Now());
+  AddGeneration(call.kind, object);
+  // A kubelet registers its Node with a status.
+  if (call.kind.status_subresource && !resource.Is(kube::kNodes)) object.erase("status");
+  defaults_.Apply(call.kind, object, nullptr);
+  if (const auto valid = Validate(call.kind, object, nullptr); !valid)
+    return Invalid(resource, key.name, valid.error().message);
+  if (store_.Find(resource, key) != nullptr) {
+    return Refuse(kube::Status::kConflict, "AlreadyExists",
+                  fmt::format("{} \"{}\" already exists", resource.Name(), key.name));
+  }
+  kinds_.Define(object);
+  return *store_.Put(call.kind, std::move(object), call.user);
+}
+
+Reply ApiServer::Patch(const Call& call, const Json& old) {
+  Result<Json> patched = call.request.verb == Verb::kMergePatch
+                             ? kube::ApplyMergePatch(old, call.request.body)
+                             : kube::ApplyJsonPatch(old, call.request.body);
+  if (!patched) return Invalid(call.kind.resource, call.key.name, patched.error().message);
+  return Update(call, old, std::move(*patched));
+}
+
+Reply ApiServer::Update(const Call& call, const Json& old, Json object) {
+  const kube::Resource& resource = call.kind.resource;
+  const std::string& name = call.key.name;
+  RETURN_IF_ERROR(CheckBody(call.kind, object, name));
+  if (const kube::Key key = kube::KeyOf(object);
+      key.name != name || (!key.ns.empty() && key.ns != call.key.ns)) {
+    return BadRequest("the object's name is not the request's");
+  }
+  const bool replaces = call.request.verb == Verb::kUpdate;
+  if (replaces && !kube::UidOf(object).empty() && kube::UidOf(object) != kube::UidOf(old)) {
+    return Conflict(resource, name, "it has another uid");
+  }
+  if (kube::VersionOf(object).empty()) {
+    if (replaces && (call.kind.custom || resource.Is(kube::kLeases))) {
+      return Invalid(resource, name, "metadata.resourceVersion: must be specified for an update");
+    }
+  } else if (kube::VersionOf(object) != kube::VersionOf(old)) {
+    return Conflict(resource, name, "the object has been modified since that resourceVersion");
+  }
+
+  object = KeepWithin(call.kind, call.request.subresource, old, std::move(object));
+  for (const char* field : {"apiVersion", "kind"}) CopyField(old, object, field);
+  const Json& before = old["metadata"];
+  Json& metadata = object["metadata"];
+  for (const char* field : {"namespace", "resourceVersion", "creationTimestamp", "generation",
+                            "deletionGracePeriodSeconds"}) {
+    CopyField(before, metadata, field);
+  }
+  if (kube::UidOf(object).empty()) CopyField(before, metadata, "uid");
+  if (kube::IsDeleting(old)) CopyField(before, metadata, "deletionTimestamp");
+  defaults_.Apply(call.kind, object, &old);
+  if (const auto valid = Validate(call.kind, object, &old); !valid)
+    return Invalid(resource, name, valid.error().message);
+  if (StartsGeneration(call.kind, old, object)) AddGeneration(call.kind, object);
+  return Commit(call, old, std::move(object));
+}
+
+Reply ApiServer::Bind(const Call& call, Json pod) {
+  if (!StringAt(pod, {"spec", "nodeName"}).empty() || kube::IsDeleting(pod)) {
+    return Conflict(kube::kPods, call.key.name, "it has a node already, or is being deleted");
+  }
+  pod["spec"]["nodeName"] = StringAt(call.request.body, {"target", "name"});
+  store_.Put(call.kind, std::move(pod), call.user);
+  return Json{{"kind", "Status"}, {"status", "Success"}};
+}
+
+Reply ApiServer::Delete(const Call& call, const Json& old) {
+  const Json& options = call.request.body;
+  for (const char* field : {"uid", "resourceVersion"}) {
+    const Json& wanted = At(options, {"preconditions", field});
+    if (!wanted.is_null() && wanted != At(old, {"metadata", field})) {
+      return Conflict(call.kind.resource, call.key.name,
+                      fmt::format("the precondition on its {} does not hold", field));
+    }
+  }
+  const bool is_namespace = call.kind.resource.Is(kube::kNamespaces);
+  if (is_namespace && (call.key.name == "default" || call.key.name == "kube-system")) {
+    return Forbidden("this namespace may not be deleted");
+  }
+  const std::int64_t grace = GraceSeconds(call.kind, old, options);
+  // A second deletion can only hurry the first.
+  const bool first = !kube::IsDeleting(old);
+  if (!first && !(At(old, {"metadata", "deletionGracePeriodSeconds"}) > grace))
+    return Commit(call, old, old);
+
+  Json object = old;
+  Json& metadata = object["metadata"];
+  metadata["deletionTimestamp"] = FormatTime(runtime_.Now() + 1s * grace);
+  metadata["deletionGracePeriodSeconds"] = grace;
+  if (first) {
+    AddGeneration(call.kind, object);
+    const std::string& policy = StringAt(options, {"propagationPolicy"});
+    if (policy == "Orphan") metadata["finalizers"].push_back("orphan");
+    if (policy == "Foreground") metadata["finalizers"].push_back("foregroundDeletion");
+  }
+  if (is_namespace) object["status"]["phase"] = "Terminating";
+  return Commit(call, old, std::move(object));
+}
+
+Reply ApiServer::Commit(const Call& call, const Json& old, Json object) {
+  if (kube::IsDeleting(object) && !Lingers(call.kind, object)) {
+    store_.Remove(call.kind, call.key, call.user);
+    return object;
+  }
+  if (object == old) return object;
+  return *store_.Put(call.kind, std::move(object), call.user);
+}
+
+void ApiServer::Restore(Json object, const std::string& user) {
+  kinds_.Define(object);
+  const Kind& kind = kinds_.Guess(object);
+  const kube::Key key = kube::KeyOf(object);
+  const kube::ObjectPtr old = store_.Find(kind.resource, key);
+  if (old != nullptr && kube::UidOf(*old) != kube::UidOf(object) && kind.resource.namespaced)
+    store_.Remove(kind, key, user);
+  defaults_.Apply(kind, object, &object);
+  store_.Put(kind, std::move(object), user);
+}
+
+std::string ApiServer::NewUid() {
+  const std::string a = Hex(runtime_.Random());
+  const std::string b = Hex(runtime_.Random());
+  return fmt::format("{}-{}-{}-{}-{}", a.substr(0, 8), a.substr(8, 4), a.substr(12), b.substr(0, 4),
+                     b.substr(4));
+}
+
+}  // namespace scrim::fakes

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+
+#include "base/runtime.h"
+#include "fakes/kube/defaults.h"
+#include "fakes/kube/object_store.h"
+
+namespace scrim::fakes {
+
+/// A model of kube-apiserver that answers at once and never fails. FakeApi adds the network, and
+/// FaultyApi the faults. docs/fakes.md lists what it leaves out.
+class ApiServer : Pinned {
+ public:
+  /// It starts with the namespaces `default` and `kube-system`.
+  explicit ApiServer(Runtime& runtime, Kinds kinds = {});
+
+  /// `user` is who the store's log says made the change.
+  kube::Reply Serve(const kube::Request& request, const std::string& user);
+
+  /// Stores an object from a cluster as it is, in place of any of its name, with only a new
+  /// resourceVersion and any defaults that it lacks. It must have passed CheckShape.
+  void Restore(Json object, const std::string& user);
+
+  ObjectStore& store() { return store_; }
+  const Kinds& kinds() const { return kinds_; }
+
+ private:
+  /// A request on its way through the server.
+  struct Call {
+    const kube::Request& request;
+    const Kind& kind;
+    const std::string& user;
+    kube::Key key;
+  };
+
+  kube::Reply Create(const Call& call);
+  kube::Reply Patch(const Call& call, const Json& old);
+  kube::Reply Update(const Call& call, const Json& old, Json object);
+  kube::Reply Bind(const Call& call, Json pod);
+  kube::Reply Delete(const Call& call, const Json& old);
+  kube::Reply Commit(const Call& call, const Json& old, Json object);
+  std::string NewUid();
+
+  Runtime& runtime_;
+  Kinds kinds_;
+  ObjectStore store_;
+  Defaults defaults_;
+};
+
+}  // namespace scrim::fakes

@@ -1,0 +1,56 @@
+#include "fakes/kube/object_store.h"
+
+#include "kube/meta.h"
+
+namespace scrim::fakes {
+
+const Objects& ObjectStore::All(const kube::Resource& resource) const {
+  static const Objects kNone;
+  const auto found = collections_.find(resource.Name());
+  return found == collections_.end() ? kNone : found->second;
+}
+
+kube::ObjectPtr ObjectStore::Find(const kube::Resource& resource, const kube::Key& key) const {
+  const Objects& objects = All(resource);
+  const auto found = objects.find(key);
+  return found == objects.end() ? nullptr : found->second;
+}
+
+std::vector<kube::ObjectPtr> ObjectStore::In(const kube::Resource& resource,
+                                             const std::string& ns) const {
+  const Objects& objects = All(resource);
+  std::vector<kube::ObjectPtr> found;
+  for (auto at = objects.lower_bound({ns, ""});
+       at != objects.end() && (ns.empty() || at->first.ns == ns); ++at) {
+    found.push_back(at->second);
+  }
+  return found;
+}
+
+kube::ObjectPtr ObjectStore::Put(const Kind& kind, Json object, const std::string& user) {
+  object["metadata"]["resourceVersion"] = std::to_string(revision_ + 1);
+  auto stored = std::make_shared<const Json>(std::move(object));
+  Commit(kind, kube::KeyOf(*stored), stored, user);
+  return stored;
+}
+
+void ObjectStore::Remove(const Kind& kind, const kube::Key& key, const std::string& user) {
+  Commit(kind, key, nullptr, user);
+}
+
+void ObjectStore::Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr after,
+                         const std::string& user) {
+  Objects& objects = collections_[kind.resource.Name()];
+  kube::ObjectPtr before = std::exchange(objects[key], after);
+  if (after == nullptr) objects.erase(key);
+  if (log_.size() == kLogSize) log_.pop_front();
+  log_.push_back({++revision_, &kind, key, std::move(before), std::move(after), user});
+  changed_.Emit(log_.back());
+}
+
+void ObjectStore::Compact() {
+  log_.clear();
+  ++revision_;  // As if something else had been written, so that even the newest version expires.
+}
+
+}  // namespace scrim::fakes

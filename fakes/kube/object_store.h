@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/signal.h"
+#include "fakes/kube/kinds.h"
+#include "kube/api.h"
+
+namespace scrim::fakes {
+
+/// One committed write.
+struct Change {
+  std::uint64_t revision = 0;
+  const Kind* kind = nullptr;
+  kube::Key key;
+  kube::ObjectPtr before;  // Null for a creation.
+  kube::ObjectPtr after;   // Null for a deletion.
+  std::string user;
+
+  bool Is(const kube::Resource& resource) const { return kind->resource.Is(resource); }
+
+  /// The object as it is now, or as it last was.
+  const Json& object() const { return after != nullptr ? *after : *before; }
+};
+
+using Objects = std::map<kube::Key, kube::ObjectPtr>;
+
+/// What etcd is to an API server: the true state, and a bounded log of how it came about.
+class ObjectStore : Pinned {
+ public:
+  static constexpr std::size_t kLogSize = 2000;
+
+  /// Null if there is none.
+  kube::ObjectPtr Find(const kube::Resource& resource, const kube::Key& key) const;
+  const Objects& All(const kube::Resource& resource) const;
+
+  /// Those of one namespace; of all, if it is empty.
+  std::vector<kube::ObjectPtr> In(const kube::Resource& resource, const std::string& ns) const;
+
+  /// Stores the object under a new resourceVersion.
+  kube::ObjectPtr Put(const Kind& kind, Json object, const std::string& user);
+  void Remove(const Kind& kind, const kube::Key& key, const std::string& user);
+
+  std::uint64_t revision() const { return revision_; }
+  const std::deque<Change>& log() const { return log_; }
+
+  /// Whether the log still holds every change after `revision`.
+  bool Remembers(std::uint64_t revision) const { return revision + log_.size() >= revision_; }
+
+  /// Expires every version that has been handed out so far.
+  void Compact();
+
+  /// The handler runs inside the write, so it must not write.
+  Handle OnChange(std::function<void(const Change&)> handler) {
+    return changed_.Subscribe(std::move(handler));
+  }
+
+ private:
+  void Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr after,
+              const std::string& user);
+
+  std::map<std::string, Objects> collections_;
+  std::uint64_t revision_ = 1;
+  std::deque<Change> log_;
+  Signal<const Change&> changed_;
+};
+
+}  // namespace scrim::fakes

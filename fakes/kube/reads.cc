@@ -1,0 +1,105 @@
+#include "fakes/kube/reads.h"
+
+#include <algorithm>
+
+#include "fakes/kube/statuses.h"
+#include "kube/meta.h"
+
+namespace scrim::fakes {
+namespace {
+
+std::string FieldValue(const Json& object, const Strings& path) {
+  const Json* value = &object;
+  for (const std::string& key : path) value = &At(*value, {key});
+  if (value->is_null()) return "";
+  return value->is_string() ? value->get<std::string>() : Dump(*value);
+}
+
+Objects AsOf(const ObjectStore& store, const Kind& kind, std::uint64_t revision) {
+  Objects objects = store.All(kind.resource);
+  for (auto change = store.log().rbegin();
+       change != store.log().rend() && change->revision > revision; ++change) {
+    if (change->kind != &kind) continue;
+    objects[change->key] = change->before;
+    if (change->before == nullptr) objects.erase(change->key);
+  }
+  return objects;
+}
+
+}  // namespace
+
+tl::expected<Filter, kube::Status> Filter::Parse(const std::string& ns,
+                                                 const kube::Selectors& selectors) {
+  Result<kube::Selector> labels = kube::Selector::Parse(selectors.labels);
+  if (!labels) return BadRequest(labels.error().message);
+  Filter filter;
+  filter.ns_ = ns;
+  filter.labels_ = std::move(*labels);
+  if (selectors.fields.empty()) return filter;
+  for (const std::string& term : Split(selectors.fields, ',')) {
+    const std::size_t at = term.find_first_of("!=");
+    const std::size_t last = term.rfind('=');
+    if (last == std::string::npos || last > at + 1)
+      return BadRequest("bad field selector " + Quote(term));
+    filter.fields_.push_back(
+        {Split(term.substr(0, at), '.'), term.substr(last + 1), term[at] == '='});
+  }
+  return filter;
+}
+
+bool Filter::Matches(const Json& object) const {
+  return (ns_.empty() || StringAt(object, {"metadata", "namespace"}) == ns_) &&
+         (labels_.requirements.empty() || labels_.Matches(kube::LabelsOf(object))) &&
+         std::ranges::all_of(fields_, [&](const FieldTest& test) {
+           return (FieldValue(object, test.path) == test.value) == test.equal;
+         });
+}
+
+std::optional<kube::WatchEvent> Filter::See(const Change& change) const {
+  const bool was_in = change.before != nullptr && Matches(*change.before);
+  if (change.after != nullptr && Matches(*change.after)) {
+    return kube::WatchEvent{was_in ? kube::EventType::kModified : kube::EventType::kAdded,
+                            change.after};
+  }
+  if (!was_in) return std::nullopt;
+  auto last = std::make_shared<Json>(*change.before);
+  (*last)["metadata"]["resourceVersion"] = std::to_string(change.revision);
+  return kube::WatchEvent{kube::EventType::kDeleted, std::move(last)};
+}
+
+kube::Reply ListPage(const ObjectStore& store, const Kind& kind, const kube::Request& request) {
+  ASSIGN_OR_RETURN(
+      const Filter filter,
+      Filter::Parse(kind.resource.namespaced ? request.key.ns : "", request.selectors));
+  std::uint64_t revision = store.revision();
+  kube::Key after;
+  if (!request.continue_token.empty()) {
+    const Strings token = Split(request.continue_token, '/');  // revision/namespace/name
+    if (token.size() != 3 || !ParseInt(token[0]))
+      return BadRequest("the continue token is not valid");
+    revision = ParseInt(token[0]).value_or(0);
+    if (!store.Remembers(revision)) return Expired();
+    after = {token[1], token[2]};
+  }
+  Json list = {{"apiVersion", kind.resource.ApiVersion()},
+               {"kind", kind.resource.kind + "List"},
+               {"items", Json::array()}};
+  list["metadata"]["resourceVersion"] = std::to_string(revision);
+  Json& items = list["items"];
+  const Objects objects = AsOf(store, kind, revision);
+  for (auto next = objects.upper_bound(after); next != objects.end(); ++next) {
+    if (!filter.Matches(*next->second)) continue;
+    if (request.limit > 0 && std::ssize(items) == request.limit) {
+      list["metadata"]["continue"] = fmt::format("{}/{}/{}", revision, after.ns, after.name);
+      break;
+    }
+    after = next->first;
+    Json& item = items.emplace_back(*next->second);
+    if (kind.custom) continue;
+    item.erase("apiVersion");
+    item.erase("kind");
+  }
+  return list;
+}
+
+}  // namespace scrim::fakes

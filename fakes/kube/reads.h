@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fakes/kube/object_store.h"
+#include "kube/selector.h"
+
+namespace scrim::fakes {
+
+/// The namespace and selectors of a list or watch.
+class Filter {
+ public:
+  static tl::expected<Filter, kube::Status> Parse(const std::string& ns,
+                                                  const kube::Selectors& selectors);
+
+  bool Matches(const Json& object) const;
+
+  /// How a watch with this filter sees a change, if at all. An object that enters the filter is
+  /// added, and one that leaves it is deleted, with its previous content.
+  std::optional<kube::WatchEvent> See(const Change& change) const;
+
+ private:
+  struct FieldTest {
+    Strings path;
+    std::string value;
+    bool equal = true;
+  };
+
+  std::string ns_;
+  kube::Selector labels_;
+  std::vector<FieldTest> fields_;
+};
+
+/// One page of a list. All pages show the store as it was at the first.
+kube::Reply ListPage(const ObjectStore& store, const Kind& kind, const kube::Request& request);
+
+}  // namespace scrim::fakes
