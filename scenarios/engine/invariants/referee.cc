@@ -1,0 +1,35 @@
+#include "scenarios/engine/invariants/referee.h"
+
+namespace scrim::scenarios {
+
+template <typename Check>
+std::optional<std::string> Referee::FirstFailure(Check check) {
+  for (const auto& invariant : invariants_) {
+    if (const Result<void> held = check(*invariant); !held)
+      return fmt::format("invariant {}: {}", invariant->name(), held.error().message);
+  }
+  return std::nullopt;
+}
+
+void Referee::AfterWrite(const fakes::Change& change) {
+  if (!violation_)
+    violation_ = FirstFailure([&](Invariant& invariant) { return invariant.AfterWrite(change); });
+}
+
+void Referee::AfterPush(const fakes::FakeProxy& proxy, const fakes::Push& push) {
+  if (!violation_)
+    violation_ =
+        FirstFailure([&](Invariant& invariant) { return invariant.AfterPush(proxy, push); });
+}
+
+void Referee::AwaitRest(EventLoop& loop) {
+  const Time deadline = loop.Now() + 10min + kQuietTime;
+  // Always wait once: what the end of a fault sets off has not begun yet.
+  for (loop.RunFor(kQuietTime); !violation_; loop.RunFor(5s)) {
+    const auto restless = FirstFailure([](Invariant& invariant) { return invariant.AtRest(); });
+    if (!restless) return;
+    if (loop.Now() >= deadline) violation_ = *restless + ", 10m after the last step";
+  }
+}
+
+}  // namespace scrim::scenarios

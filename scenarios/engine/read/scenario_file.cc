@@ -1,0 +1,104 @@
+#include "scenarios/engine/read/scenario_file.h"
+
+#include <limits>
+
+#include "scenarios/engine/read/manifests.h"
+#include "scenarios/engine/read/steps.h"
+
+namespace scrim::scenarios {
+namespace {
+
+constexpr int kFormatVersion = 1;
+
+void CheckGames(const Field& games) {
+  if (!games.Items().empty())
+    games.Refuse("\"games\" needs GameServers, which this version of Scrim does not run");
+}
+
+Strings ReadFlags(const Field& flags) {
+  for (const Field& flag : flags.Items()) {
+    const std::string name = Split(flag.String(), '=')[0];
+    const bool of_process = name.starts_with("--xds-") || name.starts_with("--kube") ||
+                            name == "--http-address" || name == "--context" || name == "--help" ||
+                            name == "-h" || name == "--version";
+    if (name == "--enable")
+      flag.Refuse("--enable is not allowed here: a scenario runs every component");
+    if (of_process) flag.Refuse(name + " has no meaning in a scenario");
+  }
+  return flags.StringList();
+}
+
+/// Reads all but the steps, and returns the controller's flags.
+Strings ReadHeader(const Field& root, Scenario& scenario) {
+  // A newer format may have keys that we do not know, so its version is the thing to report.
+  if (const int version = root["scenario"].Int(kFormatVersion); version != kFormatVersion) {
+    root["scenario"].Refuse(fmt::format("this is scenario format {}, and Scrim {} reads format {}",
+                                        version, Version(), kFormatVersion));
+  }
+  root.AllowOnly({"scenario", "name", "seed", "controller", "nodes", "games", "steps"});
+  if (!root["scenario"].present()) root.Refuse("a scenario starts with \"scenario: 1\"");
+  if (root["steps"].Items().empty()) root["steps"].Refuse("a scenario needs steps");
+  scenario.name = root["name"].String();
+  scenario.seed = root["seed"].Int64(1, 0, std::numeric_limits<std::int64_t>::max());
+  scenario.nodes = {1, "nodes", ReadNodes(root["nodes"])};
+  CheckGames(root["games"]);
+  return ReadFlags(root["controller"]);
+}
+
+Result<void> Configure(const Strings& arguments, Files& files, Scenario& scenario) {
+  app::ControllerOptions options;
+  app::GatewayOptions& gateway = options.gateway;
+  gateway.folder = FolderOf(scenario.file);
+  Flags flags("scrim-controller", "");
+  options.AddTo(flags);
+  RETURN_IF_ERROR(flags.Parse(arguments));
+  if (!gateway.whitelist_file.empty())
+    scenario.named_files.push_back(Resolve(gateway.folder, gateway.whitelist_file));
+  ASSIGN_OR_RETURN(scenario.controller, app::ControllerConfig::Load(options, files));
+  return {};
+}
+
+// Manifests come first, because a step may name a kind that only a later step applies.
+Result<void> ReadSteps(const Document& document, Files& files, Scenario& scenario) {
+  const Document steps = document.Part({"steps"});
+  std::vector<Document> parts;
+  for (std::size_t i = 0; i < steps.json.size(); ++i) {
+    const Document& part = parts.emplace_back(steps.Part({std::to_string(i)}));
+    Step& step = scenario.steps.emplace_back(Step{part.PositionOf({}).line});
+    ASSIGN_OR_RETURN(step.verb, part.As(ReadVerb));
+    if (step.verb != "apply") continue;
+    ASSIGN_OR_RETURN(step.action, ReadApply(part, files, scenario));
+  }
+  StepContext context{
+      scenario.kinds,
+      {kube::kServices.Name(), scenario.controller.gateway.EndpointsResource().Name(),
+       kube::kNodes.Name()}};
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    Step& step = scenario.steps[i];
+    if (step.verb == "apply") {
+      if (const std::string& as = std::get<Apply>(step.action).as; !as.empty())
+        context.bound.insert(as);
+      continue;
+    }
+    ASSIGN_OR_RETURN(step.action, parts[i].As([&](const Field& field) {
+      return ReadAction(field, step.verb, context);
+    }));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Scenario> ReadScenario(Files& files, const std::string& path) {
+  ASSIGN_OR_RETURN(const Document document, ReadDocument(files, path));
+  Scenario scenario{.file = path};
+  ASSIGN_OR_RETURN(const Strings flags,
+                   document.As([&](const Field& root) { return ReadHeader(root, scenario); }));
+  if (const auto configured = Configure(flags, files, scenario); !configured) {
+    return Fail("{}: {}", document.Place({"controller"}), configured.error().message);
+  }
+  RETURN_IF_ERROR(ReadSteps(document, files, scenario));
+  return scenario;
+}
+
+}  // namespace scrim::scenarios

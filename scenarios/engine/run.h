@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "scenarios/engine/trace.h"
+#include "scenarios/engine/world.h"
+
+namespace scrim::scenarios {
+
+enum class Verdict {
+  kPassed,
+  kFailed,
+  kMistake,  // In the scenario, of a kind that only running it shows.
+  kSkipped,
+};
+
+struct RunResult {
+  Verdict verdict = Verdict::kPassed;
+  std::uint64_t seed = 0;
+  int line = 0;
+  Duration at{};  // When it ended, from the first step.
+  std::string message;
+  Strings last_changes;
+  std::string trace;
+};
+
+/// Takes the steps, waits for those in the background, and lets the world settle.
+RunResult RunIn(World& world, const Scenario& scenario, std::uint64_t seed, Trace& trace);
+
+/// The same in a SimulatedWorld of its own. The same scenario and seed give the same result, and
+/// runs on different threads share nothing but `files`.
+RunResult Simulate(const Scenario& scenario, std::uint64_t seed, Files& files,
+                   bool with_trace = false);
+
+}  // namespace scrim::scenarios

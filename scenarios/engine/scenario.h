@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "app/controller_options.h"
+#include "fakes/kube/kinds.h"
+#include "fakes/xds/proxy_config.h"
+#include "kube/selector.h"
+#include "locality/locality_job.h"
+
+// A scenario file, read and checked. docs/scenarios.md says what each part means.
+namespace scrim::scenarios {
+
+struct Ref {
+  kube::Resource resource;
+  std::string name;  // Empty for all of the kind. It may be `$name` or `$name.some.field`.
+  std::string ns;    // Empty if the step names none.
+};
+
+struct Manifest {
+  kube::Resource resource;
+  Json object;  // With its namespace filled in.
+};
+
+struct Apply {
+  std::vector<Manifest> manifests;
+  std::string as;
+  std::optional<std::string> rejected;
+};
+
+struct Patch {
+  Ref ref;
+  Json merge;
+  std::string subresource;
+  std::optional<std::string> rejected;
+};
+
+struct Delete {
+  Ref ref;
+};
+
+struct Advance {
+  Duration span{};
+};
+
+/// For how long a check may be false, or must be true.
+struct Timing {
+  Duration span = 10s;
+  bool throughout = false;
+  bool background = false;
+};
+
+struct Expect {
+  Ref ref;
+  Json has = Json::object();
+  bool absent = false;
+  Json count;  // A number or a range.
+  kube::Selector selector;
+  Timing timing;
+};
+
+struct Request {
+  struct Pods {
+    kube::Selector selector;
+    std::string ns;
+    int port = 0;
+  };
+
+  fakes::ProxyRequest request;
+
+  /// A status (Outcome::kRefused for no connection), a set of hosts, or some Pods.
+  std::variant<int, std::set<HostPort>, Pods> outcome;
+
+  /// Zones, by host.
+  std::map<HostPort, std::string> zones;
+  Timing timing;
+};
+
+struct Fault {
+  enum class Kind {
+    kCrash,
+    kDropWatches,
+    kCompact,
+    kXdsDisconnect,
+    kApiDown,
+    kStallWatches,
+    kLoseReplies,
+    kNodeDown,
+    kDrain
+  };
+
+  Kind kind = Kind::kCrash;
+
+  /// A process, a node, or a kind as Resource::Name() spells it.
+  std::string target;
+  std::optional<Duration> span;
+};
+
+/// In the order of Fault::Kind.
+inline const Strings kFaultNames{"crash",          "drop-watches", "compact",
+                                 "xds-disconnect", "api-down",     "stall-watches",
+                                 "lose-replies",   "node-down",    "drain"};
+
+/// How many replicas of the controller a simulation runs.
+inline constexpr int kReplicas = 2;
+
+struct RunLocality {
+  locality::LocalityJob::Options options;
+  StringMap files;
+  std::optional<std::string> rejected;
+};
+
+struct Step {
+  using Action = std::variant<Apply, Patch, Delete, Advance, Expect, Request, Fault, RunLocality>;
+
+  int line = 0;
+  std::string verb;
+  Action action;
+};
+
+struct Scenario {
+  std::string file;
+  std::string name;
+  std::uint64_t seed = 1;
+  app::ControllerConfig controller;
+  fakes::Kinds kinds;  // With those of its manifests.
+  Step nodes;          // An Apply that comes before the rest.
+  std::vector<Step> steps;
+  Strings named_files;
+};
+
+}  // namespace scrim::scenarios

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "base/task_group.h"
+#include "fakes/cluster/cluster.h"
+#include "fakes/runtime/simulated_runtime.h"
+#include "scenarios/engine/proxies.h"
+#include "scenarios/engine/replica.h"
+#include "scenarios/engine/world.h"
+
+namespace scrim::scenarios {
+
+/// The production controller on fakes, in simulated time. It is up and idle once it is made.
+class SimulatedWorld final : public World {
+ public:
+  /// The arguments outlive it.
+  SimulatedWorld(const Scenario& scenario, std::uint64_t seed, Files& files, Trace& trace);
+
+  EventLoop& loop() override { return runtime_; }
+  Env env() override { return process_.env(); }
+  kube::Api& api() override { return user_api_; }
+  Result<std::vector<kube::ObjectPtr>> Read(const kube::Resource& resource,
+                                            const kube::Key& key) override;
+  const Proxies& proxies() const override { return proxies_.all(); }
+  std::uint64_t changes() const override { return writes_ + proxies_.changes(); }
+  bool Admit(const Manifest& manifest) override;
+  Result<void> Inject(const Fault& fault) override;
+  const std::optional<std::string>& violation() const override { return referee_.violation(); }
+  void Settle() override;
+
+  fakes::ApiServer& server() { return cluster_.server; }
+
+  /// Sends later connections of the proxies elsewhere, as a test of the invariants must.
+  void Redirect(fakes::FakeProxy::Dial dial) { dial_ = std::move(dial); }
+
+ private:
+  struct NodeFault {
+    int count = 0;
+    Task end;
+  };
+
+  /// Each starts a fault, and returns what ends it.
+  Task Start(const Fault& fault);
+  Task Crash(const std::string& target);
+  Task Raise(std::vector<int*> counts);
+  Task Afflict(Fault::Kind kind, const std::string& node);
+  Task Repeat(Task blow);
+
+  void End(std::uint64_t fault);
+
+  Trace& trace_;
+  fakes::SimulatedRuntime runtime_;
+  fakes::SimulatedProcess process_;
+  fakes::Cluster cluster_;
+  fakes::ApiFaults faults_;
+  fakes::ApiFaults user_faults_;  // Only outages reach the scenario's own steps.
+  fakes::FakeApi user_network_;
+  fakes::FaultyApi user_api_;
+  Referee referee_;
+  std::vector<std::unique_ptr<Replica>> replicas_;
+  fakes::FakeProxy::Dial dial_;
+  WatchedProxies proxies_;
+  std::map<std::pair<Fault::Kind, std::string>, NodeFault> node_faults_;
+  std::map<std::uint64_t, Task> active_faults_;
+  std::uint64_t faults_started_ = 0;
+  TaskGroup fault_timers_;
+  std::uint64_t writes_ = 0;
+  Handle store_changes_;
+};
+
+}  // namespace scrim::scenarios

@@ -1,0 +1,102 @@
+#include "scenarios/engine/stage.h"
+
+#include <algorithm>
+
+#include "base/backoff.h"
+
+namespace scrim::scenarios {
+
+Attempt<> Stage::Run(Time deadline, const std::function<bool()>& done) {
+  EventLoop& loop = world_.loop();
+  while (true) {
+    if (const auto& violation = world_.violation()) return Failed("{}", *violation);
+    RETURN_IF_ERROR(PollChecks());
+    if (done() || loop.Now() >= deadline) return {};
+    Time until = deadline;
+    for (const PendingCheck& check : checks_) until = std::min(until, check.deadline);
+    loop.RunOnce(until);
+  }
+}
+
+Attempt<> Stage::PollChecks() {
+  for (auto check = checks_.begin(); check != checks_.end();) {
+    const bool expired = world_.loop().Now() >= check->deadline;
+    if (std::exchange(check->probed_at, world_.changes()) == world_.changes() && !expired) {
+      ++check;
+      continue;
+    }
+    const Timing& timing = check->timing;
+    const Result<void> held = check->probe();
+    if (!held && (timing.throughout || expired)) {
+      return tl::unexpected(Failure{
+          fmt::format("{} ({} {})", held.error().message,
+                      timing.throughout ? "throughout" : "within", FormatDuration(timing.span)),
+          check->line});
+    }
+    check = held && (!timing.throughout || expired) ? checks_.erase(check) : std::next(check);
+  }
+  return {};
+}
+
+Attempt<> Stage::Wait(Duration span) {
+  return Run(world_.loop().Now() + span, [] { return false; });
+}
+
+Attempt<> Stage::WaitUntil(const std::function<bool()>& done) { return Run(Time::max(), done); }
+
+Attempt<kube::Reply> Stage::Call(const kube::Request& request) {
+  const Time deadline = world_.loop().Now() + 1min;
+  Backoff backoff(100ms, 1s);
+  while (true) {
+    std::optional<kube::Reply> reply;
+    const Handle call =
+        world_.api().Send(request, [&reply](kube::Reply answer) { reply = std::move(answer); });
+    RETURN_IF_ERROR(WaitUntil([&reply] { return reply.has_value(); }));
+    kube::Reply answer = std::move(reply).value_or(kube::Reply());
+    if (answer || !answer.error().IsTransient()) return answer;
+    if (world_.loop().Now() >= deadline)
+      return Failed("the API stayed down for 1m: {}", answer.error().message);
+    RETURN_IF_ERROR(Wait(backoff.Next(world_.loop())));
+  }
+}
+
+Attempt<> Stage::Check(int line, const Timing& timing, Probe probe) {
+  checks_.push_back({line, timing, world_.loop().Now() + timing.span, std::move(probe)});
+  if (timing.background) return PollChecks();
+  return WaitUntil([this] { return checks_.empty() || checks_.back().timing.background; });
+}
+
+Attempt<> Stage::FinishChecks() {
+  return WaitUntil([this] { return checks_.empty(); });
+}
+
+void Stage::Bind(const std::string& variable, const kube::Resource& resource, kube::Key key) {
+  bindings_[variable] = {resource, std::move(key)};
+}
+
+Result<std::string> Stage::Expand(const std::string& name) {
+  if (!name.starts_with('$')) return name;
+  const Strings path = Split(name.substr(1), '.');
+  const auto& [resource, key] = bindings_.at(path[0]);
+  if (path.size() == 1) return key.name;
+  ASSIGN_OR_RETURN(const std::vector<kube::ObjectPtr> objects, world_.Read(resource, key));
+  if (objects.empty())
+    return Fail("{} has no value: {} {} is gone", name, resource.kind, key.ToString());
+  const Json* value = objects[0].get();
+  for (std::size_t i = 1; i < path.size(); ++i) value = &At(*value, {path[i]});
+  if (StringAt(*value, {}).empty())
+    return Fail("{} is not a name: it is {}", name, Dump(*value).substr(0, 80));
+  return value->get<std::string>();
+}
+
+Result<kube::Key> Stage::KeyOf(const Ref& ref) {
+  kube::Key key{ref.ns};
+  ASSIGN_OR_RETURN(key.name, Expand(ref.name));
+  if (key.ns.empty() && ref.name.starts_with('$'))
+    key.ns = bindings_.at(Split(ref.name.substr(1), '.')[0]).second.ns;
+  if (key.ns.empty()) key.ns = "default";
+  if (!ref.resource.namespaced) key.ns.clear();
+  return key;
+}
+
+}  // namespace scrim::scenarios

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "scenarios/engine/world.h"
+
+namespace scrim::scenarios {
+
+/// Why a run ended early.
+struct Failure {
+  std::string message;
+  int line = 0;          // 0 for that of the current step.
+  bool mistake = false;  // The scenario is at fault, not the system.
+};
+
+template <typename T = void>
+using Attempt = tl::expected<T, Failure>;
+
+template <typename... Args>
+tl::unexpected<Failure> Failed(fmt::format_string<Args...> format, Args&&... args) {
+  return tl::unexpected(Failure{fmt::format(format, std::forward<Args>(args)...)});
+}
+
+/// What steps do their work with. Its calls block by running the world's loop, and all the while
+/// it keeps an eye on the invariants and on the checks that run in the background.
+class Stage : Pinned {
+ public:
+  /// An error says why something is not so at the moment.
+  using Probe = std::function<Result<void>()>;
+
+  explicit Stage(World& world) : world_(world) {}
+
+  World& world() { return world_; }
+
+  Attempt<> Wait(Duration span);
+  Attempt<> WaitUntil(const std::function<bool()>& done);
+
+  /// Sends a request as the user, again and again for up to a minute while the API is down.
+  Attempt<kube::Reply> Call(const kube::Request& request);
+
+  Attempt<> Check(int line, const Timing& timing, Probe probe);
+  Attempt<> FinishChecks();
+
+  void Bind(const std::string& variable, const kube::Resource& resource, kube::Key key);
+
+  /// Replaces `$name` or `$name.some.field` with what it stands for now.
+  Result<std::string> Expand(const std::string& name);
+  Result<kube::Key> KeyOf(const Ref& ref);
+
+ private:
+  struct PendingCheck {
+    int line = 0;
+    Timing timing;
+    Time deadline;
+    Probe probe;
+    std::optional<std::uint64_t> probed_at;  // In World::changes().
+  };
+
+  Attempt<> Run(Time deadline, const std::function<bool()>& done);
+  Attempt<> PollChecks();
+
+  World& world_;
+  std::list<PendingCheck> checks_;
+  std::map<std::string, std::pair<kube::Resource, kube::Key>> bindings_;
+};
+
+}  // namespace scrim::scenarios

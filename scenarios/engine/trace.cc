@@ -1,0 +1,68 @@
+#include "scenarios/engine/trace.h"
+
+namespace scrim::scenarios {
+
+void Trace::SetClock(const Runtime& clock, Time zero) {
+  clock_ = &clock;
+  zero_ = zero;
+}
+
+void Trace::Note(std::string_view event, const Json& fields) {
+  if (!keep_lines_) return;
+  // Time and event lead each line, where sorted keys would bury them.
+  lines_ += fmt::format(R"({{"at_us":{},"event":"{}",{})", Elapsed() / 1us, event,
+                        Dump(fields).substr(1)) +
+            "\n";
+}
+
+void Trace::NoteWrite(const fakes::Change& change) {
+  const char* verb = change.before == nullptr ? "create" : "update";
+  if (change.after == nullptr) verb = "delete";
+  const std::string kind = Lowercase(change.kind->resource.kind);
+  if (!change.Is(kube::kLeases))
+    Remember(fmt::format("{} {}d {} {}", change.user, verb, kind, change.key.ToString()));
+  if (!keep_lines_) return;
+  Json fields = {
+      {"user", change.user}, {"verb", verb}, {"kind", kind}, {"name", change.key.ToString()}};
+  // A trace gets shared, and a Secret's content has no bearing on a run.
+  if (change.after != nullptr && kind != "secret") {
+    change.before == nullptr ? fields["object"] = *change.after
+                             : fields["diff"] = Json::diff(*change.before, *change.after);
+  }
+  Note("write", fields);
+}
+
+void Trace::NotePush(const std::string& proxy, const fakes::Push& push) {
+  if (push.rejection) Remember(fmt::format("{} rejected its {}", proxy, xds::NameOf(push.type)));
+  if (!keep_lines_) return;
+  Json fields = {{"proxy", proxy},
+                 {"type", xds::NameOf(push.type)},
+                 {"version", push.version},
+                 {"resources", push.names}};
+  if (!push.removed.empty()) fields["removed"] = push.removed;
+  if (push.rejection) fields["rejected"] = *push.rejection;
+  Note("push", fields);
+}
+
+void Trace::NoteFault(const std::string& description) {
+  Remember("fault: " + description);
+  Note("fault", {{"fault", description}});
+}
+
+fakes::SimulatedProcess::Writer Trace::LogOf(std::string process) {
+  return [this, process = std::move(process)](Severity severity, std::string_view message) {
+    if (severity != Severity::kInfo) Remember(fmt::format("{}: {}", process, message));
+    Note("log", {{"process", process}, {"level", NameOf(severity)}, {"message", message}});
+  };
+}
+
+void Trace::Remember(const std::string& words) {
+  constexpr std::size_t kKept = 8;
+  if (Elapsed() < 0s) return;
+  if (recent_.size() == kKept) recent_.pop_front();
+  recent_.push_back(
+      fmt::format("{:>9}  {}",
+                  FormatDuration(std::chrono::floor<std::chrono::milliseconds>(Elapsed())), words));
+}
+
+}  // namespace scrim::scenarios

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "base/json.h"
+#include "base/log.h"
+#include "base/runtime.h"
+#include "fakes/kube/object_store.h"
+#include "fakes/runtime/simulated_process.h"
+#include "fakes/xds/fake_proxy.h"
+
+namespace scrim::scenarios {
+
+/// What happened in one run: all of it as JSON lines, if asked, and always the last few events in
+/// words, for a failure's report.
+class Trace : Pinned {
+ public:
+  explicit Trace(bool keep_lines) : keep_lines_(keep_lines) {}
+
+  /// Times count from `zero`; what comes before is the world's start-up. The clock must outlive
+  /// the calls below.
+  void SetClock(const Runtime& clock, Time zero);
+  Duration Elapsed() const { return clock_->Now() - zero_; }
+
+  void Note(std::string_view event, const Json& fields);
+  void NoteWrite(const fakes::Change& change);
+  void NotePush(const std::string& proxy, const fakes::Push& push);
+  void NoteFault(const std::string& description);
+
+  /// The log of a process.
+  fakes::SimulatedProcess::Writer LogOf(std::string process);
+
+  std::string TakeLines() { return std::move(lines_); }
+  Strings Recent() const { return {recent_.begin(), recent_.end()}; }
+
+ private:
+  void Remember(const std::string& words);
+
+  bool keep_lines_;
+  const Runtime* clock_ = nullptr;
+  Time zero_;
+  std::string lines_;
+  std::deque<std::string> recent_;
+};
+
+}  // namespace scrim::scenarios

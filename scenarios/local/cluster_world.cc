@@ -1,0 +1,50 @@
+#include "scenarios/local/cluster_world.h"
+
+#include "scenarios/local/blocking_call.h"
+
+namespace scrim::scenarios {
+
+ClusterWorld::ClusterWorld(EventLoop& loop, kube::Api& api, const app::ControllerConfig& config,
+                           Files& files, Trace& trace)
+    : loop_(loop),
+      api_(api),
+      process_(loop, trace.LogOf("controller/0")),
+      agents_(process_.env(), api),
+      nodes_(process_.env(), api),
+      controller_({process_.env(), api, nodes_, files}, config, "controller/0"),
+      proxies_(
+          loop, [this](std::unique_ptr<xds::Sink> sink) { controller_.ServeXds(std::move(sink)); },
+          trace, referee_) {
+  trace.SetClock(loop, loop.Now());
+
+  referee_.Add(AcceptedConfig());
+  referee_.Add(ClosedReferences());
+  Tick();
+}
+
+// Nothing tells us of a change in the cluster, so checks look again ten times a second.
+void ClusterWorld::Tick() {
+  ++ticks_;
+  tick_ = loop_.After(100ms, [this] { Tick(); });
+}
+
+Result<std::vector<kube::ObjectPtr>> ClusterWorld::Read(const kube::Resource& resource,
+                                                        const kube::Key& key) {
+  const bool one = !key.name.empty();
+  kube::Reply reply = CallAndWait(
+      loop_, api_,
+      {.verb = one ? kube::Verb::kGet : kube::Verb::kList, .resource = resource, .key = key});
+  std::vector<kube::ObjectPtr> objects;
+  if (!reply) {
+    if (one && reply.error().code == kube::Status::kNotFound) return objects;
+    return Fail("cannot read {}: {}", resource.Name(), reply.error().message);
+  }
+  for (Json& object : one ? (*reply = Json::array({*reply})) : (*reply)["items"]) {
+    object["apiVersion"] = resource.ApiVersion();
+    object["kind"] = resource.kind;
+    objects.push_back(std::make_shared<const Json>(std::move(object)));
+  }
+  return objects;
+}
+
+}  // namespace scrim::scenarios

@@ -1,0 +1,119 @@
+#include "scenarios/local/real_cluster.h"
+
+#include "base/hash.h"
+#include "kube/leader_election.h"
+#include "scenarios/local/blocking_call.h"
+#include "scenarios/local/cleanup.h"
+#include "scenarios/local/cluster_world.h"
+
+namespace scrim::scenarios {
+namespace {
+
+bool IsLiveControllerLease(const Json& lease, Time now) {
+  using kube::LeaderElection;
+  const bool of_controller =
+      kube::KeyOf(lease).name == "agones-controller-lock" ||
+      StringAt(lease, {"metadata", "labels", LeaderElection::kManagedByLabel}) ==
+          LeaderElection::kManager;
+  // A minute allows for clocks that differ.
+  const bool renewed = ParseTime(StringAt(lease, {"spec", "renewTime"})).value_or(now) + 1min > now;
+  return of_controller && renewed && !StringAt(lease, {"spec", "holderIdentity"}).empty();
+}
+
+// Agones takes no Lease when it has one replica.
+bool IsControllerDeployment(const Json& deployment, Time /*now*/) {
+  const std::string name = kube::KeyOf(deployment).name;
+  return (name == "agones-controller" || name == "scrim-controller") &&
+         At(deployment, {"spec", "replicas"}) != 0;
+}
+
+std::optional<std::string> ReasonToSkip(const Step& step, bool has_controllers) {
+  if (std::holds_alternative<Fault>(step.action)) return "needs a simulated fault";
+  const auto* apply = std::get_if<Apply>(&step.action);
+  const auto* removal = std::get_if<Delete>(&step.action);
+  if (!has_controllers && removal != nullptr && removal->ref.resource.Is(kube::kNamespaces))
+    return "needs a kube-controller-manager to delete a namespace";
+  if (apply == nullptr) return std::nullopt;
+  for (const auto& [resource, object] : apply->manifests) {
+    if (!kube::UidOf(object).empty()) return "restores an object with a uid";
+    const bool controlled = resource.Is(kube::kDeployments) || resource.Is(kube::kPods) ||
+                            resource.Is(kube::kEndpoints) || !kube::OwnersOf(object).empty();
+    if (controlled && !has_controllers)
+      return fmt::format("needs a kube-controller-manager for its {}", resource.kind);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<RealCluster>> RealCluster::Connect(Files& files,
+                                                          const io::ClusterFlags& flags) {
+  std::unique_ptr<RealCluster> cluster(new RealCluster(files));
+  ASSIGN_OR_RETURN(io::ClusterConfig config, flags.Load(files));
+  ASSIGN_OR_RETURN(cluster->api_, io::HttpApi::Make(cluster->loop_, files, std::move(config)));
+  RETURN_IF_ERROR(cluster->Inspect());
+  return cluster;
+}
+
+Result<void> RealCluster::Inspect() {
+  for (const auto& [resource, is_sign] : {std::pair(kube::kLeases, &IsLiveControllerLease),
+                                          std::pair(kube::kDeployments, &IsControllerDeployment)}) {
+    const kube::Reply list =
+        CallAndWait(loop_, *api_, {.verb = kube::Verb::kList, .resource = resource});
+    if (!list) return Fail("--cluster: cannot list {}: {}", resource.Name(), list.error().message);
+    for (const Json& object : At(*list, {"items"})) {
+      if (!is_sign(object, loop_.Now())) continue;
+      return Fail(
+          "--cluster: another game-server controller runs here (see {} {}); use a disposable "
+          "cluster",
+          resource.kind, kube::KeyOf(object).ToString());
+    }
+  }
+  // The controller manager's first act is to make this account.
+  const kube::Request account{.resource = {"", "v1", "serviceaccounts", "ServiceAccount"},
+                              .key = {"default", "default"}};
+  has_controllers_ = CallAndWait(loop_, *api_, account).has_value();
+  return {};
+}
+
+RunResult RealCluster::Run(const Scenario& scenario, bool with_trace) {
+  if (interrupted_) return {.verdict = Verdict::kSkipped, .message = "interrupted"};
+  for (const Step& step : scenario.steps) {
+    if (const auto reason = ReasonToSkip(step, has_controllers_)) {
+      return {.verdict = Verdict::kSkipped,
+              .line = step.line,
+              .message = fmt::format("line {} {}", step.line, *reason)};
+    }
+  }
+  FencedApi api(*api_, Hex(loop_.Random()));
+  const Json home =
+      kube::NewObject(kube::kNamespaces, {.name = scenario.controller.options.lease.ns});
+  Trace trace(with_trace);
+  std::optional<ClusterWorld> world;
+  const Handle signals = loop_.OnTermination([&] {
+    interrupted_ = true;
+    if (world) world->Interrupt();
+  });
+  CallAndWait(loop_, api,
+              {.verb = kube::Verb::kCreate, .resource = kube::kNamespaces, .body = home});
+  // A Lease that an earlier controller left behind is not ours to claim.
+  app::ControllerConfig config = scenario.controller;
+  kube::Key& lease = config.options.lease;
+  if (CallAndWait(loop_, api, {.resource = kube::kLeases, .key = lease}))
+    lease.name += "-" + Hex(loop_.Random());
+  world.emplace(loop_, api, config, files_, trace);
+  if (interrupted_) world->Interrupt();
+  trace.Note("start", {{"scenario", scenario.file}});
+  RunResult result = RunIn(*world, scenario, scenario.seed, trace);
+  world.reset();
+  if (const Result<void> removed = RemoveRun(loop_, api, has_controllers_); !removed) {
+    result.verdict = Verdict::kFailed;
+    result.message += (result.message.empty() ? "" : "\n  ") + removed.error().message;
+  } else if (interrupted_) {
+    result.verdict = Verdict::kFailed;
+    result.message = "interrupted";
+  }
+  return result;
+}
+
+}  // namespace scrim::scenarios
