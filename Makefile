@@ -1,0 +1,46 @@
+# The front door. CMake does the building, and the scripts in ci/ the rest.
+
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+
+.NOTPARALLEL:
+.PHONY: all run test e2e lint format sanitize clean configure
+
+all: configure ## Build every program into build/bin
+	cmake --build build -j $(JOBS) --target programs
+
+run: configure ## Build scrim and run the scenario suite
+	cmake --build build -j $(JOBS) --target scrim
+	build/bin/scrim run scenarios/suite
+
+test: configure ## Run the unit, property and scenario tests
+	cmake --build build -j $(JOBS)
+	ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
+
+e2e: configure ## Run the programs against a real kube-apiserver, Envoy and gRPC client
+	ci/install-packages e2e
+	ci/install-peers
+	cmake --build build -j $(JOBS) --target programs contract_tests
+	ci/e2e
+
+lint: configure ## Check formatting, clang-tidy's rules, and that only src/io touches the outside
+	ci/install-packages lint
+	cmake --build build -j $(JOBS) --target scrim_envoy_proto
+	ci/lint
+
+format: ## Format the C++ sources
+	ci/install-packages lint
+	ci/lint --format
+
+sanitize: ## Run the tests under ASan and UBSan
+	ci/install-packages build
+	cmake --preset sanitize $(CMAKE_FLAGS)
+	cmake --build build/sanitize -j $(JOBS)
+	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure --no-tests=error
+
+clean: ## Remove everything that was built or installed under build/
+	rm -rf build
+
+configure:
+	@ci/install-packages build
+	cmake --preset default --log-level=WARNING $(CMAKE_FLAGS)

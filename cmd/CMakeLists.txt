@@ -1,0 +1,13 @@
+add_custom_target(programs)
+
+function(scrim_program name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cc)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  target_precompile_headers(${name} REUSE_FROM scrim_pch)
+  add_dependencies(programs ${name})
+endfunction()
+
+scrim_program(scrim scrim_scenarios_local scrim_scenarios_render scrim_scenarios_report)
+scrim_program(scrim-controller scrim_app scrim_io_grpc scrim_io_http scrim_io_kube)
+scrim_program(scrim-locality scrim_locality scrim_io_kube)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/controller_options.h"
+#include "io/kube/http_api.h"
+
+namespace scrim::cmd {
+
+/// The flags of the process, around those of the controller in it.
+struct ProcessOptions {
+  app::ControllerOptions controller;
+  HostPort xds_address{"0.0.0.0", 10001};
+  TlsFiles xds_tls{"xds"};
+  HostPort http_address{"0.0.0.0", 8080};
+  io::ClusterFlags cluster;
+  io::HttpApiLimits limits;
+
+  void AddTo(Flags& flags);
+};
+
+struct ProcessConfig {
+  app::ControllerConfig controller;
+  Tls xds_tls;
+  std::unique_ptr<io::HttpApi> api;
+
+  /// Fails with every problem, one a line.
+  static Result<ProcessConfig> Load(ProcessOptions options, const Flags& flags, io::AsioLoop& loop,
+                                    Files& files);
+};
+
+}  // namespace scrim::cmd

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/text.h"
+
+// Each takes the arguments after its name, and returns the exit status.
+namespace scrim::cmd {
+
+int Run(const Strings& arguments);
+int Render(const Strings& arguments);
+
+}  // namespace scrim::cmd

@@ -1,0 +1,47 @@
+#include <iostream>
+
+#include "app/gateway_options.h"
+#include "commands.h"
+#include "io/os/disk_files.h"
+#include "io/os/program.h"
+#include "scenarios/render/rendering.h"
+
+namespace scrim::cmd {
+
+int Render(const Strings& arguments) {
+  Strings paths;
+  auto* format = scenarios::AsTable;
+  const auto set_format = [&format](const std::string& name) -> Result<void> {
+    const std::map<std::string, decltype(format)> formats{{"table", scenarios::AsTable},
+                                                          {"json", scenarios::AsJson},
+                                                          {"envoy", scenarios::AsBootstrap}};
+    if (!formats.contains(name)) return Fail("{} is not one of table, json, envoy", Quote(name));
+    format = formats.at(name);
+    return {};
+  };
+  app::GatewayOptions options;
+  Flags flags("scrim render",
+              "Shows what the gateway makes of manifests or a `kubectl get` dump.\nUnless given, "
+              "the namespaces and the source of endpoints are those that the input holds.");
+  flags.AddArguments("FILE", "Files or folders of YAML or JSON; - is standard input", paths);
+  flags.Add("-o,--output FORMAT", "table, json (xDS resources) or envoy (a static bootstrap)",
+            set_format, "table");
+  options.AddTo(flags);
+  if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
+
+  io::DiskFiles files;
+  const auto rendering = options.Load(files).and_then([&](const gateway::Settings& settings) {
+    return scenarios::Render(
+        files, paths, settings,
+        {!flags.Given("--gateway-namespace"), !flags.Given("--endpoints-source")});
+  });
+  if (!rendering) return io::Report(rendering.error(), io::kBadUsage);
+  if (format != scenarios::AsTable) {
+    for (const std::string& note : rendering->notes) std::cerr << note << "\n";
+  }
+  if (!(std::cout << format(*rendering) << std::flush))
+    return io::Report({"cannot write to standard output"}, io::kJobFailed);
+  return 0;
+}
+
+}  // namespace scrim::cmd
