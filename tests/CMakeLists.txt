@@ -1,0 +1,48 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# The distribution's interpreter is the one that sees the distribution's modules.
+find_program(PYTHON python3 HINTS /usr/bin NO_CMAKE_PATH REQUIRED)
+
+# Tests run for milliseconds and compile for seconds.
+add_compile_options(-O0)
+scrim_precompile(scrim_test_pch ${SCRIM_PRECOMPILED} <gmock/gmock.h> <gtest/gtest.h>)
+target_link_libraries(scrim_test_pch PRIVATE GTest::gmock)
+
+scrim_library(tests/support PCH scrim_test_pch
+  USES scrim_scenarios_local scrim_scenarios_report scrim_scenarios_render scrim_envoy_proto GTest::gmock
+  PRIVATE OpenSSL::Crypto)
+
+function(scrim_test name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
+  add_executable(${name}_tests ${sources})
+  set_target_properties(${name}_tests PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name}_tests PRIVATE scrim_tests_support GTest::gmock_main ${ARGN})
+  target_precompile_headers(${name}_tests REUSE_FROM scrim_test_pch)
+  gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+endfunction()
+
+scrim_test(unit)
+scrim_test(io PkgConfig::httplib)
+scrim_test(property rapidcheck)
+scrim_test(contract)
+
+# A sanitized build is about twenty times slower.
+if(SCRIM_SANITIZE)
+  set(seeds 3)
+else()
+  set(seeds 100)
+endif()
+add_test(NAME scenarios.suite COMMAND scrim run scenarios/suite --seeds ${seeds}
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)
+foreach(script ${scripts})
+  cmake_path(GET script STEM name)
+  add_test(NAME cli.${name} COMMAND ${PYTHON} -B ${script} -v)
+  set_tests_properties(cli.${name} PROPERTIES
+    ENVIRONMENT SCRIM_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} SKIP_RETURN_CODE 77)
+endforeach()

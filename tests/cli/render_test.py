@@ -1,0 +1,82 @@
+"""`scrim render`: formats, defaults and input."""
+
+import json
+import unittest
+
+import yaml
+
+from programs import SUITE, InFolder, scrim
+
+WEB = (SUITE / "manifests/web.yaml").read_text()
+OLD_KIND = """
+{apiVersion: v1, kind: Service, metadata: {name: db, namespace: shop}, spec: {ports: [{port: 1}]}}
+---
+apiVersion: v1
+kind: Endpoints
+metadata: {name: db, namespace: shop}
+subsets: [{addresses: [{ip: 10.0.7.1}], ports: [{port: 2}]}]
+"""
+
+
+def render(text, *arguments):
+    return scrim("render", "-", *arguments, input=text, check=True).stdout
+
+
+class Render(InFolder):
+    def test_table_shows_hosts_endpoints_and_reasons(self):
+        bad = "{apiVersion: v1, kind: Service, metadata: {name: udp}, spec: {ports: [{port: 1, protocol: UDP}]}}"
+        self.assertEqual(render(f"{WEB}---\n{bad}").splitlines(), [
+            "HOST                PROTOCOL  ENDPOINT       REGION  ZONE  CALLERS",
+            "web.default.svc:80  HTTP      10.0.0.1:8080  -       -     anyone",
+            "web.default.svc:80  HTTP      10.0.0.2:8080  -       -     anyone",
+            "",
+            "Services in default also answer to <name>.",
+            "service default/udp: it has no TCP port; it is not routed",
+        ])
+
+    def test_namespaces_and_source_follow_the_input_unless_given(self):
+        both = f"{OLD_KIND}---\n{WEB}"
+        self.assertRegex(render(both), r"web.default.svc:80 (.|\n)*db.shop.svc:1 .* 10.0.7.1:2")
+        self.assertIn("Services in shop also", render(OLD_KIND))
+        self.assertRegex(render(both, "--endpoints-source=endpointslices"), r"db.shop.svc:1 .* no ready host")
+        chosen = render(both, "--gateway-namespace=blog")
+        self.assertIn("web.blog.svc:80", chosen)
+        self.assertIn("namespace shop: not named by --gateway-namespace", chosen)
+
+    def test_repeated_service_is_noted(self):
+        self.assertIn("service default/web: it is in the input more than once", render(f"{WEB}---\n{WEB}"))
+
+    def test_json_has_four_lists_and_the_bootstrap_needs_no_server(self):
+        resources = json.loads(render(WEB, "-o", "json"))
+        self.assertEqual({kind: len(items) for kind, items in resources.items()},
+                         {"listeners": 2, "routes": 2, "clusters": 1, "endpoints": 1})
+        bootstrap = render(WEB, "-o", "envoy")
+        self.assertNotIn('"ads"', bootstrap)
+        cluster = json.loads(bootstrap)["static_resources"]["clusters"][0]
+        self.assertEqual((cluster["type"], cluster["load_assignment"]), ("STATIC", resources["endpoints"][0]))
+
+    def test_file_saved_another_way_gives_the_same_bytes(self):
+        want = render(WEB, "-o", "json")
+        objects = list(yaml.safe_load_all(WEB))
+        listed = {"apiVersion": "v1", "items": objects[::-1], "kind": "List"}
+        stranger = "---\n{apiVersion: serving.example/v1, kind: Service, metadata: {name: web}, spec: 1}\n"
+        for content in (WEB.replace("\n", "\r\n").encode("utf-16"), f"---\n---\n{WEB}{stranger}".encode("utf-8-sig"),
+                        json.dumps(listed, indent="\t").encode(), yaml.safe_dump(listed).encode()):
+            (self.folder / "f").write_bytes(content)
+            self.assertEqual(scrim("render", self.folder / "f", "-ojson", check=True).stdout, want)
+
+    def test_bad_input_exits_2_with_file_line_and_cause(self):
+        path = self.write("f.yaml", WEB.replace("port: 80}", "port: http}"))
+        result = scrim("render", path)
+        self.assertEqual((result.returncode, result.stdout), (2, ""))
+        self.assertEqual(result.stderr,
+                         f'{path}:6:24: spec.ports[0].port: must be a whole number, not the string "http"\n')
+
+    def test_file_past_the_size_limit_is_refused_unread(self):
+        with open(self.folder / "huge", "wb") as file:
+            file.truncate(2 << 30)
+        self.assertIn("larger than the limit of 1 GiB", scrim("render", self.folder / "huge").stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,145 @@
+"""The fake sink agrees with a real Envoy: what Envoy did becomes a scenario, which must pass."""
+
+import copy
+import http.client
+import json
+import random
+import time
+
+from backends import HttpBackend
+from certificates import Authority
+from cluster import endpoint_slice, service
+from gateway import LISTENERS, VARIANTS, GatewayCase
+from peers import BIN, ROOT, envoy_binary, eventually, get, new_path, run
+
+ROUNDS = 12
+NAMES = ("a", "a-b", "web", "transport", "kuscia-handshake")
+CALLERS = ("alice", "Alice", "a.ice", "a|b", "(", "two words")
+TARGETS = (9000, 9001)
+
+
+def generate(rng, namespace, name):
+    """A Service and its slices."""
+    ports = dict(rng.sample([("http", 80), ("admin", 9090), ("alt", 8080)], rng.randint(1, 3)))
+    annotations = {"protocol": rng.choice(["", "", "HTTP", "HTTPS", "HTTPS", "GRPC", "GRPCS", "http"])}
+    if rng.random() < 0.4:
+        annotations["access-domain"] = " , ".join(rng.sample(CALLERS, 2) + [f"c{i}" for i in range(rng.choice([0, 0, 150]))])
+    if rng.random() < 0.15:
+        return [service(namespace, name, {"one": 9000, "two": 9001}, annotations, type="ExternalName",
+                        externalName=rng.choice(["10.3.0.9", "10.3.0.9", "localhost"]))]
+    made = service(namespace, name, ports, annotations)
+    if rng.random() < 0.25:
+        made["spec"]["ports"][0]["protocol"] = "UDP"
+    if rng.random() < 0.1:
+        made["metadata"]["labels"] = {"kuscia.secretflow/port-scope": "Domain"}
+    objects = [made]
+    for pool in (["10.3.0.1", "10.3.0.2", "10.3.0.3"], ["fd00::1"]):
+        if addresses := rng.sample(pool, rng.randint(0, len(pool))):
+            objects.append(endpoint_slice(namespace, name, {key: rng.choice(TARGETS) for key in ports}, addresses))
+            objects[-1]["endpoints"][0]["conditions"] = {"ready": rng.random() < 0.8}
+    return objects
+
+
+def observe(port, request):
+    """What a `request` step would have to expect. Session ids spread the requests over the hosts."""
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=20)
+    reached = set()
+    for session in range(60):
+        headers = {"Host": request["host"], "Kuscia-Session-Id": str(session), "x-ptp-session-id": str(session), **request["headers"]}
+        status, body = get(port, request["path"], headers, connection=connection)
+        if status != 200:
+            assert not reached, (request, status, body)
+            return {"status": status}
+        reached.add(body.split()[0])
+    return {"reaches": sorted(reached)}
+
+
+def validate(bootstrap):
+    return run(envoy_binary(), "--mode", "validate", "-c", new_path("static.json", json.dumps(bootstrap)))
+
+
+class Agreement(GatewayCase):
+    def replace(self, old, new):
+        for method, objects in (("DELETE", old), ("POST", new)):
+            for item in objects:
+                group = "api/v1" if item["kind"] == "Service" else "apis/discovery.k8s.io/v1"
+                path = f"/{group}/namespaces/{item['metadata']['namespace']}/{item['kind'].lower()}s"
+                self.cluster.call(method, *((path, item) if method == "POST" else (f"{path}/{item['metadata']['name']}",)))
+
+    def requests_for(self, rng, objects):
+        for item in objects:
+            # These backends speak no HTTP/2, so gRPC Services only have to be accepted.
+            if item["kind"] != "Service" or "GRPC" in item["metadata"]["annotations"]["kuscia.secretflow/protocol"]:
+                continue
+            name, namespace = item["metadata"]["name"], item["metadata"]["namespace"]
+            hosts = [f"{name}.{namespace}.svc"] * 3 + [f"{name}.{namespace}", f"{name}.{namespace}.svc."]
+            if namespace == self.ns:
+                hosts += [name, name.upper(), f"{name}.master.svc"]
+            for _ in range(8):
+                caller = rng.choice([*CALLERS, "c7", namespace, None])
+                yield {"host": rng.choice(hosts) + rng.choice(["", "", ":80", ":9090", ":8080", ":9001", ":1"]),
+                       "listener": rng.choice(LISTENERS), "path": rng.choice(["/", "/a/b?c=d"]),
+                       "headers": {rng.choice(["Kuscia-Source", "kuscia-source"]): caller} if caller else {}}
+
+    def test_envoy_accepts_and_routes_generated_services_as_the_fake_does(self):
+        pair = Authority().issue("/CN=backend")
+        for target in TARGETS:
+            self.keep(HttpBackend("::", target, pair))
+        other = self.cluster.new_namespace()
+        flags = ["--master", f"--gateway-namespace={other}"]
+        gateways = [self.start_gateway(variant, *flags) for variant in VARIANTS]
+        objects, kinds = [], []
+        for seed in range(ROUNDS):
+            rng = random.Random(seed)
+            fresh = [item for namespace in (self.ns, other) for name in rng.sample(NAMES, 4) for item in generate(rng, namespace, name)]
+            # Watches keep their order, so once the markers are reached the rest has arrived.
+            markers = [(namespace, f"marker-{seed}") for namespace in (self.ns, other)]
+            for marker in markers:
+                fresh += [service(*marker, {"main": 80}, {"protocol": ""}), endpoint_slice(*marker, {"main": 9000}, ["10.3.0.1"])]
+            self.replace(objects, fresh)
+            objects = fresh
+            steps = [{"apply": objects}]
+            for controller, envoy in gateways:
+                for listener in LISTENERS:
+                    for namespace, name in markers:
+                        eventually(lambda: get(controller.ports[listener], headers={"Host": f"{name}.{namespace}.svc"})[0] == 200)
+                eventually(lambda: envoy.stat("warming_clusters") == 0 and "/failed" not in get(envoy.admin, "/clusters")[1])
+                time.sleep(1.2)  # Envoy's workers hear of a host's first health check up to a second later.
+                for request in self.requests_for(rng, objects):
+                    outcome = observe(controller.ports[request["listener"]], request)
+                    kinds.append(outcome.get("status", 200))
+                    steps.append({"request": {**request, **outcome, "within": 0}})
+            flags_in_order = [f"--gateway-namespace={self.ns}", *flags]
+            scenario = {"scenario": 1, "controller": flags_in_order, "steps": steps}
+            result = run(BIN / "scrim", "run", new_path("observed.json", json.dumps(scenario, indent=1)))
+            self.assertEqual(result.returncode, 0, f"round {seed}: {result.stdout}{result.stderr}")
+            static = run(BIN / "scrim", "render", "-", "-o", "envoy", *flags_in_order, input=json.dumps(objects), check=True)
+            result = validate(json.loads(static.stdout))
+            self.assertEqual(result.returncode, 0, result.stderr)
+        for gateway in gateways:
+            self.assert_no_nack(*gateway)
+        counts = {status: kinds.count(status) for status in (200, 404, 503)}
+        self.assertGreater(min(counts.values()), 30, counts)
+        print(f"{len(kinds)} requests agree, by status {counts} ... ", end="", flush=True)
+
+    def test_envoy_rejects_each_mistake_that_the_fake_is_tested_with(self):
+        """The other half is FakeProxy.RejectsWhatEnvoyRejects."""
+        good = json.loads(run(BIN / "scrim", "render", ROOT / "scenarios/suite/manifests/web.yaml", "-oenvoy").stdout)
+        http_config = "listeners/0/filter_chains/0/filters/0/typed_config"
+        group = "clusters/0/load_assignment/endpoints/0"
+        for path, value in ((f"{http_config}/route_config/virtual_hosts/1/domains/0", "WEB"),
+                            (f"{http_config}/route_config/virtual_hosts/0/name", ""),
+                            (f"{http_config}/stat_prefix", ""),
+                            (f"{group}/lb_endpoints/0/endpoint/address/socket_address/address", "a.example"),
+                            (f"{group}/lb_endpoints/0/endpoint/address/socket_address/port_value", 65536),
+                            (f"{group}/load_balancing_weight", 0),
+                            ("clusters/0/health_checks/0/timeout", "0s"),
+                            ("clusters/0/connect_timeout", "0s")):
+            bootstrap = copy.deepcopy(good)
+            *parents, last = (int(key) if key.isdigit() else key for key in path.split("/"))
+            place = bootstrap["static_resources"]
+            for key in parents:
+                place = place[key]
+            place[last] = value
+            self.assertNotEqual(validate(bootstrap).returncode, 0, path)
+        self.assertEqual(validate(good).returncode, 0)

@@ -1,0 +1,108 @@
+"""A real Kubernetes control plane, with no kubelet."""
+
+import atexit
+import functools
+import http.client
+import json
+import re
+
+from certificates import Authority
+from peers import ROOT, Process, eventually, get, kubernetes_binary, new_path, new_port, run
+
+TOKENS = {"admin": "system:masters", "gateway": "scrim", "nobody": "scrim"}
+
+
+class Cluster:
+    def __init__(self, controller_manager=True):
+        self.ca = Authority()
+        self.port = new_port()
+        etcd, peer = (f"http://127.0.0.1:{new_port()}" for _ in range(2))
+        self.etcd = Process(
+            kubernetes_binary("etcd"), "--data-dir", new_path("etcd"), "--listen-client-urls", etcd,
+            "--advertise-client-urls", etcd, "--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer,
+            f"--initial-cluster=default={peer}", "--experimental-watch-progress-notify-interval=1s")
+        serving, signing = self.ca.issue("/CN=kube-apiserver"), self.ca.issue("/CN=service-accounts")
+        tokens = new_path("tokens", "".join(f"{user}-token,{user},{user},{group}\n" for user, group in TOKENS.items()))
+        self.server = Process(
+            kubernetes_binary("kube-apiserver"), f"--etcd-servers={etcd}", f"--secure-port={self.port}",
+            "--bind-address=127.0.0.1", "--advertise-address=10.255.0.1", "--endpoint-reconciler-type=none",
+            f"--tls-cert-file={serving.cert}", f"--tls-private-key-file={serving.key}",
+            f"--client-ca-file={self.ca.cert}", f"--token-auth-file={tokens}", "--authorization-mode=RBAC",
+            "--service-account-issuer=https://issuer.example", f"--service-account-key-file={signing.cert}",
+            f"--service-account-signing-key-file={signing.key}", "--service-cluster-ip-range=10.96.0.0/16",
+            "--shutdown-watch-termination-grace-period=2s")
+        self.processes = [self.etcd, self.server]
+        self.admin = self.kubeconfig({"token": "admin-token"})
+        self.wait_until_ready()
+        if controller_manager:
+            self.processes.append(Process(
+                kubernetes_binary("kube-controller-manager"), f"--kubeconfig={self.admin}", "--leader-elect=false",
+                "--secure-port=0", "--controllers=*,-node-lifecycle-controller", "--kube-api-qps=200",
+                "--kube-api-burst=400"))
+            eventually(lambda: self.call("GET", "/api/v1/namespaces/default/serviceaccounts/default"))
+
+    def wait_until_ready(self):
+        eventually(lambda: get(self.port, "/readyz", {"Authorization": "Bearer admin-token"},
+                               self.ca.client_context())[0] == 200, 120)
+
+    def stop(self):
+        for process in reversed(self.processes):
+            process.kill()
+
+    def kubeconfig(self, user, **cluster):
+        return new_path("kubeconfig", json.dumps({
+            "apiVersion": "v1", "kind": "Config", "current-context": "test",
+            "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}],
+            "clusters": [{"name": "test", "cluster": {
+                "server": f"https://127.0.0.1:{self.port}", "certificate-authority": self.ca.cert.name, **cluster}}],
+            "users": [{"name": "test", "user": user}]}))
+
+    def kubectl(self, *arguments, text=None):
+        result = run(kubernetes_binary("kubectl"), f"--kubeconfig={self.admin}", f"--cache-dir={self.admin}.cache",
+                     *arguments, input=text)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def apply(self, *objects):
+        self.kubectl("apply", "-f", "-", text=json.dumps({"apiVersion": "v1", "kind": "List", "items": objects}))
+
+    def call(self, method, path, body=None):
+        """Faster than kubectl. A PATCH is a merge patch."""
+        connection = http.client.HTTPSConnection("127.0.0.1", self.port, timeout=30, context=self.ca.client_context())
+        kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
+        connection.request(method, path, body and json.dumps(body), {"Authorization": "Bearer admin-token", "Content-Type": kind})
+        response = connection.getresponse()
+        reply = json.load(response)
+        assert response.status < 300, reply
+        return reply
+
+    def new_namespace(self):
+        return self.call("POST", "/api/v1/namespaces", {"metadata": {"generateName": "test-"}})["metadata"]["name"]
+
+
+@functools.cache
+def shared_cluster():
+    """The user `gateway` has the role that docs/deploying.md gives, and no more."""
+    cluster = Cluster()
+    atexit.register(cluster.stop)
+    role = re.search(r"```yaml\n(apiVersion: rbac.*?)```", (ROOT / "docs/deploying.md").read_text(), re.S)[1]
+    cluster.kubectl("apply", "-f", "-", text=role)
+    cluster.kubectl("create", "clusterrolebinding", "gateway", "--clusterrole=scrim-gateway", "--user=gateway")
+    return cluster
+
+
+def service(namespace, name, ports, annotations=None, **spec):
+    """`ports` maps names to numbers."""
+    return {"apiVersion": "v1", "kind": "Service",
+            "metadata": {"namespace": namespace, "name": name,
+                         "annotations": {f"kuscia.secretflow/{key}": value for key, value in (annotations or {}).items()}},
+            "spec": {"ports": [{"name": key, "port": number} for key, number in ports.items()], **spec}}
+
+
+def endpoint_slice(namespace, name, ports, addresses):
+    family = "IPv6" if any(":" in address for address in addresses) else "IPv4"
+    return {"apiVersion": "discovery.k8s.io/v1", "kind": "EndpointSlice", "addressType": family,
+            "metadata": {"namespace": namespace, "name": f"{name}-{family.lower()}",
+                         "labels": {"kubernetes.io/service-name": name}},
+            "ports": [{"name": key, "port": number} for key, number in ports.items()],
+            "endpoints": [{"addresses": [address]} for address in addresses]}

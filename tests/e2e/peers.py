@@ -1,0 +1,104 @@
+"""Where the programs are, and how they are started and stopped."""
+
+import atexit
+import http.client
+import itertools
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+BIN = Path(os.environ.get("SCRIM_BIN", BUILD / "bin"))
+SCRATCH = Path(tempfile.mkdtemp(prefix="scrim-e2e-"))
+atexit.register(shutil.rmtree, SCRATCH, ignore_errors=True)
+
+if not os.environ.get("SCRIM_E2E_INSIDE"):
+    raise SystemExit("These tests need their own network namespace; run them with `make e2e`.")
+
+_numbers = itertools.count(1)
+
+
+def need(path):
+    if Path(path).exists():
+        return Path(path)
+    if os.environ.get("CI") == "true":
+        raise AssertionError(f"{path} is missing")
+    raise unittest.SkipTest(f"{path} is missing")
+
+
+def kubernetes_binary(name):
+    return need(BUILD / "peers/kubernetes/bin" / name)
+
+
+def envoy_binary():
+    return need(os.environ.get("ENVOY_BIN") or shutil.which("envoy") or BUILD / "peers/envoy/envoy/_bin/envoy")
+
+
+def new_port():
+    return 20000 + next(_numbers)
+
+
+def new_path(name, text=None):
+    path = SCRATCH / f"{next(_numbers)}-{name}"
+    if text is not None:
+        path.write_text(text)
+    return path
+
+
+def run(*command, **options):
+    return subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
+
+
+def eventually(check, seconds=60):
+    """Calls `check` until it neither raises nor returns something false, and returns that."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            if value := check():
+                return value
+            if time.monotonic() > deadline:
+                raise AssertionError(f"still {value!r} after {seconds}s")
+        except (AssertionError, OSError, http.client.HTTPException):
+            if time.monotonic() > deadline:
+                raise
+        time.sleep(0.05)
+
+
+def get(port, path="/", headers=None, tls=None, connection=None):
+    """Status and body of a GET on loopback."""
+    if connection is None:
+        connection = (http.client.HTTPSConnection("127.0.0.1", port, timeout=20, context=tls) if tls
+                      else http.client.HTTPConnection("127.0.0.1", port, timeout=20))
+    connection.request("GET", path, headers=headers or {})
+    response = connection.getresponse()
+    return response.status, response.read().decode()
+
+
+class Process:
+    """A program in the background, with its output in a file."""
+
+    def __init__(self, *command, env=None):
+        self.command = [str(word) for word in command]
+        self.env = {**os.environ, **(env or {})}
+        self.log_file = new_path(Path(self.command[0]).name + ".log")
+        self.start()
+
+    def start(self):
+        with open(self.log_file, "ab") as log:
+            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, env=self.env)
+
+    def log(self):
+        return self.log_file.read_text()
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(90)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()

@@ -1,0 +1,108 @@
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "fakes/runtime/memory_files.h"
+#include "kube/meta.h"
+#include "observe.h"
+#include "scenarios/engine/simulated_world.h"
+#include "tests/support/values.h"
+
+namespace scrim::tests {
+namespace {
+
+using scenarios::Fault;
+
+/// The production controller in a simulation, whose invariants look at every single response.
+class History {
+ public:
+  explicit History(const naive::Flags& flags)
+      : scenario_{.controller = {.gateway = SettingsOf(flags)}},
+        world_(scenario_, Below(1 << 30), files_, trace_) {
+    for (const std::string& ns : kNamespaces) Put(kube::NewObject(kube::kNamespaces, {.name = ns}));
+  }
+
+  /// Writes every object again, changed or not, and deletes the others.
+  void Become(const naive::Cluster& cluster) {
+    std::set<std::pair<std::string, kube::Key>> kept;
+    for (const Json& object : ObjectsOf(cluster, Layout::kScrambled)) {
+      kept.emplace(StringAt(object, {"kind"}), kube::KeyOf(object));
+      Put(object);
+      world_.loop().RunFor(1ms * OneOf<int>({0, 0, 3, 20}));
+    }
+    for (const auto& [kind, key] : objects_) {
+      if (kept.contains({kind, key})) continue;
+      Must(world_.server().Serve({.verb = kube::Verb::kDelete,
+                                  .resource = Must(world_.server().kinds().Named(kind))->resource,
+                                  .key = key},
+                                 "test"));
+    }
+    objects_ = std::move(kept);
+  }
+
+  void Misbehave() {
+    using enum Fault::Kind;
+    Fault fault = OneOf<Fault>({{kDropWatches},
+                                {kCompact},
+                                {kXdsDisconnect},
+                                {kApiDown},
+                                {kLoseReplies},
+                                {kCrash, "controller"},
+                                {kCrash, "controller/0"},
+                                {kStallWatches, "services"},
+                                {kStallWatches, "nodes"},
+                                {kStallWatches, "endpointslices.discovery.k8s.io"}});
+    fault.span = 1ms * OneOf<int>({0, 100, 3000});
+    Must(world_.Inject(fault));
+  }
+
+  void Pause() { world_.loop().RunFor(1ms * OneOf<int>({0, 10, 40, 250, 2000})); }
+
+  void ExpectAtRest(const naive::Cluster& cluster) {
+    world_.Settle();
+    RC_ASSERT(world_.violation().value_or("") == "");
+    for (const auto& proxy : world_.proxies())
+      RC_ASSERT(Disagreement(proxy->config(), cluster) == "");
+  }
+
+  const scenarios::Proxies& proxies() const { return world_.proxies(); }
+
+ private:
+  void Put(Json object) {
+    object["metadata"]["uid"] = StringAt(object, {"kind"}) + kube::KeyOf(object).ToString();
+    world_.Admit({.object = std::move(object)});
+  }
+
+  scenarios::Scenario scenario_;
+  fakes::MemoryFiles files_;
+  scenarios::Trace trace_{false};
+  scenarios::SimulatedWorld world_;
+  std::set<std::pair<std::string, kube::Key>> objects_;
+};
+
+// At rest, the `converged` invariant compares bytes with a fresh build, and the model checks the
+// routing, so a host that the whitelist has come to refuse must be gone.
+RC_GTEST_PROP(Gateway, AnyHistoryConvergesWithClosedReferencesOnTheWay, ()) {
+  const naive::Flags flags = AnyFlags();
+  History history(flags);
+  naive::Cluster cluster;
+  for (int left = 1 + Below(5); left > 0; --left) {
+    for (int faults = Below(3); faults > 0; --faults) history.Misbehave();
+    history.Pause();
+    cluster = AnyCluster(flags);
+    history.Become(cluster);
+    if (Below(2) == 1) history.Misbehave();  // While the changes are still on their way.
+    history.Pause();
+  }
+  history.ExpectAtRest(cluster);
+
+  history.Become({flags});
+  history.ExpectAtRest({flags});
+  for (const auto& proxy : history.proxies()) {
+    RC_ASSERT(proxy->config().clusters.empty() && proxy->config().assignments.empty());
+    for (const auto& [name, table] : proxy->config().route_tables)
+      RC_ASSERT(table.domains.size() == 1U);
+  }
+}
+
+}  // namespace
+}  // namespace scrim::tests

@@ -1,0 +1,136 @@
+#include "base/yaml/document.h"
+
+#include "tests/support/values.h"
+
+namespace scrim::tests {
+namespace {
+
+using testing::HasSubstr;
+
+Result<std::vector<Json>> ReadAll(std::string bytes) {
+  std::vector<Json> documents;
+  const auto keep = [&](Document document) {
+    documents.push_back(std::move(document.json));
+    return Result<void>();
+  };
+  RETURN_IF_ERROR(ReadDocuments("f", std::move(bytes), {.document = keep}));
+  return documents;
+}
+
+std::string Utf16(std::u16string_view text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : text) {
+    bytes += static_cast<char>(big_endian ? unit >> 8 : unit);
+    bytes += static_cast<char>(big_endian ? unit : unit >> 8);
+  }
+  return bytes;
+}
+
+TEST(Document, EverySpellingGivesTheSameValue) {
+  const std::vector<Json> want{Json::parse(R"({"name": "é😀", "ports": [80]})")};
+  for (const std::string& text : Strings{
+           "name: é😀\nports: [80]\n",
+           "name: é😀\nports:\n- 80",
+           "# note\n---\n---\nname: é😀 # more\nports: [80]\n---\n# nothing\n...\n",
+           "name: é😀\r\nports:\r\n  - 80\r\n",
+           "name: é😀\rports: [80]\r",
+           "\xEF\xBB\xBFname: é😀\nports: [80]",
+           Utf16(u"\uFEFFname: é😀\r\nports: [80]\r\n", false),
+           Utf16(u"\uFEFFname: é😀\nports: [80]", true),
+           Utf16(u"name: é😀\nports: [80]", false),
+           "{\n\t\"name\": \"\\u00e9\\ud83d\\ude00\",\n\t\"ports\": [80]\n}",
+           Utf16(u"\uFEFF{\"name\": \"é😀\", \"ports\": [80]}", false),
+           "{\"name\": \"é😀\", \"ports\": [80]} # YAML after all\n---\n",
+           "{name: é😀, ports: [80]}",
+           "<<: [{name: é😀}, {name: other, ports: [1]}]\nports: [80]",
+       }) {
+    EXPECT_EQ(Must(ReadAll(text)), want) << text;
+  }
+}
+
+TEST(Document, JoinedFilesAreReadInOrder) {
+  const std::vector<Json> want{{{"a", 1}}, {{"a", 2}}};
+  EXPECT_EQ(Must(ReadAll("\xEF\xBB\xBF"
+                         "a: 1\n---\n\xEF\xBB\xBF"
+                         "a: 2\n")),
+            want);
+  EXPECT_EQ(Must(ReadAll("{\"a\": 1}\n{\"a\": 2}\n")), want);
+}
+
+TEST(Document, ScalarsAreReadAsKubectlReadsThem) {
+  EXPECT_EQ(Yaml("[0555, 0o17, 0x1F, 0b11, -012, 1_000, +5, 08, 1.0, 1e3, .5]"),
+            Json::parse("[365, 15, 31, 3, -10, 1000, 5, 8, 1, 1000, 0.5]"));
+  EXPECT_EQ(
+      Yaml("[yes, No, ON, off, y, n, ~, null, 'yes', \"0555\", !!str 1, oN]"),
+      Json::parse(
+          R"([true, false, true, false, true, false, null, null, "yes", "0555", "1", "oN"])"));
+  EXPECT_EQ(Yaml("[10.0.0.1, 1:30, 2024-01-15, 100m, 0x, -x, 1e, inf]"),
+            Json::parse(R"(["10.0.0.1", "1:30", "2024-01-15", "100m", "0x", "-x", "1e", "inf"])"));
+  EXPECT_EQ(Yaml("{80: a, on: b, '<<': c}"), Json::parse(R"({"80": "a", "true": "b", "<<": "c"})"));
+}
+
+TEST(Document, BlockScalarAtTheEndKeepsItsText) {
+  EXPECT_EQ(Yaml("a: |\n  one\n  two\n")["a"], "one\ntwo\n");
+  EXPECT_EQ(Yaml("a: |+\n  one\n\n")["a"], "one\n\n");
+}
+
+TEST(Document, ErrorsNameFileLineAndCause) {
+  for (const auto& [text, error] : std::vector<std::pair<std::string, std::string>>{
+           {"a: 1\nb: 2\na: 3\n", "f:3:1: key \"a\" is repeated; it is also on line 1"},
+           {"{\"a\": 1,\n \"a\": 2}", "f:2:2: key \"a\" is repeated"},
+           {"{\"a\": 1,\n \"b\": [}", "f:2:8: bad JSON"},
+           {"a:\n\tb: 1\n", "f:2:1: bad YAML: indent with spaces"},
+           {"a: 1\nb: \"open\nc: 2\n", "f:2:1: bad YAML: a quote"},
+           {"a: 'open\n", "f:1:1: bad YAML: a quote"},
+           {"a: [1, 2\n", "f:1:8: bad YAML: a comma or closing bracket"},
+           {", a", "f:1:1: bad YAML"},
+           {"a: *nowhere\n", "f:1:4: bad YAML"},
+           {"a: &a [*a]\n", "f:1:8: this alias is inside its own anchor"},
+           {"a: {{ .Values.name }}\n", "f:1:5: a key cannot be a map"},
+           {"<<: 1\n", "f:1:1: << takes a map"},
+           {"a: .inf\n", "f:1:4: .inf has no JSON form"},
+           {"a: 1\nb: caf\xE9\n", "f:2:7: byte 0xE9 is not UTF-8"},
+           {std::string("abc: 1\0", 7), "f:1:7: control character 0x00"},
+           {Utf16(u"\uFEFFa: 1\n", false) + "b", "f:2:1: the UTF-16 text is damaged"},
+       }) {
+    EXPECT_THAT(ErrorOf(ReadAll(text)), testing::StartsWith(error)) << text;
+  }
+}
+
+TEST(Document, LimitsRefuseWhatWouldExplode) {
+  EXPECT_TRUE(ReadAll(std::string(200, '[') + std::string(200, ']')));
+  EXPECT_THAT(ErrorOf(ReadAll(std::string(201, '[') + std::string(201, ']'))),
+              HasSubstr("limit of 200"));
+  EXPECT_THAT(ErrorOf(ReadAll(std::string(5 << 20, '['))), HasSubstr("limit of 200"));
+  EXPECT_THAT(ErrorOf(ReadAll("{\"a\":" + std::string(5 << 20, '['))), HasSubstr("limit of 200"));
+  std::string many = "{\"a\": [";
+  for (int i = 0; i < 2'200'000; ++i) many += "1,";
+  EXPECT_THAT(ErrorOf(ReadAll(many)), HasSubstr("limit of 2000000 values"));
+  std::string wide = "a0: &a0 " + std::string(1000, 'x') + "\n";
+  std::string deep = "a0: &a0 x\n";
+  for (int i = 1; i < 300; ++i) {
+    wide += fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}]\n", i, i - 1);
+    deep += fmt::format("a{0}: &a{0} [*a{1}]\n", i, i - 1);
+  }
+  EXPECT_THAT(ErrorOf(ReadAll(wide)), HasSubstr("aliases expand past the limit"));
+  EXPECT_THAT(ErrorOf(ReadAll(deep)), HasSubstr("nests deeper than the limit"));
+}
+
+TEST(Document, WrongFieldIsPlacedOnItsLine) {
+  const auto read = [](const std::string& text) {
+    return ErrorOf(ReadDocuments("f", text, {.document = [](const Document& document) {
+                                   return document.As([](const Field& root) {
+                                     root["ports"].Items()[1]["port"].Int();
+                                   });
+                                 }}));
+  };
+  EXPECT_EQ(read("a: {b: [1]}\nports:\n  - port: 1\n  - name: x\n    port: http\n"),
+            "f:5:5: ports[1].port: must be a whole number, not the string \"http\"");
+  EXPECT_THAT(read("{\"ports\": [1,\n  {\"port\": true}]}"),
+              testing::StartsWith("f:2:4: ports[1].port"));
+  EXPECT_THAT(read("a: &p {port: x}\nports:\n  - {}\n  - *p\n"),
+              testing::StartsWith("f:4:5: ports[1].port"));
+}
+
+}  // namespace
+}  // namespace scrim::tests

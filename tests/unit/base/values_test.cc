@@ -1,0 +1,63 @@
+#include "tests/support/values.h"
+
+#include "base/ip_address.h"
+#include "fakes/runtime/memory_files.h"
+
+namespace scrim::tests {
+namespace {
+
+TEST(Duration, ReadsAndWritesGoSyntax) {
+  EXPECT_EQ(Must(ParseDuration("1h30m")), 90min);
+  EXPECT_EQ(Must(ParseDuration("1.5s")), 1500ms);
+  EXPECT_EQ(Must(ParseDuration("0")), 0s);
+  for (const char* text : {"0s", "250ms", "1.5s", "1m30s", "2h", "1h1s"})
+    EXPECT_EQ(FormatDuration(Must(ParseDuration(text))), text);
+  for (const char* text : {"", "10", "s", "-1s", "1d", "1 s", "1.2.3s", "9999999999h"})
+    EXPECT_FALSE(ParseDuration(text)) << text;
+}
+
+TEST(Time, ReadsAndWritesRfc3339) {
+  const Time time = Time(1705307400s) + 250us;
+  EXPECT_EQ(FormatTime(time), "2024-01-15T08:30:00Z");
+  EXPECT_EQ(FormatMicroTime(time), "2024-01-15T08:30:00.000250Z");
+  EXPECT_EQ(ParseTime("2024-01-15T08:30:00.000250Z"), time);
+  EXPECT_EQ(ParseTime("2024-01-15T10:30:00.00025+02:00"), time);
+  EXPECT_EQ(ParseTime("2024-01-15T03:00:00.00025-05:30"), time);
+  EXPECT_EQ(ParseTime("2024-02-30T08:30:00Z"), std::nullopt);
+  EXPECT_EQ(ParseTime("yesterday"), std::nullopt);
+}
+
+TEST(HostPort, HasOneSpelling) {
+  const auto canonical = [](const char* text) {
+    return HostPort::Parse(text).value_or(HostPort{"bad"}).ToString();
+  };
+  EXPECT_EQ(canonical("[FD00:0::1]:80"), "[fd00::1]:80");
+  EXPECT_EQ(canonical("[::ffff:10.0.0.1]:80"), "10.0.0.1:80");
+  EXPECT_EQ(canonical("a.example:1"), "a.example:1");
+  for (const char* text : {"a", "a:b", "a:65536", "fd00::1:80", "[a]:80"})
+    EXPECT_EQ(canonical(text), "bad:0") << text;
+}
+
+TEST(Suggest, NamesANearMissOrTheChoices) {
+  EXPECT_EQ(Suggest("expcet", {"apply", "expect"}), " (did you mean \"expect\"?)");
+  EXPECT_EQ(Suggest("zebra", {"apply", "expect"}), " (known: apply, expect)");
+}
+
+TEST(TlsFiles, EachMistakeIsNamed) {
+  const Tls one = MakeTls("one");
+  fakes::MemoryFiles files(
+      {{"c", one.certificate}, {"k", one.key}, {"other", MakeTls("two").key}, {"empty", ""}});
+  const auto load = [&](const char* certificate, const char* key, const char* ca) {
+    return TlsFiles{"x", TlsFiles::Side::kServer, certificate, key, ca}.Load(files, "");
+  };
+  EXPECT_EQ(Must(load("c", "k", "c")), one);
+  EXPECT_EQ(ErrorOf(load("c", "", "")), "--x-cert and --x-key go together");
+  EXPECT_EQ(ErrorOf(load("", "", "c")), "--x-ca needs --x-cert and --x-key");
+  EXPECT_EQ(ErrorOf(load("c", "k", "empty")), "--x-ca: empty is empty");
+  EXPECT_THAT(ErrorOf(load("c", "other", "")), testing::HasSubstr("does not belong"));
+  EXPECT_THAT(ErrorOf(load("c", "k", "k")), testing::HasSubstr("the CA is not"));
+  EXPECT_THAT(ErrorOf(load("gone", "k", "")), testing::HasSubstr("cannot read gone"));
+}
+
+}  // namespace
+}  // namespace scrim::tests

@@ -1,0 +1,144 @@
+#include <google/protobuf/text_format.h>
+
+#include "envoy/cluster.pb.h"
+#include "envoy/listener.pb.h"
+#include "envoy/route.pb.h"
+#include "fakes/xds/proxy_resources.h"
+#include "tests/support/simulation.h"
+#include "tests/support/values.h"
+
+namespace scrim::tests {
+namespace {
+
+using envoy::config::cluster::v3::Cluster;
+using envoy::config::endpoint::v3::ClusterLoadAssignment;
+using envoy::config::route::v3::RouteConfiguration;
+
+template <typename Message>
+fakes::ReceivedResponse::Resource FromText(const std::string& text) {
+  Message message;
+  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &message));
+  return {message.SerializeAsString()};
+}
+
+template <typename Message>
+std::string Objection(xds::Type type, const std::string& text) {
+  return ErrorOf(fakes::DecodeResource(type, FromText<Message>(text).bytes));
+}
+
+TEST(FakeProxy, RejectsWhatEnvoyRejects) {
+  using enum xds::Type;
+  EXPECT_EQ(Objection<RouteConfiguration>(kRoutes,
+                                          "name: 'r' virtual_hosts {name: 'a' domains: 'x'} "
+                                          "virtual_hosts {name: 'b' domains: 'X'}"),
+            "r: domain \"X\" is used twice");
+  EXPECT_EQ(Objection<ClusterLoadAssignment>(
+                kEndpoints,
+                "cluster_name: 'c' endpoints {lb_endpoints {endpoint {address {socket_address "
+                "{address: 'a.example' port_value: 1}}}}}"),
+            "c: \"a.example\" is not an IP address");
+  EXPECT_EQ(Objection<ClusterLoadAssignment>(
+                kEndpoints, "cluster_name: 'c' endpoints {load_balancing_weight {}}"),
+            "c: a locality has weight 0");
+  EXPECT_EQ(Objection<Cluster>(kClusters, "name: 'c' type: EDS"),
+            "c: an EDS cluster needs an eds_config");
+  EXPECT_THAT(Objection<Cluster>(kClusters, "name: 'c' health_checks {tcp_health_check {}}"),
+              testing::HasSubstr("a health check needs"));
+  EXPECT_THAT(Objection<Cluster>(kClusters, "name: 'c' connect_timeout {}"),
+              testing::HasSubstr("above 0"));
+  EXPECT_THAT(Objection<RouteConfiguration>(kRoutes, "name: 'r' virtual_hosts {domains: 'x'}"),
+              testing::HasSubstr("needs a name"));
+  EXPECT_THAT(Objection<ClusterLoadAssignment>(
+                  kEndpoints,
+                  "cluster_name: 'c' endpoints {lb_endpoints {endpoint {address {socket_address "
+                  "{address: '10.0.0.1' port_value: 65536}}}}}"),
+              testing::HasSubstr("no valid port"));
+  EXPECT_THAT(
+      Objection<envoy::config::listener::v3::Listener>(
+          kListeners,
+          "name: 'l' filter_chains {filters {typed_config {type_url: "
+          "'type.googleapis.com/"
+          "envoy.extensions.filters.network.http_connection_manager.v3.HttpConnectionManager'}}}"),
+      testing::HasSubstr("stat_prefix"));
+  EXPECT_THAT(Objection<envoy::config::listener::v3::Listener>(kListeners, "name: 'l'"),
+              testing::HasSubstr("filter chain"));
+}
+
+TEST(FakeProxy, ChangedClusterWarmsUntilItGetsAFreshAssignment) {
+  Simulation sim;
+  fakes::ProxyResources proxy(sim.runtime, [] {});
+  const auto send_cluster = [&](int seconds) {
+    const std::string text = fmt::format(
+        "name: 'c' type: EDS eds_cluster_config {{eds_config {{ads {{}}}}}} connect_timeout "
+        "{{seconds: {}}}",
+        seconds);
+    Must(
+        proxy.Accept({.type = xds::Type::kClusters, .resources = {FromText<Cluster>(text)}}, true));
+    sim.runtime.RunFor(10s);
+  };
+  for (const int seconds : {1, 2}) {
+    send_cluster(seconds);
+    EXPECT_TRUE(proxy.warming());
+    Must(proxy.Accept({.type = xds::Type::kEndpoints,
+                       .resources = {FromText<ClusterLoadAssignment>("cluster_name: 'c'")}},
+                      false));
+    sim.runtime.RunFor(1s);
+    EXPECT_FALSE(proxy.warming());
+  }
+  send_cluster(2);
+  EXPECT_FALSE(proxy.warming());
+}
+
+TEST(SimulatedRuntime, RunsTasksInOrderAndNeverADroppedOne) {
+  fakes::SimulatedRuntime runtime(1);
+  std::string order;
+  const Timer late = runtime.After(2s, [&] { order += "c"; });
+  Timer dropped = runtime.After(1500ms, [&] { order += "x"; });
+  const Timer first = runtime.After(1s, [&] { order += "a"; });
+  const Timer second = runtime.After(1s, [&] {
+    order += "b";
+    dropped = {};
+  });
+  EXPECT_EQ(order, "");
+  runtime.RunFor(1min);
+  EXPECT_EQ(order, "abc");
+}
+
+// Not in the contract suite: kube-apiserver 1.34 cannot serve such a watch from etcd 3.4.
+TEST(FakeApi, WatchWithoutAVersionStartsWithWhatExists) {
+  Simulation sim;
+  sim.Put(Yaml("{apiVersion: v1, kind: Node, metadata: {name: a}}"));
+  std::vector<kube::EventType> seen;
+  const Handle watch =
+      sim.api.Watch({.resource = kube::kNodes},
+                    {[&](const kube::WatchEvent& event) { seen.push_back(event.type); }, nullptr});
+  sim.runtime.RunFor(1s);
+  EXPECT_THAT(seen, testing::ElementsAre(kube::EventType::kAdded));
+}
+
+TEST(FakeApi, OldVersionsAndContinueTokensExpireWhenTheLogIsFull) {
+  Simulation sim;
+  const auto write = [&](std::size_t i) {
+    sim.Put(
+        {{"apiVersion", "v1"}, {"kind", "Node"}, {"metadata", {{"name", fmt::format("n{}", i)}}}});
+  };
+  write(0);
+  write(1);
+  const Json page = Must(
+      sim.server.Serve({.verb = kube::Verb::kList, .resource = kube::kNodes, .limit = 1}, "test"));
+  for (std::size_t i = 2; i < fakes::ObjectStore::kLogSize + 3; ++i) write(i);
+  const kube::Request next{.verb = kube::Verb::kList,
+                           .resource = kube::kNodes,
+                           .continue_token = StringAt(page, {"metadata", "continue"})};
+  EXPECT_EQ(sim.server.Serve(next, "test").error().code, 410);
+  int code = 0;
+  const Handle watch = sim.api.Watch(
+      {.resource = kube::kNodes,
+       .resource_version = StringAt(page, {"metadata", "resourceVersion"})},
+      {[](const kube::WatchEvent&) { FAIL(); }, [&](const auto& status) { code = status->code; }});
+  sim.runtime.RunFor(1s);
+  EXPECT_EQ(code, 410);
+}
+
+}  // namespace
+}  // namespace scrim::tests

@@ -1,0 +1,120 @@
+#include "fakes/runtime/memory_files.h"
+#include "gateway/inventory.h"
+#include "kube/meta.h"
+#include "scenarios/engine/simulated_world.h"
+#include "tests/support/values.h"
+#include "xds/server.h"
+
+namespace scrim::tests {
+namespace {
+
+using scenarios::Fault;
+using testing::StartsWith;
+
+/// A healthy world with the Service `web`, and a rogue xDS server that has the same resources.
+class Invariants : public testing::Test {
+ protected:
+  Invariants() {
+    Write("test", kube::Verb::kCreate, kube::kServices,
+          "{metadata: {name: web}, spec: {ports: [{port: 80}]}}");
+    Write("test", kube::Verb::kCreate, kube::kEndpoints,
+          "{metadata: {name: web}, subsets: [{addresses: [{ip: 10.0.0.1}], ports: [{port: 80}]}]}");
+    world_.loop().RunFor(5s);
+    rogue_store_.Apply(ResourcesWith("10.0.0.1"));
+  }
+
+  void Write(const std::string& user, kube::Verb verb, const kube::Resource& resource,
+             const std::string& body) {
+    Must(world_.server().Serve(
+        {.verb = verb, .resource = resource, .key = {"default", "web"}, .body = Yaml(body)}, user));
+  }
+
+  xds::Update ResourcesWith(const std::string& address) const {
+    const gateway::Backend backend{.service = {"default", "web"},
+                                   .names = {"web.default.svc", "web"},
+                                   .ports = {{80, "service-web"}},
+                                   .hash_header = "Kuscia-Session-Id"};
+    return gateway::TranslateAll({{backend.service, {backend, {{{.address = {address, 80}}}}}}},
+                                 scenario_.controller.gateway);
+  }
+
+  /// Moves the proxies to the rogue server, which then makes this update.
+  void Push(const xds::Update& update) {
+    world_.Redirect([this](std::unique_ptr<xds::Sink> sink) { rogue_.Serve(std::move(sink)); });
+    Must(world_.Inject({Fault::Kind::kXdsDisconnect}));
+    world_.loop().RunFor(5s);
+    ASSERT_EQ(world_.violation(), std::nullopt);
+    rogue_store_.Apply(update);
+  }
+
+  std::string Violation() {
+    world_.Settle();
+    return world_.violation().value_or("none");
+  }
+
+  scenarios::Scenario scenario_;
+  fakes::MemoryFiles files_;
+  scenarios::Trace trace_{false};
+  scenarios::SimulatedWorld world_{scenario_, 1, files_, trace_};
+  xds::Store rogue_store_;
+  xds::Server rogue_{world_.env(), rogue_store_};
+};
+
+TEST_F(Invariants, HoldWhenNothingIsWrong) {
+  Push({});
+  EXPECT_EQ(Violation(), "none");
+}
+
+TEST_F(Invariants, AcceptedConfigFiresOnARejection) {
+  Push(ResourcesWith("a.example"));
+  EXPECT_THAT(Violation(), StartsWith("invariant accepted-config: "));
+}
+
+TEST_F(Invariants, ClosedReferencesFiresWhenAClusterGoesBeforeItsRoute) {
+  xds::Update update{{{xds::Type::kClusters, "service-web"}, nullptr}};
+  for (const auto& [name, table] : rogue_store_.All(xds::Type::kRoutes))
+    update[table->id] = xds::Seal({table->id, table->bytes}, 1);
+  Push(update);
+  EXPECT_THAT(Violation(), StartsWith("invariant closed-references: "));
+}
+
+TEST_F(Invariants, TrueHostsFiresOnAnInventedHost) {
+  Push(ResourcesWith("10.0.0.2"));
+  EXPECT_THAT(Violation(), testing::AllOf(StartsWith("invariant true-hosts: "),
+                                          testing::HasSubstr("never a ready")));
+}
+
+TEST_F(Invariants, TrueHostsFiresOnAHostOutsideTheWhitelist) {
+  scenario_.controller.gateway.whitelist.emplace();
+  Must(world_.Inject({Fault::Kind::kXdsDisconnect}));
+  EXPECT_THAT(Violation(), testing::AllOf(StartsWith("invariant true-hosts: "),
+                                          testing::HasSubstr("whitelist")));
+}
+
+TEST_F(Invariants, ModestWritesFiresWhenTheReadyTimeMoves) {
+  Write("controller/0", kube::Verb::kMergePatch, kube::kServices,
+        "{metadata: {annotations: {kuscia.secretflow/ready-time: later}}}");
+  EXPECT_THAT(Violation(), StartsWith("invariant modest-writes: "));
+}
+
+TEST_F(Invariants, ConvergedFiresWhenAChangeNeverArrives) {
+  Push({});
+  Write("test", kube::Verb::kDelete, kube::kEndpoints, "{}");
+  EXPECT_THAT(Violation(), testing::AllOf(StartsWith("invariant converged: "),
+                                          testing::HasSubstr("service-web is out of date")));
+}
+
+TEST_F(Invariants, QuietFiresOnWritesThatNeverStop) {
+  TaskGroup tasks(world_.loop());
+  for (int i = 0; i < 60; ++i) {
+    tasks.After(i * 30s, [this, i] {
+      Write("test", kube::Verb::kMergePatch, kube::kServices,
+            fmt::format("{{metadata: {{annotations: {{tick: '{}'}}}}}}", i));
+    });
+  }
+  EXPECT_EQ(Violation(),
+            "invariant quiet: test still writes Service default/web, 10m after the last step");
+}
+
+}  // namespace
+}  // namespace scrim::tests
