@@ -9,5 +9,6 @@ function(scrim_program name)
 endfunction()
 
 scrim_program(scrim scrim_scenarios_local scrim_scenarios_render scrim_scenarios_report)
-scrim_program(scrim-controller scrim_app scrim_io_grpc scrim_io_http scrim_io_kube)
+scrim_program(scrim-controller scrim_app_controller scrim_io_grpc scrim_io_http scrim_io_kube)
+scrim_program(scrim-sidecar scrim_app_sidecar scrim_io_http scrim_io_http2 scrim_io_kube)
 scrim_program(scrim-locality scrim_locality scrim_io_kube)

@@ -11,7 +11,8 @@ scrim_precompile(scrim_test_pch ${SCRIM_PRECOMPILED} <gmock/gmock.h> <gtest/gtes
 target_link_libraries(scrim_test_pch PRIVATE GTest::gmock)
 
 scrim_library(tests/support PCH scrim_test_pch
-  USES scrim_scenarios_local scrim_scenarios_report scrim_scenarios_render scrim_envoy_proto GTest::gmock
+  USES scrim_scenarios_local scrim_scenarios_report scrim_scenarios_render scrim_envoy_proto
+    scrim_app_sidecar scrim_agones_proto GTest::gmock
   PRIVATE OpenSSL::Crypto)
 
 function(scrim_test name)

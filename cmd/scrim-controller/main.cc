@@ -1,8 +1,8 @@
 #include <iostream>
 
-#include "app/controller.h"
-#include "app/operations.h"
-#include "app/reloader.h"
+#include "app/controller/controller.h"
+#include "app/controller/operations.h"
+#include "app/controller/reloader.h"
 #include "base/hash.h"
 #include "base/problems.h"
 #include "io/grpc/ads_server.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/controller_options.h"
+#include "app/controller/controller_options.h"
 #include "io/kube/http_api.h"
 
 namespace scrim::cmd {

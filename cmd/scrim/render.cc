@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "app/gateway_options.h"
+#include "app/controller/gateway_options.h"
 #include "commands.h"
 #include "io/os/disk_files.h"
 #include "io/os/program.h"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "fakes/kube/schema.h"
+
 namespace scrim::fakes {
 namespace {
 
@@ -36,7 +38,9 @@ void Defaults::Apply(const Kind& kind, Json& object, const Json* old) {
     if (At(object, {"metadata", key}).empty()) object["metadata"].erase(key);
   }
   const kube::Resource& resource = kind.resource;
-  if (resource.Is(kube::kServices)) {
+  if (!kind.schema.is_null()) {
+    PruneAndDefault(kind.schema, object);
+  } else if (resource.Is(kube::kServices)) {
     ApplyToService(object["spec"], old);
   } else if (resource.Is(kube::kEndpointSlices)) {
     DefaultProtocols(object);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/field.h"
+#include "base/yaml/document.h"
 
 namespace scrim::fakes {
 namespace {
@@ -79,21 +79,6 @@ kube::Resource ResourceOf(const std::string& api_version, const std::string& kin
   return {std::string(GroupOf(api_version)), Split(api_version, '/').back(), PluralOf(kind), kind};
 }
 
-const std::vector<Kind>& BuiltIn() {
-  static const std::vector<Kind> kKinds = [] {
-    std::vector<Kind> kinds;
-    for (const Row& row : kBuiltIn) {
-      Kind& kind = kinds.emplace_back(Kind{ResourceOf(row.api_version, row.kind)});
-      if (*row.short_name != '\0') kind.short_names.emplace_back(row.short_name);
-      kind.resource.namespaced = (row.traits & kGlobal) == 0;
-      kind.status_subresource = (row.traits & kStatus) != 0;
-      kind.generation = (row.traits & kGeneration) != 0;
-    }
-    return kinds;
-  }();
-  return kKinds;
-}
-
 Kind ReadDefinition(const Field& object) {
   const Field spec = object["spec"];
   const Field names = spec["names"];
@@ -104,11 +89,45 @@ Kind ReadDefinition(const Field& object) {
     if (!kind.resource.version.empty() && !version["storage"].Bool()) continue;
     kind.resource.version = version["name"].String();
     kind.status_subresource = version["subresources"]["status"].present();
+    kind.schema = version["schema"]["openAPIV3Schema"].json();
   }
   return kind;
 }
 
+const std::vector<Kind>& BuiltIn() {
+  static const std::vector<Kind> kKinds = [] {
+    std::vector<Kind> kinds;
+    for (const Row& row : kBuiltIn) {
+      Kind& kind = kinds.emplace_back(Kind{ResourceOf(row.api_version, row.kind)});
+      if (*row.short_name != '\0') kind.short_names.emplace_back(row.short_name);
+      kind.resource.namespaced = (row.traits & kGlobal) == 0;
+      kind.status_subresource = (row.traits & kStatus) != 0;
+      kind.generation = (row.traits & kGeneration) != 0;
+    }
+    for (const Json& definition : OwnDefinitions())
+      kinds.push_back(Decode(definition, ReadDefinition).value());
+    return kinds;
+  }();
+  return kKinds;
+}
+
 }  // namespace
+
+const std::vector<Json>& OwnDefinitions() {
+  static const std::vector<Json> kDefinitions = [] {
+    constexpr const char* kText =
+#include "crds/crds.inc"
+        ;
+    std::vector<Json> definitions;
+    const auto keep = [&definitions](Document document) -> Result<void> {
+      definitions.push_back(std::move(document.json));
+      return {};
+    };
+    ReadDocuments("proto/crds", kText, {.document = keep});  // The contract tests would notice.
+    return definitions;
+  }();
+  return kDefinitions;
+}
 
 template <typename Predicate>
 const Kind* Kinds::First(Predicate matches) const {

@@ -15,10 +15,14 @@ struct Kind {
   bool status_subresource = false;
   bool generation = false;
   bool custom = false;
+  Json schema;  // Null if any field may be stored.
 };
 
-/// The kinds that a fake API serves: Kubernetes's common ones, and those that it has learnt.
-/// Pointers to them stay good.
+/// The CustomResourceDefinitions in proto/crds.
+const std::vector<Json>& OwnDefinitions();
+
+/// The kinds that a fake API serves: Kubernetes's common ones, Scrim's own, and those that it has
+/// learnt. Pointers to them stay good.
 class Kinds {
  public:
   const Kind* Find(const kube::Resource& resource) const;

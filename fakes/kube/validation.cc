@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/ip_address.h"
+#include "fakes/kube/schema.h"
 #include "kube/names.h"
 #include "model/deployment.h"
 #include "model/endpoints.h"
@@ -175,6 +176,7 @@ void CheckShape(const Kind& kind, const Field& object) {
 Result<void> Validate(const Kind& kind, const Json& object, const Json* old) {
   const auto check = [&](const Field& field) {
     CheckMetadata(kind, field["metadata"]);
+    CheckSchema(kind.schema, field);
     const kube::Resource& resource = kind.resource;
     if (resource.Is(kube::kServices)) CheckService(field);
     if (resource.Is(kube::kEndpointSlices)) CheckEndpointSlice(field);

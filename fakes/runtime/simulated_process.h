@@ -1,14 +1,17 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include "base/env.h"
+#include "base/process.h"
+#include "base/signal.h"
 
 namespace scrim::fakes {
 
-/// The log and metrics of one simulated process.
-class SimulatedProcess final : public Log {
+/// The log, metrics, signals and exit of one simulated process.
+class SimulatedProcess final : public Log, public Process {
  public:
   using Writer = std::function<void(Severity, std::string_view)>;
 
@@ -22,10 +25,32 @@ class SimulatedProcess final : public Log {
     if (writer_) writer_(severity, message);
   }
 
+  Handle OnTermination(Task task) override { return terminated_.Subscribe(std::move(task)); }
+
+  void Exit(Result<void> outcome) override {
+    if (outcome_) return;
+    if (!outcome) Write(Severity::kError, outcome.error().message);
+    outcome_ = std::move(outcome);
+    if (on_exit_) exit_ = runtime_.After(0s, on_exit_);
+  }
+
+  /// SIGTERM.
+  void Terminate() { terminated_.Emit(); }
+
+  /// `task` runs soon after Exit, and may destroy the process.
+  void OnExit(Task task) { on_exit_ = std::move(task); }
+
+  /// Nothing while it runs.
+  const std::optional<Result<void>>& outcome() const { return outcome_; }
+
  private:
   Runtime& runtime_;
   Writer writer_;
   Metrics metrics_;
+  Signal<> terminated_;
+  std::optional<Result<void>> outcome_;
+  Task on_exit_;
+  Timer exit_;
 };
 
 }  // namespace scrim::fakes

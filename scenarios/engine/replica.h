@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "app/controller.h"
+#include "app/controller/controller.h"
 #include "fakes/fake_node_labels.h"
 #include "fakes/kube/fake_api.h"
 #include "fakes/kube/faulty_api.h"

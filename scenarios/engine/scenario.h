@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "app/controller_options.h"
+#include "app/controller/controller_options.h"
 #include "fakes/kube/kinds.h"
 #include "fakes/xds/proxy_config.h"
 #include "kube/selector.h"

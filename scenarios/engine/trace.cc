@@ -51,7 +51,7 @@ void Trace::NoteFault(const std::string& description) {
 
 fakes::SimulatedProcess::Writer Trace::LogOf(std::string process) {
   return [this, process = std::move(process)](Severity severity, std::string_view message) {
-    if (severity != Severity::kInfo) Remember(fmt::format("{}: {}", process, message));
+    if (severity > Severity::kInfo) Remember(fmt::format("{}: {}", process, message));
     Note("log", {{"process", process}, {"level", NameOf(severity)}, {"message", message}});
   };
 }

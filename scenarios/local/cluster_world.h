@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/controller.h"
+#include "app/controller/controller.h"
 #include "fakes/cluster/node_agents.h"
 #include "locality/watched_node_labels.h"
 #include "scenarios/engine/proxies.h"

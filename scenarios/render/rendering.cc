@@ -38,7 +38,7 @@ Result<Rendering> Render(Files& files, const Strings& paths, gateway::Settings s
     if (!settings.Watches(key.ns)) ++unwatched[key.ns];
   }
   for (const auto& [key, plan] : rendering.plans) {
-    for (const kube::Warning& warning : plan.warnings)
+    for (const kube::Notice& warning : plan.warnings)
       rendering.notes.push_back(fmt::format("service {}: {}", key.ToString(), warning.message));
   }
   for (const kube::Key& key : inventory.replaced()) {

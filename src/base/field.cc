@@ -92,6 +92,12 @@ Duration Field::Span(Duration fallback) const {
   return span.value_or(fallback);
 }
 
+std::optional<Time> Field::Moment() const {
+  const std::optional<Time> time = ParseTime(String());
+  if (!time && present()) Invalid("must be a time such as 2030-01-31T12:00:00Z");
+  return time;
+}
+
 Strings Field::StringList() const {
   Strings strings;
   for (const Field& item : Items()) {

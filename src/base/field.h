@@ -43,6 +43,7 @@ class Field {
   std::int64_t Int64(std::int64_t fallback, std::int64_t least, std::int64_t most) const;
   int Int(int fallback = 0, int least = 0, int most = std::numeric_limits<int>::max()) const;
   Duration Span(Duration fallback = {}) const;
+  std::optional<Time> Moment() const;
   Strings StringList() const;
   StringMap Map() const;
   std::vector<Field> Items() const;

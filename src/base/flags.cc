@@ -4,15 +4,31 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <set>
+
 namespace scrim::inline base {
 
 std::string_view Version() { return SCRIM_VERSION; }
 
+Result<bool> ParseBool(std::string_view text) {
+  const std::string word = Lowercase(text);
+  if (word == "true" || word == "t" || word == "1") return true;
+  if (word == "false" || word == "f" || word == "0") return false;
+  return Fail("{} is not true or false", Quote(text));
+}
+
 struct Flags::Parser {
+  struct Variable {
+    std::string name;
+    CLI::Option* option = nullptr;
+    Setter set;
+  };
+
   Parser(const std::string& command, const std::string& description) : app(description, command) {}
 
   CLI::Option* Add(const std::string& spec, const std::string& help, Setter set) {
     const Strings words = Split(spec, ' ');
+    last.set = set;
     const auto take = [this, set = std::move(set),
                        name = Split(words[0], ',').back()](const Strings& values) {
       for (const std::string& value : values) {
@@ -21,11 +37,22 @@ struct Flags::Parser {
       }
       return true;
     };
-    return app.add_option(words[0], take, help)->type_name(words.back())->group(section);
+    last.option = app.add_option(words[0], take, help)->type_name(words.back())->group(section);
+    return last.option;
   }
 
-  /// The arguments as CLI11 needs them: last first, with two dashes, and with `--name=` split,
-  /// since it would take the next argument for the value.
+  void ReadVariables(const StringMap& environment) {
+    for (const Variable& variable : variables) {
+      const std::string value = ValueOf(environment, variable.name);
+      if (value.empty() || variable.option->count() > 0) continue;
+      from_variables.insert(variable.option->get_name());
+      if (const auto done = variable.set(value); !done)
+        problems.push_back(variable.name + ": " + done.error().message);
+    }
+  }
+
+  /// The arguments as CLI11 needs them: last first, with two dashes, and with `--name=` and
+  /// `-n=value` split, which it would misread.
   Strings Prepare(const Strings& arguments) const {
     Strings prepared;
     bool is_value = false;
@@ -39,8 +66,8 @@ struct Flags::Parser {
       const CLI::Option* option = app.get_option_no_throw(name);
       const bool takes_value = option != nullptr && option->get_items_expected_min() > 0;
       is_value = takes_value && argument == name;
-      if (takes_value && argument == name + "=") {
-        prepared.insert(prepared.end(), {name, ""});
+      if (takes_value && !is_value && (argument == name + "=" || name.size() == 2)) {
+        prepared.insert(prepared.end(), {name, argument.substr(name.size() + 1)});
       } else {
         prepared.push_back(std::move(argument));
       }
@@ -63,6 +90,9 @@ struct Flags::Parser {
   std::string section = "Options";
   Strings problems;
   bool one_dash = false;
+  Variable last;  // The flag that was added last.
+  std::vector<Variable> variables;
+  std::set<std::string> from_variables;
 };
 
 Flags::Flags(const std::string& command, const std::string& description)
@@ -130,7 +160,17 @@ void Flags::AddRepeated(const std::string& spec, const std::string& help, Setter
 }
 
 void Flags::AddSwitch(const std::string& name, const std::string& help, bool& value) {
-  parser_->app.add_flag(name, value, help)->group(parser_->section);
+  parser_->last.option = parser_->app.add_flag(name, value, help)->group(parser_->section);
+  parser_->last.set = [&value](const std::string& text) -> Result<void> {
+    ASSIGN_OR_RETURN(value, ParseBool(text));
+    return {};
+  };
+}
+
+void Flags::OrVariable(const std::string& name) {
+  Parser::Variable& variable = parser_->variables.emplace_back(parser_->last);
+  variable.name = name;
+  variable.option->description(fmt::format("{} [{}]", variable.option->get_description(), name));
 }
 
 void Flags::AddArguments(const std::string& name, const std::string& help, Strings& values) {
@@ -139,7 +179,8 @@ void Flags::AddArguments(const std::string& name, const std::string& help, Strin
 
 void Flags::AllowOneDash() { parser_->one_dash = true; }
 
-Result<std::optional<std::string>> Flags::Parse(const Strings& arguments) {
+Result<std::optional<std::string>> Flags::Parse(const Strings& arguments,
+                                                const StringMap& environment) {
   try {
     parser_->app.parse(parser_->Prepare(arguments));
   } catch (const CLI::CallForHelp&) {
@@ -152,10 +193,13 @@ Result<std::optional<std::string>> Flags::Parse(const Strings& arguments) {
   for (const std::string& argument : parser_->app.remaining()) {
     if (argument != "--") parser_->RefuseUnknown(argument);
   }
+  parser_->ReadVariables(environment);
   if (!parser_->problems.empty()) return Fail("{}", Join(parser_->problems, "\n"));
   return std::nullopt;
 }
 
-bool Flags::Given(const std::string& name) const { return parser_->app.count(name) > 0; }
+bool Flags::Given(const std::string& name) const {
+  return parser_->app.count(name) > 0 || parser_->from_variables.contains(name);
+}
 
 }  // namespace scrim::inline base

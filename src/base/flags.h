@@ -17,6 +17,9 @@ namespace scrim::inline base {
 /// `0.1.0`
 std::string_view Version();
 
+/// Go's spellings: `true`, `T`, `1`, and the like.
+Result<bool> ParseBool(std::string_view text);
+
 /// A command line. Each flag writes to a variable that holds its default and outlives Parse.
 /// This keeps CLI11, which is slow to compile, in one file.
 class Flags : Pinned {
@@ -41,6 +44,9 @@ class Flags : Pinned {
   void AddRepeated(const std::string& spec, const std::string& help, Setter add);
   void AddSwitch(const std::string& name, const std::string& help, bool& value);
 
+  /// Lets a variable give the value of the flag that was added last, where that is not given.
+  void OrVariable(const std::string& name);
+
   /// Takes `-name` as `--name`, as Go's programs do.
   void AllowOneDash();
 
@@ -48,9 +54,11 @@ class Flags : Pinned {
   void AddArguments(const std::string& name, const std::string& help, Strings& values);
 
   /// Fails with every mistake, one a line. Yields the text to print instead of running, if
-  /// `--help` or `--version` asked for one.
-  Result<std::optional<std::string>> Parse(const Strings& arguments);
+  /// `--help` or `--version` asked for one. An empty variable counts as unset.
+  Result<std::optional<std::string>> Parse(const Strings& arguments,
+                                           const StringMap& environment = {});
 
+  /// As a flag or as its variable.
   bool Given(const std::string& name) const;
 
  private:

@@ -1,12 +1,35 @@
 #include "base/json.h"
 
 namespace scrim::inline base {
+namespace {
+
+constexpr int kMaxJsonDepth = 1000;
+
+/// The parser does not recurse, but copying, comparing and printing do.
+bool NestsTooDeeply(std::string_view text) {
+  int depth = 0;
+  bool quoted = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '\\') ++at;
+    if (c == '"') quoted = !quoted;
+    if (quoted) continue;
+    if (c == ']' || c == '}') --depth;
+    if ((c == '[' || c == '{') && ++depth > kMaxJsonDepth) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 Result<Json> ParseJson(std::string_view text) {
+  if (NestsTooDeeply(text)) return Fail("the JSON is nested more than {} deep", kMaxJsonDepth);
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
-    return Fail("not JSON: {}", error.what());
+    const std::string_view what = error.what();  // After its tag, and before the text it quotes.
+    const std::size_t start = what.find("] ") + 2;
+    return Fail("not JSON: {}", what.substr(start, what.find("; last read") - start));
   }
 }
 

@@ -8,9 +8,10 @@
 
 namespace scrim::inline base {
 
-enum class Severity { kInfo, kWarning, kError };
+enum class Severity { kDebug, kInfo, kWarning, kError };
 
 constexpr std::string_view NameOf(Severity severity) {
+  if (severity == Severity::kDebug) return "debug";
   if (severity == Severity::kInfo) return "info";
   return severity == Severity::kWarning ? "warning" : "error";
 }
@@ -23,6 +24,11 @@ class Log : Pinned {
   virtual void Write(Severity severity, std::string_view message) = 0;
 
   template <typename... Args>
+  void Debug(fmt::format_string<Args...> format, Args&&... args) {
+    Write(Severity::kDebug, fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  template <typename... Args>
   void Info(fmt::format_string<Args...> format, Args&&... args) {
     Write(Severity::kInfo, fmt::format(format, std::forward<Args>(args)...));
   }
@@ -31,6 +37,22 @@ class Log : Pinned {
   void Warn(fmt::format_string<Args...> format, Args&&... args) {
     Write(Severity::kWarning, fmt::format(format, std::forward<Args>(args)...));
   }
+};
+
+/// Passes on what is at least as severe as `least`.
+class FilteredLog final : public Log {
+ public:
+  FilteredLog(Log& log, Severity least) : log_(log), least_(least) {}
+
+  void SetLeast(Severity least) { least_ = least; }
+
+  void Write(Severity severity, std::string_view message) override {
+    if (severity >= least_) log_.Write(severity, message);
+  }
+
+ private:
+  Log& log_;
+  Severity least_;
 };
 
 }  // namespace scrim::inline base

@@ -59,7 +59,7 @@ using Hosts = std::vector<Host>;
 struct Plan {
   std::optional<Backend> backend;  // Nothing if the Service is not routed; a warning says why.
   std::vector<Hosts> hosts;        // For each of the backend's ports.
-  std::vector<kube::Warning> warnings;
+  std::vector<kube::Notice> warnings;
 
   bool HasHosts() const {
     return std::ranges::any_of(hosts, [](const Hosts& of_port) { return !of_port.empty(); });

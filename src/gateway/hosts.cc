@@ -70,7 +70,7 @@ std::string Examples(const std::set<std::string>& addresses) {
 std::vector<Hosts> SelectHosts(const std::vector<model::Port>& ports,
                                const Surroundings& surroundings,
                                const std::optional<Whitelist>& whitelist,
-                               std::vector<kube::Warning>& warnings) {
+                               std::vector<kube::Notice>& warnings) {
   Candidates candidates;
   std::set<std::string> invalid;
   for (const model::Endpoints* endpoints : surroundings.endpoints) {

@@ -12,6 +12,6 @@ namespace scrim::gateway {
 std::vector<Hosts> SelectHosts(const std::vector<model::Port>& ports,
                                const Surroundings& surroundings,
                                const std::optional<Whitelist>& whitelist,
-                               std::vector<kube::Warning>& warnings);
+                               std::vector<kube::Notice>& warnings);
 
 }  // namespace scrim::gateway

@@ -9,7 +9,7 @@
 namespace scrim::gateway {
 namespace {
 
-using Refusable = tl::expected<Plan, kube::Warning>;
+using Refusable = tl::expected<Plan, kube::Notice>;
 
 std::vector<model::Port> TcpPortsOf(const model::Service& service) {
   std::vector<model::Port> ports;
@@ -44,7 +44,7 @@ void Name(Backend& backend, const std::vector<model::Port>& ports, bool home) {
   }
 }
 
-void AddMasterName(Backend& backend, bool taken, std::vector<kube::Warning>& warnings) {
+void AddMasterName(Backend& backend, bool taken, std::vector<kube::Notice>& warnings) {
   const std::string name = fmt::format("{}.{}.svc", backend.service.name, kMasterNamespace);
   if (!taken) return backend.names.push_back(name);
   warnings.push_back({"DomainConflict",
@@ -52,8 +52,8 @@ void AddMasterName(Backend& backend, bool taken, std::vector<kube::Warning>& war
                                   name, kMasterNamespace, backend.service.name)});
 }
 
-tl::unexpected<kube::Warning> Refuse(std::string reason, const std::string& cause) {
-  return tl::unexpected(kube::Warning{std::move(reason), cause + "; it is not routed"});
+tl::unexpected<kube::Notice> Refuse(std::string reason, const std::string& cause) {
+  return tl::unexpected(kube::Notice{std::move(reason), cause + "; it is not routed"});
 }
 
 Refusable TryToPlan(const model::Service& service, const Surroundings& surroundings,

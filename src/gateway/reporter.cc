@@ -20,7 +20,7 @@ void Reporter::Report(const model::Service& service, const Plan& plan) {
       service.meta, {}, plan.HasHosts() && !service.annotations.contains(kReadyTimeAnnotation)};
   if (plan.warnings.empty() && !entry.lacks_ready_time) return Forget(key);
   Entry& known = reports_[key];
-  for (const kube::Warning& warning : plan.warnings) {
+  for (const kube::Notice& warning : plan.warnings) {
     const bool is_new = known.service.uid != service.meta.uid || !known.posted.contains(warning);
     if (is_new) env_.log.Warn("service {}: {}", key.ToString(), warning.message);
     entry.posted[warning] = !is_new && known.posted[warning];
@@ -41,11 +41,9 @@ Handle Reporter::Write(const kube::Key& key, kube::WorkQueue::Done done) {
   return {};
 }
 
-Handle Reporter::Post(const Entry& entry, const kube::Warning& warning,
-                      kube::WorkQueue::Done done) {
+Handle Reporter::Post(const Entry& entry, const kube::Notice& warning, kube::WorkQueue::Done done) {
   return api_.Send(
-      kube::PostWarning(kube::kServices, entry.service, warning, "scrim-gateway",
-                        env_.runtime.Now()),
+      kube::PostEvent(kube::kServices, entry.service, warning, "scrim-gateway", env_.runtime.Now()),
       [this, service = entry.service, warning, done = std::move(done)](const kube::Reply& reply) {
         if (!reply && reply.error().code != Status::kConflict)
           return done(Fail("cannot post an Event: {}", reply.error().message));

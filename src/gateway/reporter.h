@@ -23,12 +23,12 @@ class Reporter : Pinned {
  private:
   struct Entry {
     kube::Meta service;
-    std::map<kube::Warning, bool> posted;
+    std::map<kube::Notice, bool> posted;
     bool lacks_ready_time = false;
   };
 
   Handle Write(const kube::Key& key, kube::WorkQueue::Done done);
-  Handle Post(const Entry& entry, const kube::Warning& warning, kube::WorkQueue::Done done);
+  Handle Post(const Entry& entry, const kube::Notice& warning, kube::WorkQueue::Done done);
   Handle SetReadyTime(const Entry& entry, kube::WorkQueue::Done done);
 
   Env env_;

@@ -1,23 +1,55 @@
 #pragma once
 
+#include <deque>
 #include <string>
 
+#include "base/env.h"
 #include "kube/api.h"
 #include "kube/meta.h"
 
 namespace scrim::kube {
 
-/// Something wrong with an object, for its owner to read.
-struct Warning {
+/// Something about an object, for its owner to read.
+struct Notice {
+  enum class Type { kWarning, kNormal };
+
   std::string reason;  // One word in UpperCamelCase.
   std::string message;
+  Type type = Type::kWarning;
 
-  auto operator<=>(const Warning&) const = default;
+  static Notice Normal(std::string reason, std::string message) {
+    return {std::move(reason), std::move(message), Type::kNormal};
+  }
+
+  auto operator<=>(const Notice&) const = default;
 };
 
-/// Creates an Event. Its name follows from the object and the warning, so a retry, a restart or a
-/// second replica gets 409 instead of posting it again.
-Request PostWarning(const Resource& resource, const Meta& object, const Warning& warning,
-                    const std::string& component, Time now);
+/// Creates an Event. Its name follows from the object, the notice and the `occasion`, so a retry, a
+/// restart or a second replica gets 409 instead of posting it again.
+Request PostEvent(const Resource& resource, const Meta& object, const Notice& notice,
+                  const std::string& component, Time now, std::string_view occasion = "");
+
+/// Posts Events about writes, one at a time and once each, so that they never hold up other work.
+class EventRecorder : Pinned {
+ public:
+  /// More than these are dropped, the oldest first.
+  static constexpr std::size_t kMaxWaiting = 1000;
+
+  EventRecorder(Env env, Api& api, std::string component)
+      : env_(env), api_(api), component_(std::move(component)) {}
+
+  /// `object` is as the write left it.
+  void Post(const Resource& resource, const Meta& object, const Notice& notice);
+
+ private:
+  void SendNext();
+
+  Env env_;
+  Api& api_;
+  std::string component_;
+  std::deque<Request> waiting_;
+  bool failing_ = false;
+  Handle sending_;
+};
 
 }  // namespace scrim::kube

@@ -38,6 +38,10 @@ bool IsDeleting(const Json& object) {
   return !At(object, {"metadata", "deletionTimestamp"}).is_null();
 }
 
+bool IsNewer(std::string_view version, std::string_view than) {
+  return version.size() != than.size() ? version.size() > than.size() : version > than;
+}
+
 Json NewObject(const Resource& resource, const Key& key) {
   Json object;
   object["apiVersion"] = resource.ApiVersion();

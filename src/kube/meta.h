@@ -36,6 +36,9 @@ StringMap LabelsOf(const Json& object);
 std::vector<Owner> OwnersOf(const Json& object);
 bool IsDeleting(const Json& object);
 
+/// Whether one version of an object is later than another. An API server counts them up.
+bool IsNewer(std::string_view version, std::string_view than);
+
 /// An object with nothing but its kind and name.
 Json NewObject(const Resource& resource, const Key& key);
 

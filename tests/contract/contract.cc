@@ -1,5 +1,6 @@
 #include "contract.h"
 
+#include "fakes/kube/kinds.h"
 #include "kube/patch.h"
 #include "scenarios/local/blocking_call.h"
 
@@ -8,18 +9,21 @@ namespace scrim::tests {
 using kube::Reply;
 using kube::Verb;
 
+const kube::Resource kDefinitions{"apiextensions.k8s.io", "v1", "customresourcedefinitions",
+                                  "CustomResourceDefinition", false};
+
 Contract::Contract() {
   const Json ns = Yaml("{apiVersion: v1, kind: Namespace, metadata: {generateName: contract-}}");
   ns_ = kube::KeyOf(Must(Send({.verb = Verb::kCreate, .resource = kube::kNamespaces, .body = ns})))
             .name;
   Define(kWidgets, true);
   Define(kGadgets, false);
+  for (const Json& definition : fakes::OwnDefinitions())
+    Install(Must(fakes::Kinds().Named(kube::KeyOf(definition).name))->resource, definition);
 }
 
 void Contract::Define(const kube::Resource& resource, bool with_status) {
-  const kube::Resource definitions{"apiextensions.k8s.io", "v1", "customresourcedefinitions",
-                                   "CustomResourceDefinition", false};
-  Json definition = kube::NewObject(definitions, {.name = resource.Name()});
+  Json definition = kube::NewObject(kDefinitions, {.name = resource.Name()});
   definition["spec"] = {{"group", resource.group},
                         {"scope", "Namespaced"},
                         {"names", {{"plural", resource.plural}, {"kind", resource.kind}}}};
@@ -27,7 +31,11 @@ void Contract::Define(const kube::Resource& resource, bool with_status) {
       "{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, "
       "x-kubernetes-preserve-unknown-fields: true}}}");
   if (with_status) version["subresources"]["status"] = Json::object();
-  EXPECT_THAT(Code(Send({.verb = Verb::kCreate, .resource = definitions, .body = definition})),
+  Install(resource, definition);
+}
+
+void Contract::Install(const kube::Resource& resource, const Json& definition) {
+  EXPECT_THAT(Code(Send({.verb = Verb::kCreate, .resource = kDefinitions, .body = definition})),
               testing::AnyOf(200, 409));
   EXPECT_TRUE(Eventually([&] { return List(resource).has_value(); }));
 }

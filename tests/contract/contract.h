@@ -55,6 +55,7 @@ class Contract : public testing::Test {
 
  private:
   void Define(const kube::Resource& resource, bool with_status);
+  void Install(const kube::Resource& resource, const Json& definition);
 
   std::deque<std::pair<std::string, kube::ObjectPtr>> events_;
   Handle watch_;

@@ -1,161 +1,188 @@
 #include "io/http/beast_server.h"
 
-#include <boost/asio/ip/tcp.hpp>
-#include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/read.hpp>
-#include <boost/beast/http/string_body.hpp>
-#include <boost/beast/http/write.hpp>
 
-#include <map>
 #include <optional>
+
+#include "io/http/web_socket.h"
+#include "io/tcp/listener.h"
+#include "io/tcp/socket.h"
 
 namespace scrim::io {
 namespace {
 
 namespace beast = boost::beast;
-using boost::asio::ip::tcp;
-using boost::system::error_code;
 
-constexpr std::size_t kMaxConnections = 1024;
 constexpr std::uint32_t kMaxHeaderBytes = 16 << 10;
 constexpr std::uint64_t kMaxBodyBytes = 1 << 20;
-constexpr Duration kClientPatience = 60s;
 
-/// Its pending operations keep it alive; Close ends them.
-class Session : public std::enable_shared_from_this<Session> {
+http::Request TakeRequest(BeastRequest& message) {
+  const std::string_view target(message.target().data(), message.target().size());
+  const std::size_t mark = target.find('?');
+  http::Request request{.method = std::string(message.method_string()),
+                        .path = std::string(target.substr(0, mark)),
+                        .body = std::move(message.body())};
+  if (mark != std::string_view::npos) request.query = target.substr(mark + 1);
+  for (const auto& field : message)
+    request.headers[Lowercase(std::string(field.name_string()))] = std::string(field.value());
+  return request;
+}
+
+std::string Head(const http::Response& response, std::string_view framing) {
+  return fmt::format(
+      "HTTP/1.1 {} {}\r\nContent-Type: {}\r\n{}\r\n\r\n", response.status,
+      std::string(beast::http::obsolete_reason(beast::http::int_to_status(response.status))),
+      response.content_type, framing);
+}
+
+class HttpClient final : public Client, public std::enable_shared_from_this<HttpClient> {
  public:
-  Session(Runtime& runtime, tcp::socket socket, http::Handler& handler, Task on_close)
-      : runtime_(runtime),
-        socket_(std::move(socket)),
-        handler_(handler),
-        on_close_(std::move(on_close)) {}
+  HttpClient(Runtime& runtime, std::unique_ptr<Socket> socket, http::Handler& handler)
+      : Client(runtime), socket_(std::move(socket)), handler_(handler) {}
 
-  void Read() {
+  void Start() override {
     parser_.emplace();
     parser_->header_limit(kMaxHeaderBytes);
     parser_->body_limit(kMaxBodyBytes);
-    deadline_ = runtime_.After(kClientPatience, [this] { shared_from_this()->Close(); });
-    beast::http::async_read(
-        socket_, buffer_, *parser_,
-        [self = shared_from_this()](error_code error, std::size_t) { self->OnRead(error); });
+    invited_ = false;
+    Enter(input_.empty() ? Phase::kIdle : Phase::kOwing);
+    Parse();
   }
 
-  void Close() {
-    if (!socket_.is_open()) return;
-    error_code ignored;
-    socket_.close(ignored);
-    deadline_ = {};
+  void Close() override {
+    const auto self = shared_from_this();
+    closed_ = true;
+    socket_->Close();
+    feed_ = nullptr;
     serving_ = {};
-    on_close_();
   }
 
  private:
-  void OnRead(error_code error) {
-    using Problem = beast::http::error;
-    if (!socket_.is_open()) return;
-    if (error == Problem::header_limit) return Write({431, "the headers are too large\n"}, false);
-    if (error == Problem::body_limit) return Write({413, "the body is too large\n"}, false);
-    if (error.category() == make_error_code(Problem::bad_method).category() &&
-        error != Problem::end_of_stream) {
-      return Write({400, error.message() + "\n"}, false);
-    }
-    if (error) return Close();
-    auto& message = parser_->get();
-    const std::string target(message.target());
-    const std::size_t mark = target.find('?');
-    http::Request request{std::string(message.method_string()),
-                          target.substr(0, mark),
-                          mark == std::string::npos ? "" : target.substr(mark + 1),
-                          {},
-                          std::move(message.body())};
-    for (const auto& field : message)
-      request.headers[Lowercase(std::string(field.name_string()))] = std::string(field.value());
-    serving_ =
-        handler_.Serve(request, [this, keep = message.keep_alive()](http::Response response) {
-          Write(std::move(response), keep);
-        });
-  }
-
-  void Write(http::Response response, bool keep_alive) {
-    response_ = {};
-    response_.result(response.status);
-    response_.set(beast::http::field::content_type, response.content_type);
-    response_.keep_alive(keep_alive);
-    response_.content_length(response.body.size());
-    if (parser_->get().method() != beast::http::verb::head)
-      response_.body() = std::move(response.body);
-    beast::http::async_write(
-        socket_, response_, [self = shared_from_this(), keep_alive](error_code error, std::size_t) {
-          !error&& keep_alive && self->socket_.is_open() ? self->Read() : self->Close();
-        });
-  }
-
-  Runtime& runtime_;
-  tcp::socket socket_;
-  http::Handler& handler_;
-  Task on_close_;
-  beast::flat_buffer buffer_;
-  std::optional<beast::http::request_parser<beast::http::string_body>> parser_;
-  beast::http::response<beast::http::string_body> response_;
-  Timer deadline_;
-  Handle serving_;
-};
-
-class Listener : public std::enable_shared_from_this<Listener>, Pinned {
- public:
-  Listener(AsioLoop& loop, tcp::acceptor acceptor, http::Handler& handler)
-      : loop_(loop), acceptor_(std::move(acceptor)), handler_(handler) {}
-
-  ~Listener() {
-    while (!connections_.empty()) CloseOldest();
-  }
-
-  void Accept() {
-    acceptor_.async_accept([weak = weak_from_this()](error_code error, tcp::socket socket) {
-      if (const auto self = weak.lock()) self->OnAccept(error, std::move(socket));
+  /// Runs `then` unless the connection has ended meanwhile.
+  void Read(void (HttpClient::*then)(std::string_view)) {
+    socket_->Read([self = shared_from_this(), then](std::string_view bytes) {
+      bytes.empty() || self->closed_ ? self->Close() : (*self.*then)(bytes);
     });
   }
 
- private:
-  void OnAccept(error_code error, tcp::socket socket) {
-    if (error) {  // As when descriptors run out, which trying again at once would not mend.
-      pause_ = loop_.After(100ms, [this] { Accept(); });
-      return;
-    }
-    // The oldest gives way, so that idle connections cannot lock a probe out.
-    if (connections_.size() == kMaxConnections) CloseOldest();
-    socket.set_option(tcp::no_delay(true), error);
-    const std::uint64_t id = next_id_++;
-    connections_[id] = std::make_shared<Session>(loop_, std::move(socket), handler_,
-                                                 [this, id] { connections_.erase(id); });
-    connections_[id]->Read();
-    Accept();
+  void Write(std::string bytes, void (HttpClient::*then)()) {
+    writing_ = true;
+    socket_->Write(std::move(bytes), [self = shared_from_this(), then](bool ok) {
+      self->writing_ = false;
+      !ok || self->closed_ ? self->Close() : (*self.*then)();
+    });
   }
 
-  void CloseOldest() { std::shared_ptr(connections_.begin()->second)->Close(); }
+  void OnBytes(std::string_view bytes) {
+    if (phase() == Phase::kIdle) Enter(Phase::kOwing);
+    input_ += bytes;
+    Parse();
+  }
 
-  AsioLoop& loop_;
-  tcp::acceptor acceptor_;
+  void Parse() {
+    using Problem = beast::http::error;
+    boost::system::error_code error;
+    while (!input_.empty() && !parser_->is_done() && !error)
+      input_.erase(0, parser_->put(boost::asio::buffer(input_), error));
+    // The parser sets no limit on the line that announces a chunk.
+    if (error == Problem::header_limit ||
+        (error == Problem::need_more && input_.size() > kMaxHeaderBytes))
+      return Reject({431, "the headers are larger than 16 KiB\n"});
+    if (error == Problem::body_limit) return Reject({413, "the body is larger than 1 MiB\n"});
+    if (error && error != Problem::need_more) return Reject({400, error.message() + "\n"});
+    if (parser_->is_done()) return Serve();
+    if (parser_->is_header_done() && !std::exchange(invited_, true) &&
+        beast::iequals(parser_->get()[beast::http::field::expect], "100-continue"))
+      return Write("HTTP/1.1 100 Continue\r\n\r\n", &HttpClient::Parse);
+    Read(&HttpClient::OnBytes);
+  }
+
+  void Serve() {
+    Enter(Phase::kAttended);
+    // No read is pending, so until the answer it is the callback that holds this client.
+    Handle serving =
+        handler_.Serve(TakeRequest(parser_->get()), [self = shared_from_this()](auto response) {
+          if (!self->closed_) self->Respond(std::move(response));
+        });
+    if (serving) serving_ = std::move(serving);
+  }
+
+  void Respond(http::Response response) {
+    const BeastRequest& request = parser_->get();
+    if (response.feed != nullptr) return Stream(std::move(response));
+    Enter(Phase::kOwing);
+    const bool stays = request.keep_alive();
+    std::string bytes =
+        Head(response, fmt::format("Content-Length: {}{}", response.body.size(),
+                                   !stays                    ? "\r\nConnection: close"
+                                   : request.version() == 10 ? "\r\nConnection: keep-alive"
+                                                             : ""));
+    if (request.method() != beast::http::verb::head) bytes += response.body;
+    Write(std::move(bytes), stays ? &HttpClient::Restart : &HttpClient::Close);
+  }
+
+  void Restart() {
+    serving_ = {};
+    Start();
+  }
+
+  void Reject(const http::Response& response) {
+    Write(Head(response,
+               fmt::format("Content-Length: {}\r\nConnection: close", response.body.size())) +
+              response.body,
+          &HttpClient::Linger);
+  }
+
+  // Closing with bytes unread would reset the connection, and the client would miss the reason.
+  void Linger() {
+    boost::system::error_code ignored;
+    socket_->tcp().shutdown(boost::asio::socket_base::shutdown_send, ignored);
+    Discard({});
+  }
+
+  void Discard(std::string_view /*bytes*/) { Read(&HttpClient::Discard); }
+
+  void Stream(http::Response response) {
+    if (AsksForWebSocket(parser_->get())) {
+      serving_ = FeedWebSocket(std::move(socket_->tcp()), parser_->get(), std::move(response.feed),
+                               [self = shared_from_this()] { self->Close(); });
+      return;
+    }
+    feed_ = std::move(response.feed);
+    feed_->OnMore([this] { SendNext(); });
+    Write(Head(response, chunked() ? "Transfer-Encoding: chunked" : "Connection: close"),
+          &HttpClient::SendNext);
+    Discard({});
+  }
+
+  void SendNext() {
+    if (writing_) return;
+    const std::optional<std::string> line = feed_->Next();
+    if (!line) return;
+    Write(chunked() ? fmt::format("{:x}\r\n{}\n\r\n", line->size() + 1, *line) : *line + "\n",
+          &HttpClient::SendNext);
+  }
+
+  bool chunked() const { return parser_->get().version() > 10; }
+
+  std::unique_ptr<Socket> socket_;
   http::Handler& handler_;
-  std::map<std::uint64_t, std::shared_ptr<Session>> connections_;
-  std::uint64_t next_id_ = 0;
-  Timer pause_;
+  std::string input_;  // Read, and not yet parsed.
+  std::optional<beast::http::request_parser<beast::http::string_body>> parser_;
+  bool invited_ = false;  // Whether `Expect` has been looked at.
+  bool writing_ = false;
+  bool closed_ = false;
+  std::shared_ptr<Feed> feed_;
+  Handle serving_;
 };
 
 }  // namespace
 
 Result<Handle> ServeHttp(AsioLoop& loop, const HostPort& address, http::Handler& handler) {
-  try {
-    const tcp::endpoint endpoint(boost::asio::ip::make_address(address.host),
-                                 static_cast<std::uint16_t>(address.port));
-    auto listener =
-        std::make_shared<Listener>(loop, tcp::acceptor(loop.context(), endpoint), handler);
-    listener->Accept();
-    return Handle(std::move(listener));
-  } catch (const boost::system::system_error& error) {
-    return Fail("cannot listen on {}: {}", address.ToString(), error.code().message());
-  }
+  return Listen(loop, address, [&loop, &handler](boost::asio::ip::tcp::socket socket) {
+    return std::make_shared<HttpClient>(loop, std::make_unique<PlainSocket>(std::move(socket)),
+                                        handler);
+  });
 }
 
 }  // namespace scrim::io

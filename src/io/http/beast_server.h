@@ -8,7 +8,7 @@
 namespace scrim::io {
 
 /// Serves HTTP/1.1 on the loop until the Handle is dropped; the handler must live that long. It
-/// takes 1,024 connections, 16 KiB of headers and 1 MiB of body, and waits 60s for a client.
+/// takes 16 KiB of headers and 1 MiB of body. io/tcp/listener.h has the rules for connections.
 Result<Handle> ServeHttp(AsioLoop& loop, const HostPort& address, http::Handler& handler);
 
 }  // namespace scrim::io

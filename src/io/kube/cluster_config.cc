@@ -39,6 +39,10 @@ void ClusterFlags::AddTo(Flags& flags) {
 }
 
 Result<ClusterConfig> ClusterFlags::Load(Files& files) const {
+  const std::string host = EnvironmentVariable("KUBERNETES_SERVICE_HOST");
+  if (pod_first && !host.empty()) {
+    if (Result<ClusterConfig> config = InCluster(files, host)) return config;
+  }
   if (!kubeconfig.empty()) return ReadKubeconfig(files, {kubeconfig}, context);
   if (const std::string list = EnvironmentVariable("KUBECONFIG"); !list.empty()) {
     Strings paths = Split(list, ':');
@@ -46,9 +50,7 @@ Result<ClusterConfig> ClusterFlags::Load(Files& files) const {
     if (paths.empty()) return Fail("none of the files in KUBECONFIG exists: {}", list);
     return ReadKubeconfig(files, paths, context);
   }
-  if (const std::string host = EnvironmentVariable("KUBERNETES_SERVICE_HOST");
-      !host.empty() && context.empty())
-    return InCluster(files, host);
+  if (!host.empty() && context.empty()) return InCluster(files, host);
   const std::string usual = EnvironmentVariable("HOME") + "/.kube/config";
   if (!Exists(usual))
     return Fail(

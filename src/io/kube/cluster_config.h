@@ -49,6 +49,7 @@ Result<ClusterConfig> ReadKubeconfig(Files& files, const Strings& paths,
 struct ClusterFlags {
   std::string kubeconfig;
   std::string context;
+  bool pod_first = false;  // Whether a Pod's service account, if there is one, beats the rest.
 
   void AddTo(Flags& flags);
 

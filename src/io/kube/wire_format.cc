@@ -1,21 +1,12 @@
 #include "io/kube/wire_format.h"
 
-#include <cctype>
+#include "base/url.h"
 
 namespace scrim::io {
 namespace {
 
 using kube::Status;
 using kube::Verb;
-
-std::string PercentEncode(std::string_view text) {
-  std::string encoded;
-  for (const unsigned char c : text) {
-    const bool plain = std::isalnum(c) != 0 || c == '-' || c == '.' || c == '_';
-    encoded += plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
-  }
-  return encoded;
-}
 
 std::string CollectionPath(const kube::Resource& resource, const std::string& ns) {
   const std::string scope =

@@ -1,5 +1,7 @@
 #include "io/os/program.h"
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <iostream>
 
@@ -10,13 +12,23 @@ std::string EnvironmentVariable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+StringMap Environment() {
+  StringMap variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (const std::size_t equals = text.find('='); equals != std::string_view::npos)
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return variables;
+}
+
 int Report(const Error& error, int status) {
   std::cerr << error.message << "\n";
   return status;
 }
 
 std::optional<int> ParseOrExit(Flags& flags, const Strings& arguments) {
-  const auto parsed = flags.Parse(arguments);
+  const auto parsed = flags.Parse(arguments, Environment());
   if (!parsed) return Report({parsed.error().message + "\nSee --help."}, kBadUsage);
   const std::optional<std::string>& text = *parsed;
   if (!text) return std::nullopt;

@@ -14,6 +14,9 @@ inline constexpr int kBadUsage = 2;
 /// Empty if it is not set.
 std::string EnvironmentVariable(const char* name);
 
+/// All the variables.
+StringMap Environment();
+
 /// Prints the error to stderr, and returns `status`.
 int Report(const Error& error, int status);
 

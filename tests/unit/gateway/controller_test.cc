@@ -1,4 +1,4 @@
-#include "app/controller.h"
+#include "app/controller/controller.h"
 
 #include "fakes/runtime/memory_files.h"
 #include "fakes/xds/fake_proxy.h"

@@ -1,4 +1,4 @@
-#include "app/operations.h"
+#include "app/controller/operations.h"
 
 namespace scrim::app {
 

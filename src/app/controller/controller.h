@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "app/controller_options.h"
+#include "app/controller/controller_options.h"
 #include "base/env.h"
 #include "kube/api.h"
 #include "locality/node_labels.h"

@@ -1,4 +1,4 @@
-#include "app/gateway_options.h"
+#include "app/controller/gateway_options.h"
 
 #include "base/problems.h"
 #include "base/yaml/document.h"

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/gateway_options.h"
+#include "app/controller/gateway_options.h"
 #include "kube/resource.h"
 
 namespace scrim::app {

@@ -1,4 +1,4 @@
-#include "app/controller_options.h"
+#include "app/controller/controller_options.h"
 
 #include "kube/names.h"
 

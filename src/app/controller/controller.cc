@@ -1,6 +1,6 @@
-#include "app/controller.h"
+#include "app/controller/controller.h"
 
-#include "app/reloader.h"
+#include "app/controller/reloader.h"
 #include "gateway/controller.h"
 #include "xds/server.h"
 

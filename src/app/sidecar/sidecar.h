@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "app/sidecar/sidecar_options.h"
+#include "base/env.h"
+#include "base/files.h"
+#include "base/ports.h"
+#include "base/process.h"
+#include "kube/api.h"
+
+namespace scrim::app {
+
+/// `scrim-sidecar`, built from interfaces: the same in production and in a simulation. It starts
+/// when it is made, and ends through `process`; destroying it before is a crash.
+class Sidecar : Pinned {
+ public:
+  /// All of these outlive the Sidecar.
+  struct Parts {
+    Env env;
+    Process& process;
+    Ports& ports;
+    Files& files;
+    kube::Api* api = nullptr;  // Needed only in a cluster.
+  };
+
+  /// The options have passed their Check.
+  Sidecar(const Parts& parts, const SidecarOptions& options);
+  ~Sidecar();
+
+ private:
+  struct Components;
+  std::unique_ptr<Components> components_;
+};
+
+}  // namespace scrim::app

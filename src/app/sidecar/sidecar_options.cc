@@ -1,0 +1,109 @@
+#include "app/sidecar/sidecar_options.h"
+
+#include "base/problems.h"
+#include "kube/names.h"
+#include "sdk/conformance.h"
+
+namespace scrim::app {
+namespace {
+
+constexpr std::int64_t kMaxSeconds = 365 * 24h / 1s;
+
+Flags::Setter SetCalls(Strings& calls) {
+  return [&calls](const std::string& list) -> Result<void> {
+    const Strings known = sdk::Conformance::Names();
+    calls = list.empty() ? Strings() : Split(list, ',');
+    for (const std::string& name : calls) {
+      if (std::ranges::count(known, name) == 0)
+        return Fail("unknown call {}{}", Quote(name), Suggest(name, known));
+    }
+    return {};
+  };
+}
+
+}  // namespace
+
+void SidecarOptions::AddTo(Flags& flags) {
+  flags.Add("--address HOST", "Serve gRPC and REST here; empty is every interface", address);
+  flags.OrVariable("ADDRESS");
+  flags.Add("--grpc-port PORT", "The port of gRPC", grpc_port, 1, 65535);
+  flags.OrVariable("GRPC_PORT");
+  flags.Add("--http-port PORT", "The port of REST", http_port, 1, 65535);
+  flags.OrVariable("HTTP_PORT");
+  flags.AddSwitch("--legacy-ports", "Also serve on 59357 and 59358, as SDKs of 2018 expect",
+                  legacy_ports);
+  flags.OrVariable("LEGACY_PORTS");
+  gates.AddTo(flags);
+  flags.Add("--log-level LEVEL", "Error, Warn, Info, Debug or Trace", log_level);
+  flags.OrVariable("LOG_LEVEL");
+  flags.Add("--delay SECONDS", "Wait before starting", delay_seconds, 0, kMaxSeconds);
+  flags.OrVariable("DELAY");
+
+  flags.Section("In a cluster");
+  flags.Add("--gameserver-name NAME", "The GameServer", server.name);
+  flags.OrVariable("GAMESERVER_NAME");
+  flags.Add("--pod-namespace NAME", "Its namespace", server.ns);
+  flags.OrVariable("POD_NAMESPACE");
+  flags.Add("--kubeconfig FILE", "Used outside a Pod, as KUBECONFIG and ~/.kube/config are",
+            kubeconfig);
+  flags.Add("--health-port PORT", "Serve the probes here, on every interface", health_port, 1,
+            65535);
+  flags.OrVariable("HEALTH_PORT");
+  flags.Add("--request-rate-limit DURATION", "Gather calls for this long before a write",
+            batch_period);
+  flags.OrVariable("REQUEST_RATE_LIMIT");
+  flags.AddSwitch("--graceful-termination",
+                  "As a plain container, outlast SIGTERM until Shutdown (default true)",
+                  graceful_termination);
+
+  flags.Section("On a developer's machine");
+  flags.AddSwitch("--local", "Keep the GameServer in memory", local);
+  flags.OrVariable("LOCAL");
+  flags.Add("-f,--file FILE", "Take it from this YAML or JSON, and again when that changes", file);
+  flags.OrVariable("FILE");
+  flags.Add("--test CALLS", "Run locally, and fail unless just these calls are made",
+            SetCalls(test));
+  flags.OrVariable("TEST");
+  flags.Add("--sdk-name NAME", "Name the SDK under test in the log", sdk_name);
+  flags.OrVariable("SDK_NAME");
+  flags.Add("--timeout SECONDS", "Exit after this long; 0 is never", timeout_seconds, 0,
+            kMaxSeconds);
+  flags.OrVariable("TIMEOUT");
+}
+
+Result<void> SidecarOptions::Check() const {
+  Problems problems;
+  if (grpc_port == http_port) problems.Add("--grpc-port and --http-port must differ");
+  if (!in_cluster()) return problems.Check();
+  if (health_port == grpc_port || health_port == http_port)
+    problems.Add("--health-port must differ from --grpc-port and --http-port");
+  if (server.name.empty() || server.ns.empty()) {
+    problems.Add(
+        "in a cluster, GAMESERVER_NAME and POD_NAMESPACE must be set; elsewhere, give --local");
+  } else if (!kube::IsDnsSubdomain(server.name) || !kube::IsDnsLabel(server.ns)) {
+    problems.Add(fmt::format("{} is no valid namespace and name", Quote(server.ToString())));
+  }
+  return problems.Check();
+}
+
+void SidecarOptions::WarnOfUnused(const Flags& flags, Log& log) const {
+  const Strings unused =
+      in_cluster() ? Strings{"--file", "--sdk-name", "--timeout"}
+                   : Strings{"--gameserver-name", "--pod-namespace",      "--kubeconfig",
+                             "--health-port",     "--request-rate-limit", "--graceful-termination"};
+  for (const std::string& flag : unused) {
+    if (flags.Given(flag))
+      log.Warn("{} has no effect {} --local or --test", flag, in_cluster() ? "without" : "with");
+  }
+}
+
+std::optional<Severity> ParseLogLevel(std::string_view level) {
+  const std::string word = Lowercase(level);
+  if (word == "trace" || word == "debug") return Severity::kDebug;
+  if (word == "info" || word.empty()) return Severity::kInfo;
+  if (word == "warn" || word == "warning") return Severity::kWarning;
+  if (word == "error" || word == "fatal" || word == "panic") return Severity::kError;
+  return std::nullopt;
+}
+
+}  // namespace scrim::app

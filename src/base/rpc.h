@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/feed.h"
+#include "base/result.h"
+
+namespace scrim::rpc {
+
+/// gRPC's numbers.
+enum class Code {
+  kOk = 0,
+  kUnknown = 2,
+  kInvalidArgument = 3,
+  kNotFound = 5,
+  kResourceExhausted = 8,
+  kUnimplemented = 12,
+  kInternal = 13,
+};
+
+struct Status {
+  Code code = Code::kOk;
+  std::string message;
+};
+
+template <typename T>
+using Outcome = tl::expected<T, Status>;
+
+template <typename... Args>
+tl::unexpected<Status> Refuse(Code code, fmt::format_string<Args...> format, Args&&... args) {
+  return tl::unexpected(Status{code, fmt::format(format, std::forward<Args>(args)...)});
+}
+
+/// One encoded message, or a stream of them.
+struct Reply {
+  std::string message;
+  std::shared_ptr<Feed> feed;
+};
+
+/// Maps gRPC messages to replies, and knows no sockets. A method is `/package.Service/Name`.
+class Handler : Pinned {
+ public:
+  enum class Requests { kOne, kAnyNumber };
+
+  virtual ~Handler() = default;
+
+  /// How many messages a call brings; nothing if there is no such method.
+  virtual std::optional<Requests> Find(std::string_view method) const = 0;
+
+  /// Runs for each message of a call. The client gets the first refusal, or else the last reply.
+  virtual Outcome<Reply> Serve(std::string_view method, std::string_view message) = 0;
+};
+
+}  // namespace scrim::rpc

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <boost/asio/ip/tcp.hpp>
+
+#include <functional>
+#include <memory>
+
+#include "base/ip_address.h"
+#include "base/result.h"
+#include "io/loop/asio_loop.h"
+
+namespace scrim::io {
+
+/// One client of a listener. Its pending operations keep it alive, and Close ends them.
+class Client : Pinned {
+ public:
+  /// What a client waits in, which decides whether it can be made to give way.
+  enum class Phase {
+    kIdle,      // Between requests. It may stay for ever, unless the room is needed.
+    kOwing,     // In the middle of a request, or not taking its reply. It may stay a minute.
+    kAttended,  // In a call or a stream. It may stay.
+  };
+
+  virtual ~Client() = default;
+
+  virtual void Start() = 0;
+  virtual void Close() = 0;
+
+  Phase phase() const { return phase_; }
+  Time since() const { return since_; }
+
+ protected:
+  explicit Client(Runtime& runtime) : runtime_(runtime), since_(runtime.Now()) {}
+
+  void Enter(Phase phase) {
+    phase_ = phase;
+    since_ = runtime_.Now();
+  }
+
+ private:
+  Runtime& runtime_;
+  Phase phase_ = Phase::kIdle;
+  Time since_;
+};
+
+using MakeClient = std::function<std::shared_ptr<Client>(boost::asio::ip::tcp::socket)>;
+
+/// Accepts clients until the Handle is dropped, which closes them. The host is an address, a name,
+/// or empty for every interface. With 1,024 clients, or no descriptor left, the one that has been
+/// idle or owing for longest gives way, so that idle connections lock nobody out.
+Result<Handle> Listen(AsioLoop& loop, const HostPort& address, MakeClient make);
+
+}  // namespace scrim::io

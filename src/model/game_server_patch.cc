@@ -1,0 +1,80 @@
+#include "model/game_server_patch.h"
+
+namespace scrim::model {
+namespace {
+
+template <typename T>
+Json Written(const T& plain) {
+  return plain;
+}
+
+Json Written(State state) { return NameOf(state); }
+Json Written(Time time) { return FormatMicroTime(time); }
+Json Written(const Address& entry) { return {{"type", entry.type}, {"address", entry.address}}; }
+Json Written(const PublishedPort& port) { return {{"name", port.name}, {"port", port.number}}; }
+Json Written(const ListState& list) {
+  return {{"capacity", list.capacity}, {"values", list.values}};
+}
+
+Json Written(const CounterState& counter) {
+  return {{"count", counter.count}, {"capacity", counter.capacity}};
+}
+
+Json Written(const Players& players) {
+  return {{"count", players.ids.size()}, {"capacity", players.capacity}, {"ids", players.ids}};
+}
+
+template <typename T>
+Json Written(const std::optional<T>& value) {
+  return value ? Written(*value) : Json();
+}
+
+template <typename T>
+Json Written(const std::vector<T>& items) {
+  Json list = Json::array();
+  for (const T& item : items) list.push_back(Written(item));
+  return list;
+}
+
+template <typename T>
+Json Written(const std::map<std::string, T>& entries) {
+  Json map = Json::object();
+  for (const auto& [name, entry] : entries) map[name] = Written(entry);
+  return map;
+}
+
+}  // namespace
+
+kube::Request PatchGameServer(const GameServer& before, const GameServer& after) {
+  // A failed `test` gets 422, as an invalid object does. A stale version that is put in gets 409.
+  // For the same reason each field is set whole: no path can be missing from a newer object.
+  Json patch = Json::array();
+  const auto add = [&patch](const char* op, const char* path, Json value) {
+    patch.push_back({{"op", op}, {"path", path}, {"value", std::move(value)}});
+  };
+  const auto set = [&add](const char* path, const auto& old, const auto& value) {
+    if (value != old) add("add", path, Written(value));
+  };
+  add("replace", "/metadata/resourceVersion", before.meta.resource_version);
+  set("/metadata/labels", before.labels, after.labels);
+  set("/metadata/annotations", before.annotations, after.annotations);
+
+  const GameServerStatus& old = before.status;
+  const GameServerStatus& status = after.status;
+  if (!before.has_status && status != old) add("add", "/status", Json::object());
+  set("/status/state", old.state, status.state);
+  set("/status/nodeName", old.node, status.node);
+  set("/status/address", old.address, status.address);
+  set("/status/addresses", old.addresses, status.addresses);
+  set("/status/ports", old.ports, status.ports);
+  set("/status/reservedUntil", old.reserved_until, status.reserved_until);
+  set("/status/players", old.players, status.players);
+  set("/status/counters", old.counters, status.counters);
+  set("/status/lists", old.lists, status.lists);
+  return {.verb = kube::Verb::kJsonPatch,
+          .resource = kGameServers,
+          .key = before.meta.key,
+          .body = std::move(patch)};
+}
+
+}  // namespace scrim::model

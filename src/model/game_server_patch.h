@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kube/api.h"
+#include "model/game_server.h"
+
+namespace scrim::model {
+
+/// The JSON patch that turns `before` into `after`. It gets 409 unless the object is still at the
+/// version of `before`, and leaves alone the fields that GameServer does not hold.
+kube::Request PatchGameServer(const GameServer& before, const GameServer& after);
+
+}  // namespace scrim::model

@@ -1,0 +1,209 @@
+#include "sdk/cluster_record.h"
+
+#include "base/hash.h"
+#include "model/game_server_patch.h"
+
+namespace scrim::sdk {
+namespace {
+
+using model::State;
+
+/// How long after a conflict the watch may take to bring the newer version.
+constexpr Duration kWatchPatience = 1s;
+
+/// Whether the content is to blame, rather than the moment or our permissions.
+bool BlamesContent(const kube::Status& status) {
+  const bool denied = status.code == 403 && status.message.find("denied") != std::string::npos;
+  return denied || status.code == 400 || status.code == 413 ||
+         status.code == kube::Status::kInvalid;
+}
+
+}  // namespace
+
+ClusterRecord::ClusterRecord(Env env, kube::Api& api, kube::Key key, Duration period)
+    : env_(env),
+      api_(api),
+      period_(period),
+      backoff_(500ms, 4s),
+      chronicle_(env, api),
+      own_(env, api, std::move(key), [this](auto server) { OnServer(std::move(server)); }) {}
+
+void ClusterRecord::Request(State state, Duration span) {
+  state_requested_ = true;
+  shutdown_requested_ |= state == State::kShutdown;
+  const bool ending = std::ranges::any_of(
+      batches_, [](const Batch& batch) { return batch.wish && IsFinal(batch.wish->state); });
+  if (presence_ == Presence::kPresent && !stored_.Ended() && !ending) {
+    // After an outage, a Ready that the game has taken back must not show even for a moment.
+    for (Batch& batch : batches_) batch.wish.reset();
+    OpenBatch().wish = Wish{state, span, env_.runtime.Now(), AllocationOf(stored_)};
+    reservation_ = {};
+  }
+  progressed_.Emit();
+}
+
+rpc::Outcome<void> ClusterRecord::Edit(const Edits& edits) {
+  if (presence_ != Presence::kPresent)
+    return rpc::Refuse(rpc::Code::kUnknown, "not found. The GameServer has been deleted");
+  std::size_t pending = 0;
+  for (const Batch& batch : batches_) pending += batch.edits.Weight();
+  if (pending > kMaxPendingBytes) {
+    return rpc::Refuse(rpc::Code::kResourceExhausted,
+                       "more than 1 MiB of changes wait for the Kubernetes API; try again later");
+  }
+  OpenBatch().edits.Append(edits);
+  edits.ApplyTo(expected_);
+  return {};
+}
+
+void ClusterRecord::Hurry() {
+  period_ = 0s;
+  backoff_ = {100ms, 1s};
+  if (!batches_.empty() && !writing_) WriteIn(0s);
+}
+
+std::string ClusterRecord::DescribePending() const {
+  Strings parts;
+  for (const Batch& batch : batches_) {
+    if (batch.edits.Weight() > 0) parts.push_back(batch.edits.Describe());
+    if (batch.wish) parts.push_back("the state " + NameOf(batch.wish->state));
+  }
+  return Join(parts);
+}
+
+ClusterRecord::Batch& ClusterRecord::OpenBatch() {
+  if (batches_.empty()) WriteIn(period_);
+  if (batches_.empty() || !batches_.back().name.empty()) {
+    batches_.emplace_back();
+    opened_ = env_.runtime.Now();
+  }
+  return batches_.back();
+}
+
+void ClusterRecord::OnServer(std::optional<model::GameServer> server) {
+  if (!server || server->meta.uid != stored_.meta.uid) Forget("the GameServer has been deleted");
+  presence_ = server ? Presence::kPresent : Presence::kAbsent;
+  if (server) {
+    stored_ = std::move(*server);
+    const std::string written = ValueOf(stored_.annotations, kBatchAnnotation);
+    if (!batches_.empty() && !written.empty() && batches_.front().name == written) OnCommit();
+    if (std::exchange(outdated_, false)) WriteIn(0s);
+    Project();
+    AwaitReservation();
+    AnnounceChange();
+  }
+  progressed_.Emit();
+}
+
+void ClusterRecord::WriteIn(Duration delay) {
+  next_write_ = env_.runtime.After(delay, [this] { Write(); });
+}
+
+void ClusterRecord::Write() {
+  if (std::exchange(outdated_, false)) own_.ListAgain();
+  Batch& batch = batches_.front();
+  if (batch.name.empty()) batch.name = Hex(env_.runtime.Random());
+  model::GameServer after = stored_;
+  batch.edits.ApplyTo(after);
+  batch.granted = batch.wish && Grant(*batch.wish, own_stamp_, env_.runtime.Now(), after);
+  if (batch.granted && batch.wish->state == State::kAllocated) own_stamp_ = batch.wish->Stamp();
+  // A patch that changes nothing is still sent, to learn that the cache was right. It needs no
+  // name, and so wakes no watcher.
+  if (batch.in_doubt || after.status != stored_.status || after.labels != stored_.labels ||
+      after.annotations != stored_.annotations)
+    after.annotations[kBatchAnnotation] = batch.name;
+  writing_ = true;
+  call_ = api_.Send(model::PatchGameServer(stored_, after),
+                    [this, name = batch.name, version = stored_.meta.resource_version](
+                        const kube::Reply& reply) { OnReply(name, version, reply); });
+}
+
+void ClusterRecord::OnReply(const std::string& batch, const std::string& version,
+                            const kube::Reply& reply) {
+  if (reply) own_.LearnFromReply(*reply);
+  if (batches_.empty() || batches_.front().name != batch) return;  // The object has told us.
+  writing_ = false;
+  if (reply) {
+    OnCommit();
+  } else if (reply.error().code == kube::Status::kConflict) {
+    outdated_ = stored_.meta.resource_version == version;
+    WriteIn(outdated_ ? kWatchPatience : 0s);
+  } else {
+    OnRefusal(reply.error());
+  }
+  Project();
+  AwaitReservation();
+  progressed_.Emit();
+}
+
+void ClusterRecord::OnRefusal(const kube::Status& status) {
+  Batch& batch = batches_.front();
+  const std::string name = stored_.meta.key.ToString();
+  if (status.code == kube::Status::kNotFound) own_.ListAgain();
+  batch.in_doubt |= status.IsTransient();
+  std::vector<Edits> parts = batch.edits.Parts();
+  if (!BlamesContent(status) || parts.empty()) {
+    env_.log.Warn("cannot write GameServer {}, and will try again: {}", name, status.message);
+    return WriteIn(backoff_.Next(env_.runtime));
+  }
+  if (parts.size() == 1 && !batch.wish) {
+    env_.log.Write(Severity::kError, fmt::format("GameServer {}: the change to {} is dropped: {}",
+                                                 name, batch.edits.Describe(), status.message));
+    return NextBatch();
+  }
+  // Each part goes alone, so that the bad one holds up no other. The state goes last, since a
+  // Shutdown ends the object.
+  if (batch.wish) parts.emplace_back();
+  std::optional<Wish> wish = std::move(batch.wish);
+  batches_.pop_front();
+  for (auto part = parts.rbegin(); part != parts.rend(); ++part)
+    batches_.push_front({*part, std::exchange(wish, {}), Hex(env_.runtime.Random())});
+  WriteIn(0s);
+}
+
+void ClusterRecord::OnCommit() {
+  const Batch& batch = batches_.front();
+  chronicle_.NoteEdits(stored_, batch.edits);
+  if (batch.wish && batch.granted) chronicle_.NoteState(stored_, *batch.wish);
+  if (batch.wish && !batch.granted) {
+    env_.log.Info("the state {} is not written, as the GameServer is {} by now",
+                  NameOf(batch.wish->state),
+                  stored_.meta.deleting ? "being deleted" : NameOf(stored_.status.state));
+  }
+  NextBatch();
+}
+
+void ClusterRecord::NextBatch() {
+  batches_.pop_front();
+  writing_ = outdated_ = false;
+  backoff_.Reset();
+  next_write_ = {};
+  if (batches_.empty()) return;
+  const bool open = batches_.front().name.empty();
+  WriteIn(open ? std::max<Duration>(opened_ + period_ - env_.runtime.Now(), 0s) : 0s);
+}
+
+void ClusterRecord::Forget(std::string_view why) {
+  if (const std::string pending = DescribePending(); !pending.empty())
+    env_.log.Info("{}, so this is not written: {}", why, pending);
+  while (!batches_.empty()) NextBatch();
+  reservation_ = {};
+}
+
+void ClusterRecord::Project() {
+  expected_ = stored_;
+  for (const Batch& batch : batches_) batch.edits.ApplyTo(expected_);
+}
+
+// The object holds the deadline, so it outlasts a restart.
+void ClusterRecord::AwaitReservation() {
+  reservation_ = {};
+  const std::optional<Time> until = stored_.status.reserved_until;
+  const bool superseded =
+      std::ranges::any_of(batches_, [](const Batch& batch) { return batch.wish.has_value(); });
+  if (stored_.status.state != State::kReserved || !until || superseded) return;
+  reservation_ = env_.runtime.After(std::max<Duration>(*until - env_.runtime.Now(), 0s),
+                                    [this] { Request(State::kRequestReady, 0s); });
+}
+
+}  // namespace scrim::sdk

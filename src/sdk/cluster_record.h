@@ -1,0 +1,93 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+
+#include "base/backoff.h"
+#include "sdk/chronicle.h"
+#include "sdk/own_server.h"
+#include "sdk/record.h"
+#include "sdk/wish.h"
+
+namespace scrim::sdk {
+
+/// A GameServer in a cluster. Calls are acknowledged at once, gathered into a batch, and written as
+/// one conditional patch. The patch also stores the batch's name, so after a lost reply the object
+/// itself says whether to send it again.
+class ClusterRecord final : public Record {
+ public:
+  /// Of edits that wait to be written, as during an outage.
+  static constexpr std::size_t kMaxPendingBytes = 1 << 20;
+
+  enum class Presence { kUnknown, kPresent, kAbsent };
+
+  /// A batch is written `period` after its first call.
+  ClusterRecord(Env env, kube::Api& api, kube::Key key, Duration period);
+
+  const model::GameServer& stored() const override { return stored_; }
+  const model::GameServer& expected() const override { return expected_; }
+  void Request(model::State state, Duration span) override;
+  rpc::Outcome<void> Edit(const Edits& edits) override;
+
+  /// From now on, writes without waiting for the period.
+  void Hurry();
+
+  Presence presence() const { return presence_; }
+
+  /// What has been acknowledged and not written; empty if nothing.
+  std::string DescribePending() const;
+
+  bool state_requested() const { return state_requested_; }
+  bool shutdown_requested() const { return shutdown_requested_; }
+
+  /// Runs when any of the four above may have changed.
+  Handle OnProgress(Task task) { return progressed_.Subscribe(std::move(task)); }
+
+ private:
+  struct Batch {
+    Edits edits;
+    std::optional<Wish> wish;
+    std::string name;       // Empty while it takes more calls.
+    bool in_doubt = false;  // Whether an attempt may yet be committed.
+    bool granted = false;   // Whether the last attempt carried the wish.
+  };
+
+  Batch& OpenBatch();
+  void OnServer(std::optional<model::GameServer> server);
+  void WriteIn(Duration delay);
+  void Write();
+  void OnReply(const std::string& batch, const std::string& version, const kube::Reply& reply);
+  void OnRefusal(const kube::Status& status);
+  void OnCommit();
+  void NextBatch();
+  void Forget(std::string_view why);
+  void Project();
+  void AwaitReservation();
+
+  Env env_;
+  kube::Api& api_;
+  Duration period_;
+  Presence presence_ = Presence::kUnknown;
+  model::GameServer stored_;
+  model::GameServer expected_;
+
+  /// The first is being written and the last may be open. Only a refusal makes more than two.
+  std::deque<Batch> batches_;
+  Time opened_;
+  bool writing_ = false;
+  bool outdated_ = false;  // Whether a conflict showed that the cache is behind.
+  std::optional<std::string> own_stamp_;
+  bool state_requested_ = false;
+  bool shutdown_requested_ = false;
+
+  Backoff backoff_;
+  Signal<> progressed_;
+  Chronicle chronicle_;
+  Timer next_write_;
+  Timer reservation_;
+  Handle call_;
+  OwnServer own_;
+};
+
+}  // namespace scrim::sdk

@@ -1,0 +1,154 @@
+#include "sdk/rest_api.h"
+
+#include <sstream>
+
+#include "agones/beta.pb.h"
+#include "base/url.h"
+#include "sdk/message_json.h"
+
+namespace scrim::sdk {
+namespace {
+
+using rpc::Code;
+
+int HttpStatusOf(Code code) {
+  switch (code) {
+    case Code::kInvalidArgument:
+      return 400;
+    case Code::kNotFound:
+      return 404;
+    case Code::kResourceExhausted:
+      return 429;
+    case Code::kUnimplemented:
+      return 501;
+    default:
+      return 500;
+  }
+}
+
+/// Some clients escape the colon of `:addValue`.
+std::string WithPlainColons(std::string path) {
+  for (std::size_t at = path.find('%'); at != std::string::npos; at = path.find('%', at + 1)) {
+    if (Lowercase(path.substr(at, 3)) == "%3a") path.replace(at, 3, ":");
+  }
+  return path;
+}
+
+/// What stands in the path for the route's `{}`, or the empty string; nothing if it does not fit.
+std::optional<std::string_view> MatchRoute(std::string_view route, std::string_view path) {
+  const std::size_t hole = route.find("{}");
+  if (hole == std::string_view::npos) return route == path ? std::optional("") : std::nullopt;
+  const std::string_view tail = route.substr(hole + 2);
+  if (path.size() < hole + tail.size() || !path.starts_with(route.substr(0, hole)) ||
+      !path.ends_with(tail))
+    return std::nullopt;
+  const std::string_view name = path.substr(hole, path.size() - hole - tail.size());
+  return name.find('/') == std::string_view::npos ? std::optional(name) : std::nullopt;
+}
+
+/// The mask is the query's, or else the body's keys.
+rpc::Outcome<void> ReadMask(const std::string& query, const Json& body,
+                            agones::dev::sdk::beta::UpdateListRequest& request) {
+  const std::optional<StringMap> parameters = ParseQuery(query);
+  if (!parameters) return rpc::Refuse(Code::kInvalidArgument, "the query has a broken escape");
+  const std::string given =
+      ValueOf(*parameters, "updateMask") + ValueOf(*parameters, "update_mask");
+  google::protobuf::FieldMask& mask = *request.mutable_update_mask();
+  if (!given.empty()) {
+    for (const std::string& path : Split(given, ',')) mask.add_paths(path);
+    return {};
+  }
+  mask.add_paths("name");  // A mask with no paths would mean more than nothing.
+  for (const auto& [key, value] : body.items()) {
+    if (request.list().GetDescriptor()->FindFieldByName(key) == nullptr)
+      return rpc::Refuse(Code::kInvalidArgument, "a list has no field {}", Quote(key));
+    mask.add_paths(key);
+  }
+  return {};
+}
+
+rpc::Outcome<Json> ReadBody(std::string_view text, Message& message) {
+  const Result<Json> body = Trim(text).empty() ? Json::object() : ParseJson(text);
+  if (!body) return rpc::Refuse(Code::kInvalidArgument, "the body is {}", body.error().message);
+  const auto read = Decode(*body, [&message](const Field& field) { ReadMessage(field, message); });
+  if (!read) return rpc::Refuse(Code::kInvalidArgument, "{}", read.error().message);
+  return *body;
+}
+
+}  // namespace
+
+Handle RestApi::Serve(const http::Request& request, Respond respond) {
+  constexpr const char* kJson = "application/json";
+  if (request.path == "/health" && request.body.empty()) {
+    respond({400});
+  } else if (rpc::Outcome<rpc::Reply> reply = Route(request)) {
+    respond({200, std::move(reply->message), kJson, std::move(reply->feed)});
+  } else {
+    const auto& [code, message] = reply.error();
+    respond({HttpStatusOf(code),
+             fmt::format(R"({{"code":{},"message":{},"details":[]}})", static_cast<int>(code),
+                         Dump(message)),
+             kJson});
+  }
+  return {};
+}
+
+rpc::Outcome<rpc::Reply> RestApi::Route(const http::Request& request) {
+  // A client that can only post forms names its method in a header, or reaches a GET route.
+  const bool form = request.method == "POST" &&
+                    ValueOf(request.headers, "content-type") == "application/x-www-form-urlencoded";
+  const std::string override = form ? ValueOf(request.headers, "x-http-method-override") : "";
+  const std::string verb = Lowercase(override.empty() ? request.method : override);
+  const std::string path = WithPlainColons(request.path);
+  const Rpc* chosen = nullptr;
+  std::optional<std::string_view> name;
+  bool path_known = false;
+  for (const Rpc& rpc : AllRpcs()) {
+    const auto match = MatchRoute(rpc.route, path);
+    if (!match) continue;
+    path_known = true;
+    const bool exact = Lowercase(rpc.verb) == verb;
+    if (exact || (form && verb == "post" && rpc.verb == "GET"))
+      std::tie(chosen, name) = std::pair(&rpc, match);
+    if (exact) break;
+  }
+  if (chosen == nullptr && path_known)
+    return rpc::Refuse(Code::kUnimplemented, "Method Not Allowed");
+  if (chosen == nullptr) return rpc::Refuse(Code::kNotFound, "Not Found");
+  if (chosen->kind == Rpc::Kind::kHealth) return TakePings(*chosen, request.body);
+  return Call(*chosen, PercentDecode(*name), request);
+}
+
+rpc::Outcome<rpc::Reply> RestApi::Call(const Rpc& rpc, const std::optional<std::string>& name,
+                                       const http::Request& request) {
+  if (!name || ParseJson(Dump(*name)) != *name)  // Dump changes only what is not UTF-8.
+    return rpc::Refuse(Code::kInvalidArgument, "the path has a broken escape");
+  const std::unique_ptr<Message> message(rpc.request->New());
+  Message& body = BodyOf(*message);
+  if (rpc.verb != "GET") {
+    ASSIGN_OR_RETURN(const Json json, ReadBody(request.body, body));
+    if (auto* update = dynamic_cast<agones::dev::sdk::beta::UpdateListRequest*>(message.get())) {
+      RETURN_IF_ERROR(ReadMask(request.query, json, *update));
+    }
+  }
+  if (rpc.route.find("{}") != std::string_view::npos)
+    body.GetReflection()->SetString(&body, body.GetDescriptor()->field(0), *name);
+  return service_.Call(rpc, *message, {Format::kJson, dialect_});
+}
+
+// The body is any number of objects. They arrive together, so they count as one ping.
+rpc::Outcome<rpc::Reply> RestApi::TakePings(const Rpc& rpc, const std::string& body) {
+  std::istringstream pings(body.substr(0, body.find('\0')));  // As a C string may bring its end.
+  for (Json ping; !(pings >> std::ws).eof();) {
+    try {
+      pings >> ping;
+    } catch (const Json::exception&) {
+      ping = nullptr;
+    }
+    if (!ping.is_object())
+      return rpc::Refuse(Code::kInvalidArgument, "a ping must be a JSON object");
+  }
+  return service_.Call(rpc, *rpc.request, {Format::kJson, dialect_});
+}
+
+}  // namespace scrim::sdk

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/http.h"
+#include "sdk/service.h"
+
+namespace scrim::sdk {
+
+/// The SDK as JSON over HTTP, with the routes, spelling and status codes of Agones.
+class RestApi final : public http::Handler {
+ public:
+  RestApi(Service& service, Dialect dialect) : service_(service), dialect_(dialect) {}
+
+  Handle Serve(const http::Request& request, Respond respond) override;
+
+ private:
+  rpc::Outcome<rpc::Reply> Call(const Rpc& rpc, const std::optional<std::string>& name,
+                                const http::Request& request);
+  rpc::Outcome<rpc::Reply> TakePings(const Rpc& rpc, const std::string& body);
+  rpc::Outcome<rpc::Reply> Route(const http::Request& request);
+
+  Service& service_;
+  Dialect dialect_;
+};
+
+}  // namespace scrim::sdk

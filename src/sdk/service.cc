@@ -1,0 +1,38 @@
+#include "sdk/service.h"
+
+#include "sdk/message_json.h"
+
+namespace scrim::sdk {
+
+rpc::Outcome<rpc::Reply> Service::Call(const Rpc& rpc, const Message& request, Encoding encoding) {
+  if (rpc.stage == Rpc::Stage::kBeta && !gates_.counts_and_lists)
+    return rpc::Refuse(rpc::Code::kUnknown, "CountsAndLists not enabled");
+  if (rpc.stage == Rpc::Stage::kAlpha && !gates_.player_tracking)
+    return rpc::Refuse(rpc::Code::kUnknown, "PlayerTracking not enabled");
+  rpc::Outcome<rpc::Reply> reply = Run(rpc, request, encoding);
+  if (!reply) {
+    log_.Write(call_level_, fmt::format("{} is refused: {}", rpc.name, reply.error().message));
+  } else if (rpc.verb != "GET") {
+    const std::string arguments = request.ByteSizeLong() == 0 ? "" : Dump(MessageToJson(request));
+    log_.Write(call_level_, Trim(fmt::format("{} {:.200}", rpc.name, arguments)));
+  }
+  called_.Emit(rpc, request);
+  return reply;
+}
+
+rpc::Outcome<rpc::Reply> Service::Run(const Rpc& rpc, const Message& request, Encoding encoding) {
+  rpc::Reply reply;
+  if (rpc.kind == Rpc::Kind::kHealth) {
+    health_.Ping();
+    if (encoding.format == Format::kJson) reply.message = "{}";
+  } else if (rpc.kind == Rpc::Kind::kGet) {
+    reply.message = watches_.Current().As(encoding);
+  } else if (rpc.kind == Rpc::Kind::kWatch) {
+    ASSIGN_OR_RETURN(reply.feed, watches_.Open(encoding));
+  } else {
+    ASSIGN_OR_RETURN(reply.message, rpc.run(record_, request, encoding.format));
+  }
+  return reply;
+}
+
+}  // namespace scrim::sdk

@@ -1,0 +1,162 @@
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "generate.h"
+#include "tests/support/sidecar_rig.h"
+#include "tests/support/values.h"
+
+namespace scrim::tests {
+namespace {
+
+/// A game and a naive ledger of what it was promised. Another writer adds to `shared` and to
+/// `guests`, as allocations do, so a change that is lost or repeated shows in the sums.
+class Ledger : SidecarRig {
+ public:
+  explicit Ledger(std::uint64_t seed) : SidecarRig(seed) {
+    Change(R"(status: {counters: {shared: {count: 5000, capacity: 100000}},
+                       lists: {guests: {capacity: 1000}, own: {capacity: 3}}})");
+    Start();
+    overwrites_ = server.store().OnChange([this](const fakes::Change& change) { Judge(change); });
+  }
+
+  void Step() {
+    using Action = void (Ledger::*)();
+    const auto action =
+        OneOf<Action>({&Ledger::AddToShared, &Ledger::AddToShared, &Ledger::SetRooms,
+                       &Ledger::ToggleGuest, &Ledger::EditOwnList, &Ledger::SetLabel,
+                       &Ledger::AskReady, &Ledger::Interfere, &Ledger::Misbehave});
+    (this->*action)();
+    runtime.RunFor(1ms * OneOf<int>({0, 0, 5, 20, 250, 490, 510, 3000}));
+  }
+
+  void EndAndCheck() {
+    Call("POST /shutdown");
+    sidecar_process->Terminate();
+    runtime.RunFor(1ms * Below(3000));
+    faults.down = faults.losing_replies = 0;
+    faults.changed.Emit();  // A stalled watch stays stalled.
+    runtime.RunFor(30s);
+    RC_ASSERT(Fate() == "exited");
+    RC_ASSERT(!overwritten_);
+    const model::GameServer stored = Must(Decode(Stored(), model::ReadGameServer));
+    const Strings& guests = stored.status.lists.at("guests").values;
+    RC_ASSERT(NameOf(stored.status.state) == "Shutdown");
+    RC_ASSERT(stored.labels == labels_);
+    RC_ASSERT(stored.status.counters.at("shared").count == shared_);
+    RC_ASSERT(stored.status.counters.at("rooms").count == rooms_.count);
+    RC_ASSERT(stored.status.counters.at("rooms").capacity == rooms_.capacity);
+    RC_ASSERT(std::set(guests.begin(), guests.end()) == guests_);
+    RC_ASSERT(stored.status.lists.at("own").values == own_.values);
+    RC_ASSERT(stored.status.lists.at("own").capacity == own_.capacity);
+  }
+
+ private:
+  bool Accepted(const std::string& line, const Json& body) {
+    return Call(line, Dump(body)).status == 200;
+  }
+
+  void AddToShared() {
+    const int difference = Below(11) - 5;
+    RC_ASSERT(Accepted("PATCH /v1beta1/counters/shared", {{"countDiff", difference}}));
+    shared_ += difference;
+  }
+
+  void SetRooms() {
+    const std::string key = OneOf<std::string>({"capacity", "count"});
+    const int value = Below(8);
+    const bool fits = key == "capacity" || value <= rooms_.capacity;
+    RC_ASSERT(Accepted("PATCH /v1beta1/counters/rooms", {{key, value}}) == fits);
+    if (fits) (key == "count" ? rooms_.count : rooms_.capacity) = value;
+    rooms_.count = std::min(rooms_.count, rooms_.capacity);
+  }
+
+  void ToggleGuest() {
+    const std::string guest = OneOf<std::string>({"ann", "bo", "cy"});
+    const bool leaves = guests_.erase(guest) > 0;
+    if (!leaves) guests_.insert(guest);
+    RC_ASSERT(
+        Accepted(std::string("POST /v1beta1/lists/guests:") + (leaves ? "removeValue" : "addValue"),
+                 {{"value", guest}}));
+  }
+
+  void EditOwnList() {
+    const std::string value = OneOf<std::string>({"a", "b", "c", "d"});
+    const int choice = Below(4);
+    if (choice == 0) {
+      own_.capacity = Below(5);
+      RC_ASSERT(Accepted("PATCH /v1beta1/lists/own", {{"capacity", own_.capacity}}));
+    } else if (choice == 1) {
+      own_.values = {value, "e"};
+      RC_ASSERT(Accepted("PATCH /v1beta1/lists/own", {{"values", own_.values}}));
+    } else if (std::erase(own_.values, value) > 0) {
+      RC_ASSERT(Accepted("POST /v1beta1/lists/own:removeValue", {{"value", value}}));
+    } else {
+      const bool fits = std::ssize(own_.values) < own_.capacity;
+      RC_ASSERT(Accepted("POST /v1beta1/lists/own:addValue", {{"value", value}}) == fits);
+      own_.values.push_back(value);
+    }
+    own_.values.resize(std::min<std::size_t>(own_.values.size(), own_.capacity));
+    RC_ASSERT(Call("GET /v1beta1/lists/own").body["values"].get<Strings>() == own_.values);
+  }
+
+  void SetLabel() {
+    const std::string key = OneOf<std::string>({"a", "b", "not/valid"});
+    const std::string value = std::to_string(Below(3));
+    if (Accepted("PUT /metadata/label", {{"key", key}, {"value", value}}))
+      labels_["agones.dev/sdk-" + key] = value;
+  }
+
+  void AskReady() {
+    asked_under_.insert(StringAt(Call("GET /gameserver").body,
+                                 {"object_meta", "annotations", model::kLastAllocatedAnnotation}));
+    Call("POST /ready");
+  }
+
+  void Interfere() {
+    Json status = Stored()["status"];
+    const std::string guest = "outsider-" + std::to_string(server.store().revision());
+    status["lists"]["guests"]["values"].push_back(guest);
+    status["counters"]["shared"]["count"] = status["counters"]["shared"]["count"].get<int>() + 7;
+    Change(Dump({{"status", status}}));
+    guests_.insert(guest);
+    shared_ += 7;
+    if (Below(2) == 0) AllocateElsewhere();
+  }
+
+  void Misbehave() {
+    const int choice = Below(5);
+    if (choice == 0) SetFault(faults.down, Below(2));
+    if (choice == 1) SetFault(faults.losing_replies, Below(2));
+    if (choice == 2) SetFault(faults.stalled[model::kGameServers.Name()], Below(2));
+    if (choice == 3) faults.drop_watches.Emit();
+    if (choice == 4) server.store().Compact();
+  }
+
+  /// A Ready may end only an allocation that the game could see when it asked.
+  void Judge(const fakes::Change& change) {
+    if (!change.Is(model::kGameServers)) return;
+    const std::string& allocation =
+        StringAt(*change.before, {"metadata", "annotations", model::kLastAllocatedAnnotation});
+    overwritten_ |= StringAt(*change.before, {"status", "state"}) == "Allocated" &&
+                    StringAt(*change.after, {"status", "state"}) == "RequestReady" &&
+                    !asked_under_.contains(allocation);
+  }
+
+  StringMap labels_;
+  std::int64_t shared_ = 5000;
+  model::CounterState rooms_{1, 10};
+  std::set<std::string> guests_{"ann"};
+  model::ListState own_{3};
+  std::set<std::string> asked_under_;
+  bool overwritten_ = false;
+  Handle overwrites_;
+};
+
+RC_GTEST_PROP(Sidecar, EveryAcknowledgedChangeIsStoredExactlyOnce, ()) {
+  Ledger ledger(Below(1 << 30));
+  for (int steps = Below(150); steps > 0; --steps) ledger.Step();
+  ledger.EndAndCheck();
+}
+
+}  // namespace
+}  // namespace scrim::tests
