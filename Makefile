@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 
 .NOTPARALLEL:
-.PHONY: all run test e2e lint format sanitize clean configure
+.PHONY: all run test e2e lint format sanitize race clean configure
 
 all: configure ## Build every program into build/bin
 	cmake --build build -j $(JOBS) --target programs
@@ -17,7 +17,7 @@ test: configure ## Run the unit, property and scenario tests
 	cmake --build build -j $(JOBS)
 	ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
-e2e: configure ## Run the programs against a real kube-apiserver, Envoy and gRPC client
+e2e: configure ## Run the programs against a real kube-apiserver, Envoy and SDK clients
 	ci/install-packages e2e
 	ci/install-peers
 	cmake --build build -j $(JOBS) --target programs contract_tests
@@ -25,7 +25,7 @@ e2e: configure ## Run the programs against a real kube-apiserver, Envoy and gRPC
 
 lint: configure ## Check formatting, clang-tidy's rules, and that only src/io touches the outside
 	ci/install-packages lint
-	cmake --build build -j $(JOBS) --target scrim_envoy_proto
+	cmake --build build -j $(JOBS) --target scrim_envoy_proto scrim_agones_proto
 	ci/lint
 
 format: ## Format the C++ sources
@@ -37,6 +37,14 @@ sanitize: ## Run the tests under ASan and UBSan
 	cmake --preset sanitize $(CMAKE_FLAGS)
 	cmake --build build/sanitize -j $(JOBS)
 	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure --no-tests=error
+
+race: ## Run the sidecar under load and ThreadSanitizer
+	ci/install-packages build
+	ci/install-packages e2e
+	ci/install-peers
+	cmake --preset race $(CMAKE_FLAGS)
+	cmake --build build/race -j $(JOBS) --target scrim-sidecar
+	SCRIM_BIN=$(CURDIR)/build/race/bin ci/e2e sidecar_load_test.Concurrency
 
 clean: ## Remove everything that was built or installed under build/
 	rm -rf build

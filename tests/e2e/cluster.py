@@ -9,7 +9,7 @@ import re
 from certificates import Authority
 from peers import ROOT, Process, eventually, get, kubernetes_binary, new_path, new_port, run
 
-TOKENS = {"admin": "system:masters", "gateway": "scrim", "nobody": "scrim"}
+TOKENS = {"admin": "system:masters", "gateway": "scrim", "sidecar": "scrim", "nobody": "scrim"}
 
 
 class Cluster:
@@ -75,6 +75,10 @@ class Cluster:
         reply = json.load(response)
         assert response.status < 300, reply
         return reply
+
+    def install_crds(self):
+        self.kubectl("apply", "-f", ROOT / "proto/crds")
+        self.kubectl("wait", "--for=condition=Established", "-f", ROOT / "proto/crds")
 
     def new_namespace(self):
         return self.call("POST", "/api/v1/namespaces", {"metadata": {"generateName": "test-"}})["metadata"]["name"]

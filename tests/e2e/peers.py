@@ -54,6 +54,15 @@ def run(*command, **options):
     return subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
 
 
+def node(script, *arguments, text=None, **env):
+    """What a script of tests/e2e/node prints. It can require Agones's SDK."""
+    modules = need(BUILD / "peers/agones_sdk/node_modules")
+    result = run("node", Path(__file__).parent / "node" / script, *arguments, input=text, timeout=120,
+                 env={**os.environ, "NODE_PATH": str(modules), **env})
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
 def eventually(check, seconds=60):
     """Calls `check` until it neither raises nor returns something false, and returns that."""
     deadline = time.monotonic() + seconds
