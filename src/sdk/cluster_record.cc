@@ -18,6 +18,10 @@ bool BlamesContent(const kube::Status& status) {
          status.code == kube::Status::kInvalid;
 }
 
+tl::unexpected<rpc::Status> Exiting() {
+  return rpc::Refuse(rpc::Code::kUnavailable, "the sidecar is exiting");
+}
+
 }  // namespace
 
 ClusterRecord::ClusterRecord(Env env, kube::Api& api, kube::Key key, Duration period)
@@ -28,7 +32,8 @@ ClusterRecord::ClusterRecord(Env env, kube::Api& api, kube::Key key, Duration pe
       chronicle_(env, api),
       own_(env, api, std::move(key), [this](auto server) { OnServer(std::move(server)); }) {}
 
-void ClusterRecord::Request(State state, Duration span) {
+rpc::Outcome<void> ClusterRecord::Request(State state, Duration span) {
+  if (closed_ && !stored_.Ended()) return Exiting();
   state_requested_ = true;
   shutdown_requested_ |= state == State::kShutdown;
   const bool ending = std::ranges::any_of(
@@ -40,9 +45,11 @@ void ClusterRecord::Request(State state, Duration span) {
     reservation_ = {};
   }
   progressed_.Emit();
+  return {};
 }
 
 rpc::Outcome<void> ClusterRecord::Edit(const Edits& edits) {
+  if (closed_) return Exiting();
   if (presence_ != Presence::kPresent)
     return rpc::Refuse(rpc::Code::kUnknown, "not found. The GameServer has been deleted");
   std::size_t pending = 0;
@@ -62,12 +69,17 @@ void ClusterRecord::Hurry() {
   if (!batches_.empty() && !writing_) WriteIn(0s);
 }
 
+std::string ClusterRecord::Batch::Describe() const {
+  const std::string edited = edits.Describe();
+  return !wish ? edited
+               : fmt::format("{}{}the state {}", edited, edited.empty() ? "" : ", ",
+                             NameOf(wish->state));
+}
+
 std::string ClusterRecord::DescribePending() const {
   Strings parts;
-  for (const Batch& batch : batches_) {
-    if (batch.edits.Weight() > 0) parts.push_back(batch.edits.Describe());
-    if (batch.wish) parts.push_back("the state " + NameOf(batch.wish->state));
-  }
+  for (const Batch& batch : batches_) parts.push_back(batch.Describe());
+  std::erase(parts, "");
   return Join(parts);
 }
 
@@ -87,6 +99,8 @@ void ClusterRecord::OnServer(std::optional<model::GameServer> server) {
     stored_ = std::move(*server);
     const std::string written = ValueOf(stored_.annotations, kBatchAnnotation);
     if (!batches_.empty() && !written.empty() && batches_.front().name == written) OnCommit();
+    // Or it was written whole, before a retry was refused and it was split.
+    while (!batches_.empty() && batches_.front().name.starts_with(written + ".")) NextBatch();
     if (std::exchange(outdated_, false)) WriteIn(0s);
     Project();
     AwaitReservation();
@@ -141,23 +155,32 @@ void ClusterRecord::OnRefusal(const kube::Status& status) {
   const std::string name = stored_.meta.key.ToString();
   if (status.code == kube::Status::kNotFound) own_.ListAgain();
   batch.in_doubt |= status.IsTransient();
-  std::vector<Edits> parts = batch.edits.Parts();
-  if (!BlamesContent(status) || parts.empty()) {
-    env_.log.Warn("cannot write GameServer {}, and will try again: {}", name, status.message);
-    return WriteIn(backoff_.Next(env_.runtime));
-  }
-  if (parts.size() == 1 && !batch.wish) {
+  const std::size_t changes = batch.edits.Parts().size() + (batch.wish ? 1 : 0);
+  if (BlamesContent(status) && changes > 1) return Split();
+  if (BlamesContent(status) && !(batch.wish && IsFinal(batch.wish->state))) {
     env_.log.Write(Severity::kError, fmt::format("GameServer {}: the change to {} is dropped: {}",
-                                                 name, batch.edits.Describe(), status.message));
+                                                 name, batch.Describe(), status.message));
     return NextBatch();
   }
-  // Each part goes alone, so that the bad one holds up no other. The state goes last, since a
-  // Shutdown ends the object.
-  if (batch.wish) parts.emplace_back();
-  std::optional<Wish> wish = std::move(batch.wish);
+  env_.log.Warn("cannot write GameServer {}, and will try again: {}", name, status.message);
+  if (BlamesContent(status) &&
+      batches_.size() > 1) {  // The end is never dropped, but others go first.
+    batches_.back().wish = std::move(batch.wish);
+    return NextBatch();
+  }
+  WriteIn(backoff_.Next(env_.runtime));
+}
+
+// Each part goes alone, so that the bad one holds up no other. The state goes last, since a
+// Shutdown ends the object.
+void ClusterRecord::Split() {
+  Batch whole = std::move(batches_.front());
   batches_.pop_front();
-  for (auto part = parts.rbegin(); part != parts.rend(); ++part)
-    batches_.push_front({*part, std::exchange(wish, {}), Hex(env_.runtime.Random())});
+  std::vector<Edits> parts = whole.edits.Parts();
+  if (whole.wish) parts.emplace_back();
+  for (std::size_t i = parts.size(); i > 0; --i)
+    batches_.push_front({parts[i - 1], std::exchange(whole.wish, {}),
+                         fmt::format("{}.{}", whole.name, i), whole.in_doubt});
   WriteIn(0s);
 }
 

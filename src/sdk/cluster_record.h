@@ -27,11 +27,14 @@ class ClusterRecord final : public Record {
 
   const model::GameServer& stored() const override { return stored_; }
   const model::GameServer& expected() const override { return expected_; }
-  void Request(model::State state, Duration span) override;
+  rpc::Outcome<void> Request(model::State state, Duration span) override;
   rpc::Outcome<void> Edit(const Edits& edits) override;
 
   /// From now on, writes without waiting for the period.
   void Hurry();
+
+  /// From now on, refuses what it would not live to write.
+  void Close() { closed_ = true; }
 
   Presence presence() const { return presence_; }
 
@@ -51,6 +54,8 @@ class ClusterRecord final : public Record {
     std::string name;       // Empty while it takes more calls.
     bool in_doubt = false;  // Whether an attempt may yet be committed.
     bool granted = false;   // Whether the last attempt carried the wish.
+
+    std::string Describe() const;
   };
 
   Batch& OpenBatch();
@@ -59,6 +64,7 @@ class ClusterRecord final : public Record {
   void Write();
   void OnReply(const std::string& batch, const std::string& version, const kube::Reply& reply);
   void OnRefusal(const kube::Status& status);
+  void Split();
   void OnCommit();
   void NextBatch();
   void Forget(std::string_view why);
@@ -75,6 +81,7 @@ class ClusterRecord final : public Record {
   /// The first is being written and the last may be open. Only a refusal makes more than two.
   std::deque<Batch> batches_;
   Time opened_;
+  bool closed_ = false;
   bool writing_ = false;
   bool outdated_ = false;  // Whether a conflict showed that the cache is behind.
   std::optional<std::string> own_stamp_;

@@ -20,11 +20,12 @@ model::GameServer ReadLocalObject(const Field& object) {
 
 }  // namespace
 
-void LocalRecord::Request(model::State state, Duration span) {
+rpc::Outcome<void> LocalRecord::Request(model::State state, Duration span) {
   server_.status.state = state == model::State::kRequestReady ? model::State::kReady : state;
   reservation_ = {};
   if (span > 0s) reservation_ = runtime_.After(span, [this] { Request(model::State::kReady, 0s); });
   AnnounceChange();
+  return {};
 }
 
 rpc::Outcome<void> LocalRecord::Edit(const Edits& edits) {
@@ -57,13 +58,22 @@ model::GameServer DefaultLocalServer(Time now) {
 
 Result<model::GameServer> ReadLocalServer(const std::string& path, std::string text) {
   std::optional<model::GameServer> server;
-  const auto take = [&server](const Document& document) -> Result<void> {
-    if (server) return Fail("{}: there must be only one document", document.Place());
-    ASSIGN_OR_RETURN(server, document.As(ReadLocalObject));
+  std::optional<Error> other_kind;
+  const auto take = [&](const Document& document) -> Result<void> {
+    Result<model::GameServer> read = document.As(ReadLocalObject);
+    if (const std::string& kind = StringAt(document.json, {"kind"});
+        !kind.empty() && kind != "GameServer") {
+      other_kind = read.error();
+      return {};
+    }
+    if (server) return Fail("{}: there must be only one GameServer", document.Place());
+    ASSIGN_OR_RETURN(server, std::move(read));
     return {};
   };
   RETURN_IF_ERROR(ReadDocuments(path, std::move(text), {.document = take}));
-  if (!server) return Fail("{}: the file is empty; it must hold a GameServer", path);
+  if (!server)
+    return tl::unexpected(
+        other_kind.value_or(Error{path + ": the file is empty; it must hold a GameServer"}));
   return *server;
 }
 

@@ -16,7 +16,7 @@ class LocalRecord final : public Record {
 
   const model::GameServer& stored() const override { return server_; }
   const model::GameServer& expected() const override { return server_; }
-  void Request(model::State state, Duration span) override;
+  rpc::Outcome<void> Request(model::State state, Duration span) override;
   rpc::Outcome<void> Edit(const Edits& edits) override;
 
   /// Also forgets what the game has set.
@@ -31,8 +31,8 @@ class LocalRecord final : public Record {
 /// What Agones's local mode starts with, which games' tests depend on.
 model::GameServer DefaultLocalServer(Time now);
 
-/// Reads one GameServer in v1 or v1alpha1. Players, counters and lists that its status lacks start
-/// as its spec says.
+/// Reads the one GameServer, in v1 or v1alpha1, among the documents. Players, counters and lists
+/// that its status lacks start as its spec says.
 Result<model::GameServer> ReadLocalServer(const std::string& path, std::string text);
 
 }  // namespace scrim::sdk

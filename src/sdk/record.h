@@ -22,7 +22,7 @@ class Record : Pinned {
 
   /// Asks for RequestReady, Reserved, Allocated, Shutdown or Unhealthy. Reserved lasts for `span`,
   /// or with none until the next request.
-  virtual void Request(model::State state, Duration span) = 0;
+  virtual rpc::Outcome<void> Request(model::State state, Duration span) = 0;
 
   /// Edits that are accepted take effect exactly once.
   virtual rpc::Outcome<void> Edit(const Edits& edits) = 0;

@@ -21,6 +21,8 @@ int HttpStatusOf(Code code) {
       return 429;
     case Code::kUnimplemented:
       return 501;
+    case Code::kUnavailable:
+      return 503;
     default:
       return 500;
   }
@@ -54,15 +56,12 @@ rpc::Outcome<void> ReadMask(const std::string& query, const Json& body,
   const std::string given =
       ValueOf(*parameters, "updateMask") + ValueOf(*parameters, "update_mask");
   google::protobuf::FieldMask& mask = *request.mutable_update_mask();
-  if (!given.empty()) {
-    for (const std::string& path : Split(given, ',')) mask.add_paths(path);
-    return {};
-  }
-  mask.add_paths("name");  // A mask with no paths would mean more than nothing.
+  // A mask with no paths would mean more than nothing.
+  for (const std::string& path : Split(given.empty() ? "name" : given, ',')) mask.add_paths(path);
   for (const auto& [key, value] : body.items()) {
     if (request.list().GetDescriptor()->FindFieldByName(key) == nullptr)
       return rpc::Refuse(Code::kInvalidArgument, "a list has no field {}", Quote(key));
-    mask.add_paths(key);
+    if (given.empty()) mask.add_paths(key);
   }
   return {};
 }
@@ -79,7 +78,8 @@ rpc::Outcome<Json> ReadBody(std::string_view text, Message& message) {
 
 Handle RestApi::Serve(const http::Request& request, Respond respond) {
   constexpr const char* kJson = "application/json";
-  if (request.path == "/health" && request.body.empty()) {
+  if (request.path == "/health" && request.body.empty() &&
+      !request.headers.contains("transfer-encoding")) {
     respond({400});
   } else if (rpc::Outcome<rpc::Reply> reply = Route(request)) {
     respond({200, std::move(reply->message), kJson, std::move(reply->feed)});
@@ -93,12 +93,16 @@ Handle RestApi::Serve(const http::Request& request, Respond respond) {
   return {};
 }
 
+bool RestApi::TakePart(std::string_view path, const std::string& body) {
+  return path == "/health" && !Trim(body).empty() && TakePings(body).has_value();
+}
+
 rpc::Outcome<rpc::Reply> RestApi::Route(const http::Request& request) {
   // A client that can only post forms names its method in a header, or reaches a GET route.
   const bool form = request.method == "POST" &&
                     ValueOf(request.headers, "content-type") == "application/x-www-form-urlencoded";
   const std::string override = form ? ValueOf(request.headers, "x-http-method-override") : "";
-  const std::string verb = Lowercase(override.empty() ? request.method : override);
+  const std::string verb = override.empty() ? request.method : Uppercase(override);
   const std::string path = WithPlainColons(request.path);
   const Rpc* chosen = nullptr;
   std::optional<std::string_view> name;
@@ -107,15 +111,15 @@ rpc::Outcome<rpc::Reply> RestApi::Route(const http::Request& request) {
     const auto match = MatchRoute(rpc.route, path);
     if (!match) continue;
     path_known = true;
-    const bool exact = Lowercase(rpc.verb) == verb;
-    if (exact || (form && verb == "post" && rpc.verb == "GET"))
+    const bool exact = rpc.verb == verb;
+    if (exact || (form && verb == "POST" && rpc.verb == "GET"))
       std::tie(chosen, name) = std::pair(&rpc, match);
     if (exact) break;
   }
   if (chosen == nullptr && path_known)
     return rpc::Refuse(Code::kUnimplemented, "Method Not Allowed");
   if (chosen == nullptr) return rpc::Refuse(Code::kNotFound, "Not Found");
-  if (chosen->kind == Rpc::Kind::kHealth) return TakePings(*chosen, request.body);
+  if (chosen->kind == Rpc::Kind::kHealth) return TakePings(request.body);
   return Call(*chosen, PercentDecode(*name), request);
 }
 
@@ -137,7 +141,8 @@ rpc::Outcome<rpc::Reply> RestApi::Call(const Rpc& rpc, const std::optional<std::
 }
 
 // The body is any number of objects. They arrive together, so they count as one ping.
-rpc::Outcome<rpc::Reply> RestApi::TakePings(const Rpc& rpc, const std::string& body) {
+rpc::Outcome<rpc::Reply> RestApi::TakePings(const std::string& body) {
+  const Rpc& rpc = *std::ranges::find(AllRpcs(), Rpc::Kind::kHealth, &Rpc::kind);
   std::istringstream pings(body.substr(0, body.find('\0')));  // As a C string may bring its end.
   for (Json ping; !(pings >> std::ws).eof();) {
     try {

@@ -11,11 +11,12 @@ class RestApi final : public http::Handler {
   RestApi(Service& service, Dialect dialect) : service_(service), dialect_(dialect) {}
 
   Handle Serve(const http::Request& request, Respond respond) override;
+  bool TakePart(std::string_view path, const std::string& body) override;
 
  private:
   rpc::Outcome<rpc::Reply> Call(const Rpc& rpc, const std::optional<std::string>& name,
                                 const http::Request& request);
-  rpc::Outcome<rpc::Reply> TakePings(const Rpc& rpc, const std::string& body);
+  rpc::Outcome<rpc::Reply> TakePings(const std::string& body);
   rpc::Outcome<rpc::Reply> Route(const http::Request& request);
 
   Service& service_;

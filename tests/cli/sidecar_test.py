@@ -38,7 +38,7 @@ class Sidecar(InFolder):
     def start(self, *arguments, **options):
         grpc, self.port = free_ports(2)
         process = subprocess.Popen([SIDECAR, "--local", f"--grpc-port={grpc}", *arguments],
-                                   env={"HTTP_PORT": str(self.port)}, stderr=subprocess.DEVNULL, **options)
+                                   env={"HTTP_PORT": str(self.port)}, **{"stderr": subprocess.DEVNULL, **options})
         self.addCleanup(lambda: self.assertEqual(process.wait(60), 0))
         self.addCleanup(process.terminate)
         until(self.server)
@@ -111,13 +111,25 @@ class Sidecar(InFolder):
         self.assertTrue(self.exchange(b"POST /ready HTTP/1.0\r\n\r\n").endswith(b"\r\n\r\n{}"))
         pipelined = self.exchange(b"POST /allocate HTTP/1.1\r\n\r\n"
                                   b"POST /health HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n"
-                                  b"GET /gameserver HTTP/1.1\r\nConnection: close\r\n\r\n")
+                                  b"GET http://localhost/gameserver HTTP/1.1\r\nConnection: close\r\n\r\n")
         self.assertEqual(pipelined.count(b"200 OK"), 3)
         self.assertIn(b'"Allocated"', pipelined)
         connection = self.connect()
         connection.sendall(b"POST /ready HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n")
         self.assertIn(b"100 Continue", connection.recv(100))
         connection.sendall(b"{}")
+        self.assertIn(b"200 OK", connection.recv(100))
+
+    def test_each_chunk_of_an_open_health_request_is_a_ping(self):
+        log = self.folder / "log"
+        with open(log, "w") as stderr:
+            self.start(stderr=stderr)
+        connection = self.connect()
+        connection.sendall(b"POST /health HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n")
+        for pings in (1, 2, 3):
+            connection.sendall(b"2\r\n{}\r\n")
+            until(lambda: log.read_text().count("Health") == pings)
+        connection.sendall(b"0\r\n\r\n")
         self.assertIn(b"200 OK", connection.recv(100))
 
     def test_idle_connections_starve_no_call_and_close_no_watch(self):

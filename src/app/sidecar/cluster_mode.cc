@@ -48,13 +48,18 @@ class ClusterMode final : public Mode {
   }
 
   void Flush() {
-    if (record_.DescribePending().empty()) return parts_.process.Exit({});
+    if (record_.DescribePending().empty()) return Exit({});
     if (deadline_) return;
     record_.Hurry();
     deadline_ = parts_.env.runtime.After(kFlushTimeout, [this] {
-      parts_.process.Exit(Fail("after {}, this is still not written: {}",
-                               FormatDuration(kFlushTimeout), record_.DescribePending()));
+      Exit(Fail("after {}, this is still not written: {}", FormatDuration(kFlushTimeout),
+                record_.DescribePending()));
     });
+  }
+
+  void Exit(Result<void> outcome) {
+    record_.Close();
+    parts_.process.Exit(std::move(outcome));
   }
 
   const Sidecar::Parts& parts_;

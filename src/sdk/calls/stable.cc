@@ -9,8 +9,8 @@ constexpr std::size_t kMaxAnnotationBytes = 255 << 10;
 
 constexpr std::int64_t kLongestReserveSeconds = 10 * 365 * 24h / 1s;
 
-stable::Empty Ask(Record& record, model::State state, Duration span = {}) {
-  record.Request(state, span);
+Outcome<stable::Empty> Ask(Record& record, model::State state, Duration span = {}) {
+  RETURN_IF_ERROR(record.Request(state, span));
   return {};
 }
 

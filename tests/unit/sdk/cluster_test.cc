@@ -8,7 +8,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// Notes what is asked of the API, and plays an admission policy against the word `banned`.
+/// Notes what is asked of the API, and plays an admission policy against one word.
 class StrictApi final : public kube::Api {
  public:
   explicit StrictApi(Simulation& sim) : sim_(sim) {}
@@ -16,7 +16,7 @@ class StrictApi final : public kube::Api {
   Handle Send(kube::Request request, ReplyCallback done) override {
     if (request.resource.Is(model::kGameServers)) verbs.push_back(request.verb);
     if (request.verb == kube::Verb::kList) fields = request.selectors.fields;
-    if (Dump(request.body).find("banned") == std::string::npos)
+    if (Dump(request.body).find(banned) == std::string::npos)
       return sim_.api.Send(std::move(request), std::move(done));
     return sim_.runtime.After(1ms, [done] { done(fakes::BadRequest("the policy says no")); });
   }
@@ -25,6 +25,7 @@ class StrictApi final : public kube::Api {
     return sim_.api.Watch(std::move(request), std::move(callbacks));
   }
 
+  std::string banned = "banned";
   std::vector<kube::Verb> verbs;
   std::string fields;
 
@@ -165,6 +166,41 @@ TEST_F(ClusterMode, ChangeThatTheApiRefusesHoldsUpNoOther) {
   EXPECT_EQ(Count(), 2);
   EXPECT_EQ(StoredState(), "Shutdown");
   EXPECT_THAT(log, HasSubstr(R"(label "agones.dev/sdk-a" is dropped: the policy says no)"));
+}
+
+TEST_F(ClusterMode, RefusedStateHoldsUpNoChangeAndARefusedShutdownIsKept) {
+  for (const auto& [state, call] :
+       {std::pair("Reserved", "POST /reserve"), {"Shutdown", "POST /shutdown"}}) {
+    strict_.banned = state;
+    Call(call);
+    runtime.RunFor(1s);
+    Increment();
+    runtime.RunFor(10s);
+  }
+  EXPECT_EQ(Count(), 3);
+  EXPECT_EQ(StoredState(), "Scheduled");
+  strict_.banned = "banned";
+  runtime.RunFor(10s);
+  EXPECT_EQ(StoredState(), "Shutdown");
+}
+
+TEST_F(ClusterMode, BatchThatIsRefusedAfterItsReplyWasLostCountsOnce) {
+  SetFault(faults.losing_replies, 1);
+  SetFault(faults.stalled[model::kGameServers.Name()], 1);
+  Increment();
+  Call("PUT /metadata/label", R"({"key":"map","value":"dust"})");
+  runtime.RunFor(600ms);
+  strict_.banned = "dust";
+  SetFault(faults.losing_replies, 0);
+  runtime.RunFor(1min);
+  EXPECT_EQ(Count(), 2);
+  EXPECT_EQ(writes, 1);
+}
+
+TEST_F(ClusterMode, CallThatComesTooLateToBeWrittenIsNotAcknowledged) {
+  sidecar_process->Terminate();
+  EXPECT_EQ(Call("POST /shutdown").status, 503);
+  EXPECT_EQ(Call("PUT /metadata/label", R"({"key":"a"})").status, 503);
 }
 
 TEST_F(ClusterMode, PendingWritesAreLimitedButShutdownIsTaken) {

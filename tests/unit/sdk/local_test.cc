@@ -36,7 +36,9 @@ TEST_F(LocalMode, ReserveEndsInReadyUnlessAnotherStateComesFirst) {
 }
 
 TEST_F(LocalMode, FileIsFollowedAndABadEditKeepsTheLastGoodState) {
-  Edit("{apiVersion: stable.agones.dev/v1alpha1, kind: GameServer, metadata: {name: one}}");
+  Edit(
+      "{apiVersion: stable.agones.dev/v1alpha1, kind: GameServer, metadata: {name: "
+      "one}}\n---\nkind: Service");
   Start({"--local", "-f=gs.yaml"});
   const auto watch = Watch();
   const std::vector<std::pair<std::string, std::string>> mistakes{
@@ -44,7 +46,7 @@ TEST_F(LocalMode, FileIsFollowedAndABadEditKeepsTheLastGoodState) {
       {"", "gs.yaml: the file is empty"},
       {"kind: Fleet", R"(gs.yaml:1:1: kind: "Fleet" is not one of GameServer)"},
       {"stauts: {}", R"(did you mean "status")"},
-      {"{}\n---\n{}", "only one document"},
+      {"{}\n---\n{}", "only one GameServer"},
       {"status:\n  state: Redy", "gs.yaml:2:3: status.state"}};
   for (const auto& [text, complaint] : mistakes) {
     log.clear();
