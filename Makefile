@@ -20,7 +20,7 @@ test: configure ## Run the unit, property and scenario tests
 e2e: configure ## Run the programs against a real kube-apiserver, Envoy and SDK clients
 	ci/install-packages e2e
 	ci/install-peers
-	cmake --build build -j $(JOBS) --target programs contract_tests
+	cmake --build build -j $(JOBS) --target programs contract_tests stand-in-kubelet
 	ci/e2e
 
 lint: configure ## Check formatting, clang-tidy's rules, and that only src/io touches the outside

@@ -26,6 +26,8 @@ endif()
 if(SCRIM_SANITIZE)
   add_compile_options(-fsanitize=${SCRIM_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  # ThreadSanitizer does not model Asio's fences, which can add a report but never hide one.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
   add_link_options(-fsanitize=${SCRIM_SANITIZE})
 endif()
 

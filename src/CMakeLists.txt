@@ -12,15 +12,26 @@ scrim_library(locality USES scrim_model)
 scrim_library(xds USES scrim_base PRIVATE scrim_envoy_proto)
 scrim_library(gateway USES scrim_locality scrim_xds PRIVATE scrim_envoy_proto)
 scrim_library(sdk USES scrim_model PRIVATE scrim_agones_proto)
-scrim_library(app/controller USES scrim_gateway)
+scrim_library(gameserver USES scrim_locality)
+scrim_library(apiserver USES scrim_kube)
+scrim_library(app/controller USES scrim_gateway scrim_gameserver scrim_apiserver)
 scrim_library(app/sidecar USES scrim_sdk)
 
 scrim_library(io/os USES scrim_base PRIVATE Threads::Threads)
 scrim_library(io/loop USES scrim_base PRIVATE Boost::headers Threads::Threads)
 scrim_library(io/tcp USES scrim_io_loop Boost::headers)
-scrim_library(io/http USES scrim_io_loop PRIVATE scrim_io_tcp)
+scrim_library(io/http USES scrim_io_loop PRIVATE scrim_io_tcp OpenSSL::SSL)
 scrim_library(io/http2 USES scrim_io_loop PRIVATE scrim_io_tcp PkgConfig::nghttp2)
+scrim_library(io/loopback USES scrim_base PRIVATE PkgConfig::httplib)
 scrim_library(io/grpc USES scrim_io_loop scrim_xds PRIVATE PkgConfig::grpc)
 scrim_library(io/kube
   USES scrim_io_loop scrim_io_os scrim_kube
   PRIVATE PkgConfig::httplib OpenSSL::SSL)
+
+# A cloud product is one file, so the list of them is made here.
+file(GLOB products CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/gameserver/products
+  gameserver/products/*.cc)
+list(TRANSFORM products REPLACE "(.*)\\.cc" "SCRIM_PRODUCT(\\1)\n")
+list(JOIN products "" products)
+file(CONFIGURE OUTPUT generated/products.inc CONTENT "${products}")
+target_include_directories(scrim_gameserver PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

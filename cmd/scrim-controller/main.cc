@@ -7,6 +7,7 @@
 #include "base/problems.h"
 #include "io/grpc/ads_server.h"
 #include "io/http/beast_server.h"
+#include "io/loop/real_process.h"
 #include "io/os/disk_files.h"
 #include "io/os/json_log.h"
 #include "io/os/program.h"
@@ -16,7 +17,7 @@
 namespace scrim::cmd {
 namespace {
 
-/// How long the handover of the Lease may delay the exit.
+/// How long the handover of the Leases may delay the exit.
 constexpr Duration kStopTimeout = 2s;
 
 // A restarted container keeps its Pod's name, and so takes its Lease back at once.
@@ -25,58 +26,89 @@ std::string ReplicaIdentity(Runtime& runtime) {
   return pod.empty() ? "scrim-" + Hex(runtime.Random()) : pod;
 }
 
+/// ADS, with certificates that may change.
+class XdsPort {
+ public:
+  XdsPort(io::AsioLoop& loop, Log& log, HostPort address, app::Controller& controller)
+      : loop_(loop), log_(log), address_(std::move(address)), controller_(controller) {}
+
+  // New certificates get a new server. Clients must then shake hands again, so that one whose CA
+  // was withdrawn gets nothing more, least of all new keys.
+  Result<void> Serve(const Tls& tls) {
+    if (server_ != nullptr && tls == tls_) return {};
+    if (server_ != nullptr)
+      log_.Info("the certificates of xDS have changed; clients will reconnect");
+    server_.reset();
+    tls_ = tls;
+    ASSIGN_OR_RETURN(server_, io::AdsServer::Listen(loop_, address_, tls, [this](auto sink) {
+                       controller_.ServeXds(std::move(sink));
+                     }));
+    return {};
+  }
+
+ private:
+  io::AsioLoop& loop_;
+  Log& log_;
+  HostPort address_;
+  app::Controller& controller_;
+  Tls tls_;
+  std::unique_ptr<io::AdsServer> server_;
+};
+
 Result<void> Serve(const ProcessOptions& options, const ProcessConfig& config, io::AsioLoop& loop,
                    Files& files, Log& log) {
   Metrics metrics;
   const Env env{loop, log, metrics};
-  // Declared before the servers that call it, and made after them, so that a taken port ends the
-  // process before it touches the cluster.
+  const app::Enabled& enabled = options.controller.enabled;
+  io::RealProcess process(loop);
   std::optional<locality::WatchedNodeLabels> nodes;
-  std::unique_ptr<app::Controller> controller;
-  bool done = false;
+  if (enabled.gateway) nodes.emplace(env, *config.api);
+  std::optional<XdsPort> xds;  // Outlives the controller, which closes its streams.
+  // It writes nothing before the loop turns, so a taken port ends the process in time.
+  app::Controller controller({env, *config.api, nodes ? &*nodes : nullptr, files},
+                             config.controller, ReplicaIdentity(loop));
   Timer stop_timeout;
-  const Handle signals = loop.OnTermination([&] {
+  const Handle signals = process.OnTermination([&] {
     log.Info("stopping");
-    controller->Stop([&done] { done = true; });
-    stop_timeout = loop.After(kStopTimeout, [&done] { done = true; });
+    controller.Stop([&process] { process.Exit({}); });
+    stop_timeout = loop.After(kStopTimeout, [&process] { process.Exit({}); });
   });
-  app::Operations operations(metrics, [&controller] { return controller->ready(); });
+
+  app::Operations operations(metrics, [&controller] { return controller.ready(); });
   ASSIGN_OR_RETURN(const Handle http, io::ServeHttp(loop, options.http_address, operations));
-  std::unique_ptr<io::AdsServer> ads;
-  Tls ads_tls;
-  // New certificates get a new server. Clients must then shake hands again, so that one whose CA
-  // was withdrawn gets nothing more, least of all new keys.
-  const auto serve_ads = [&](const Tls& tls) -> Result<void> {
-    if (ads != nullptr && tls == ads_tls) return {};
-    if (ads != nullptr) log.Info("the certificates of xDS have changed; clients will reconnect");
-    ads.reset();
-    ads_tls = tls;
-    ASSIGN_OR_RETURN(
-        ads, io::AdsServer::Listen(loop, options.xds_address, tls, [&controller](auto sink) {
-          controller->ServeXds(std::move(sink));
-        }));
-    return {};
-  };
-  RETURN_IF_ERROR(serve_ads(config.xds_tls));
-  const app::Reloader reloader(env,
-                               [&] { return options.xds_tls.Load(files, "").and_then(serve_ads); });
-  controller = std::make_unique<app::Controller>(
-      app::Controller::Parts{env, *config.api, nodes.emplace(env, *config.api), files},
-      config.controller, ReplicaIdentity(loop));
-  log.Info("scrim-controller {} serves xDS on {} and HTTP on {}", Version(),
-           options.xds_address.ToString(), options.http_address.ToString());
-  while (!done) loop.RunOnce(Time::max());
-  controller.reset();  // Closes its streams while their server is there.
-  return {};
+  log.Info("scrim-controller {} serves HTTP on {}", Version(), options.http_address.ToString());
+  std::optional<app::Reloader> xds_reloader;
+  if (enabled.gateway) {
+    RETURN_IF_ERROR(xds.emplace(loop, log, options.xds_address, controller).Serve(config.xds_tls));
+    xds_reloader.emplace(env, [&] {
+      return options.xds_tls.Load(files, "").and_then(
+          [&xds](const Tls& tls) { return xds->Serve(tls); });
+    });
+    log.Info("it serves xDS on {}", options.xds_address.ToString());
+  }
+  Tls https_tls = config.apiserver_tls;
+  Handle https;
+  std::optional<app::Reloader> https_reloader;
+  if (enabled.apiserver) {
+    ASSIGN_OR_RETURN(https, io::ServeHttps(loop, options.apiserver_address, https_tls, controller));
+    https_reloader.emplace(env, [&] {
+      return options.apiserver_tls.Load(files, "").map(
+          [&https_tls](const Tls& tls) { https_tls = tls; });
+    });
+    log.Info("it serves Kubernetes's API server on {}", options.apiserver_address.ToString());
+  }
+  return process.Run();
 }
 
 int Main(const Strings& arguments) {
   ProcessOptions options;
-  Flags flags("scrim-controller",
-              "Serves a cluster's Services to Envoy and gRPC clients over xDS.");
+  Flags flags(
+      "scrim-controller",
+      "Runs a cluster's GameServers, and serves its Services to Envoy and gRPC clients over xDS.\n"
+      "A flag beats its [VARIABLE].");
   options.AddTo(flags);
   Problems problems;
-  if (const auto text = problems.Take(flags.Parse(arguments)))
+  if (const auto text = problems.Take(flags.Parse(arguments, io::Environment())))
     return std::cout << *text ? 0 : io::kJobFailed;
   io::DiskFiles files;
   io::AsioLoop loop;

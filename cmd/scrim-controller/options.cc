@@ -3,28 +3,19 @@
 #include "base/problems.h"
 
 namespace scrim::cmd {
-namespace {
-
-Result<void> CheckComponents(const std::string& list) {
-  for (const std::string& name : Split(list, ',')) {
-    if (name == "gameservers" || name == "apiserver")
-      return Fail("Scrim {} has no {} yet; it has gateway", Version(), name);
-    if (name != "gateway" && name != "all")
-      return Fail("unknown component {}{}", Quote(name), Suggest(name, {"gateway"}));
-  }
-  return {};
-}
-
-}  // namespace
 
 void ProcessOptions::AddTo(Flags& flags) {
-  flags.Add("--enable LIST", "The components to run; there is gateway", CheckComponents, "all");
+  controller.AddTo(flags);
+  flags.Section("Probes and metrics");
   flags.Add("--http-address IP:PORT", "Serve /healthz, /readyz and /metrics here", http_address);
   flags.Section("xDS");
   flags.Add("--xds-address IP:PORT", "Serve ADS here", xds_address);
   xds_tls.AddTo(flags, "Serve it over TLS with this certificate",
                 "Serve only clients with a certificate from this CA");
-  controller.AddTo(flags);
+  flags.Section("API server");
+  flags.Add("--apiserver-address IP:PORT", "Serve Kubernetes's own API server here",
+            apiserver_address);
+  apiserver_tls.AddTo(flags, "With this certificate, for SERVICE.NAMESPACE.svc", "");
   cluster.AddTo(flags);
   flags.Add("--kube-qps N", "Requests a second to the API server", limits.rate, 1, 1'000'000);
   flags.Add("--kube-burst N", "Requests at once after a pause", limits.burst, 1, 1'000'000);
@@ -48,8 +39,14 @@ Result<ProcessConfig> ProcessConfig::Load(ProcessOptions options, const Flags& f
         "--{}-key is sent to Envoy over xDS, so it needs --xds-cert, --xds-key and --xds-ca",
         tls->name));
   }
-  if (options.xds_address == options.http_address)
+  const app::Enabled& enabled = options.controller.enabled;
+  if (enabled.gateway && options.xds_address == options.http_address)
     problems.Add("--xds-address and --http-address must differ");
+  config.apiserver_tls = problems.Take(options.apiserver_tls.Load(files, ""));
+  if (enabled.apiserver && options.apiserver_tls.certificate.empty())
+    problems.Add(
+        "the component apiserver needs --apiserver-cert and --apiserver-key; or leave it out of "
+        "--enable");
   RETURN_IF_ERROR(problems.Check());
   return config;
 }

@@ -10,6 +10,8 @@ struct ProcessOptions {
   app::ControllerOptions controller;
   HostPort xds_address{"0.0.0.0", 10001};
   TlsFiles xds_tls{"xds"};
+  HostPort apiserver_address{"0.0.0.0", 8081};
+  TlsFiles apiserver_tls{"apiserver"};
   HostPort http_address{"0.0.0.0", 8080};
   io::ClusterFlags cluster;
   io::HttpApiLimits limits;
@@ -20,6 +22,7 @@ struct ProcessOptions {
 struct ProcessConfig {
   app::ControllerConfig controller;
   Tls xds_tls;
+  Tls apiserver_tls;
   std::unique_ptr<io::HttpApi> api;
 
   /// Fails with every problem, one a line.

@@ -135,7 +135,8 @@ std::ptrdiff_t Field::IndexIn(const Strings& names) const {
   const std::string name = String(names.front());
   if (const auto found = std::ranges::find(names, name); found != names.end())
     return found - names.begin();
-  Invalid(fmt::format("{} is not one of {}", Quote(name), Join(names)));
+  Invalid(fmt::format("{} is not one of {}", Quote(name),
+                      Join({names.begin() + (names.front().empty() ? 1 : 0), names.end()})));
   return 0;
 }
 

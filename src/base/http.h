@@ -16,6 +16,10 @@ struct Request {
   std::string query;  // Without the `?`.
   StringMap headers;  // By lower-case name.
   std::string body;
+
+  /// The client's certificate and those above it, in PEM. It holds the key; nothing else is
+  /// checked.
+  std::string peer_chain;
 };
 
 struct Response {
@@ -36,6 +40,17 @@ class Handler : Pinned {
 
   /// Calls `respond` once, at once or later. The Handle is dropped if the server stops first.
   virtual Handle Serve(const Request& request, Respond respond) = 0;
+
+  /// Is shown what has come of a chunked body that goes on. What it takes, Serve does not get.
+  virtual bool TakePart(std::string_view /*path*/, const std::string& /*body*/) { return false; }
 };
+
+/// Nothing unless the handler answers at once.
+inline std::optional<Response> AskAtOnce(Handler& handler, const Request& request) {
+  std::optional<Response> answer;
+  const Handle call =
+      handler.Serve(request, [&answer](Response given) { answer = std::move(given); });
+  return answer;
+}
 
 }  // namespace scrim::http

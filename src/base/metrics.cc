@@ -2,6 +2,7 @@
 
 #include <prometheus/counter.h>
 #include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
@@ -13,6 +14,7 @@ struct Metrics::Families {
   prometheus::Registry registry;
   std::map<std::string_view, prometheus::Family<prometheus::Counter>*> counters;
   std::map<std::string_view, prometheus::Family<prometheus::Gauge>*> gauges;
+  std::map<std::string_view, prometheus::Family<prometheus::Histogram>*> histograms;
 };
 
 Metrics::Metrics() : families_(std::make_unique<Families>()) {}
@@ -36,6 +38,18 @@ void Metrics::Set(const Gauge& gauge, double value, const Labels& labels) {
         &prometheus::BuildGauge().Name(gauge.name).Help(gauge.help).Register(families_->registry);
   }
   family->Add(labels).Set(value);
+}
+
+void Metrics::Observe(const Histogram& histogram, double value, const Labels& labels) {
+  auto*& family = families_->histograms[histogram.name];
+  if (family == nullptr)
+    family = &prometheus::BuildHistogram()
+                  .Name(histogram.name)
+                  .Help(histogram.help)
+                  .Register(families_->registry);
+  prometheus::Histogram::BucketBoundaries bounds{histogram.first_bound};
+  while (std::ssize(bounds) < histogram.bounds) bounds.push_back(bounds.back() * 2);
+  family->Add(labels, bounds).Observe(value);
 }
 
 std::string Metrics::Text() const {

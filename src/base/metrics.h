@@ -18,6 +18,14 @@ struct Gauge {
   const char* help;
 };
 
+/// Its buckets double, from `first_bound` up.
+struct Histogram {
+  const char* name;
+  const char* help;
+  double first_bound;
+  int bounds;
+};
+
 /// The Prometheus metrics of one process. Label values must come from a small, fixed set.
 class Metrics : Pinned {
  public:
@@ -29,6 +37,7 @@ class Metrics : Pinned {
   /// Adding 0 makes a series appear before its first event.
   void Add(const Counter& counter, const Labels& labels = {}, double amount = 1);
   void Set(const Gauge& gauge, double value, const Labels& labels = {});
+  void Observe(const Histogram& histogram, double value, const Labels& labels = {});
 
   /// Everything, in the text exposition format.
   std::string Text() const;

@@ -19,6 +19,7 @@ enum class Code {
   kResourceExhausted = 8,
   kUnimplemented = 12,
   kInternal = 13,
+  kUnavailable = 14,
 };
 
 struct Status {

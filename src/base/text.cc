@@ -58,6 +58,14 @@ std::string Lowercase(std::string_view text) {
   return lower;
 }
 
+std::string Uppercase(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) {
+    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
+  }
+  return upper;
+}
+
 Strings Split(std::string_view text, char separator) {
   Strings parts;
   while (true) {

@@ -22,6 +22,7 @@ std::optional<std::int64_t> ParseInt(std::string_view text);
 
 std::string_view Trim(std::string_view text);
 std::string Lowercase(std::string_view text);
+std::string Uppercase(std::string_view text);
 
 /// Keeps empty parts, so the result is never empty.
 Strings Split(std::string_view text, char separator);

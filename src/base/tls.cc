@@ -76,7 +76,7 @@ void TlsFiles::AddTo(Flags& flags, const std::string& certificate_help,
                      const std::string& ca_help) {
   flags.Add("--" + name + "-cert FILE", certificate_help, certificate);
   flags.Add("--" + name + "-key FILE", "Its private key", key);
-  flags.Add("--" + name + "-ca FILE", ca_help, ca);
+  if (!ca_help.empty()) flags.Add("--" + name + "-ca FILE", ca_help, ca);
 }
 
 Result<Tls> TlsFiles::Load(Files& files, std::string_view folder) const {

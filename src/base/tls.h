@@ -34,6 +34,7 @@ struct TlsFiles {
   std::string key;
   std::string ca;
 
+  /// Without `ca_help` there is no flag for a CA.
   void AddTo(Flags& flags, const std::string& certificate_help, const std::string& ca_help);
 
   /// Reads and checks the files, with relative paths starting at `folder`.

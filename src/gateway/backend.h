@@ -61,6 +61,8 @@ struct Plan {
   std::vector<Hosts> hosts;        // For each of the backend's ports.
   std::vector<kube::Notice> warnings;
 
+  bool operator==(const Plan&) const = default;
+
   bool HasHosts() const {
     return std::ranges::any_of(hosts, [](const Hosts& of_port) { return !of_port.empty(); });
   }

@@ -28,7 +28,8 @@ std::set<std::string> NodesOf(const model::Endpoints& endpoints) {
 }  // namespace
 
 Controller::Controller(Env env, kube::Api& api, locality::NodeLabels& nodes,
-                       kube::LeaderElection& election, xds::Store& store, Settings settings)
+                       kube::LeaderElection& election, xds::Store& store, Settings settings,
+                       kube::Informer<model::GameServer>* games)
     : env_(env),
       nodes_(nodes),
       store_(store),
@@ -37,13 +38,17 @@ Controller::Controller(Env env, kube::Api& api, locality::NodeLabels& nodes,
       reporter_(env, api, election),
       services_(env, api, ScopesOf(kube::kServices, settings_), model::ReadService),
       endpoints_(env, api, ScopesOf(settings_.EndpointsResource(), settings_),
-                 UsesSlices(settings_) ? model::ReadEndpointSlice : model::ReadEndpoints) {
+                 UsesSlices(settings_) ? model::ReadEndpointSlice : model::ReadEndpoints),
+      games_(games) {
   subscriptions_.push_back(services_.OnChange(std::bind_front(&Controller::OnService, this)));
   subscriptions_.push_back(endpoints_.OnChange(std::bind_front(&Controller::OnEndpoints, this)));
   subscriptions_.push_back(nodes_.OnChange(std::bind_front(&Controller::OnNode, this)));
   subscriptions_.push_back(services_.OnSync([this] { PublishSoon(); }));
   subscriptions_.push_back(endpoints_.OnSync([this] { PublishSoon(); }));
   subscriptions_.push_back(nodes_.OnSync([this] { PublishSoon(); }));
+  if (games_ == nullptr) return;
+  subscriptions_.push_back(games_->OnChange(std::bind_front(&Controller::OnGame, this)));
+  subscriptions_.push_back(games_->OnSync([this] { PublishSoon(); }));
 }
 
 void Controller::SetCertificates(const Certificates& certificates) {
@@ -53,6 +58,9 @@ void Controller::SetCertificates(const Certificates& certificates) {
   settings_.certificates = certificates;
   translator_ = Translator(settings_);
   for (const auto& [key, service] : services_.objects()) changed_.insert(key);
+  if (games_ != nullptr) {
+    for (const auto& [key, server] : games_->objects()) OnGame(nullptr, &server);
+  }
   Publish();
 }
 
@@ -76,6 +84,19 @@ void Controller::OnEndpoints(const model::Endpoints* before, const model::Endpoi
   }
 }
 
+void Controller::OnGame(const model::GameServer* before, const model::GameServer* after) {
+  const std::optional<Plan> old =
+      before != nullptr ? PlanGameServer(*before, settings_) : std::nullopt;
+  const std::optional<Plan> plan =
+      after != nullptr ? PlanGameServer(*after, settings_) : std::nullopt;
+  if (old == plan) return;
+  const model::GameServer& server = after != nullptr ? *after : *before;
+  for (const kube::Notice& warning : plan.value_or(Plan()).warnings)
+    env_.log.Warn("gameserver {}: {}", server.meta.key.ToString(), warning.message);
+  translator_.Set(PlanKeyOf(server), plan.value_or(Plan()));
+  PublishSoon();
+}
+
 void Controller::OnNode(const std::string& node) {
   for (const kube::Key& key : endpoints_by_node_.Find(node))
     MarkChanged(endpoints_.Find(key)->ServiceKey());
@@ -94,6 +115,7 @@ void Controller::PublishSoon() {
 void Controller::Publish() {
   publish_ = {};
   if (!services_.synced() || !endpoints_.synced() || !nodes_.synced()) return;
+  if (games_ != nullptr && !games_->synced()) return;
   for (const kube::Key& key : std::exchange(changed_, {})) {
     const model::Service* service = services_.Find(key);
     const Plan plan = service != nullptr ? PlanFor(*service) : Plan();

@@ -32,6 +32,9 @@ void Inventory::Add(const Field& object, const std::string& default_namespace) {
     // Slices that leave their name to the server are all distinct.
     if (slice.meta.key.name.empty()) slice.meta.key.name = fmt::format("#{}", slices_.size());
     Keep(slices_, std::move(slice), default_namespace);
+  } else if (is(model::kGameServers)) {
+    if (object["metadata"]["annotations"][model::kGatewayPortAnnotation].present())
+      Keep(games_, model::ReadGameServer(object), default_namespace);
   } else if (is(kube::kNodes)) {
     node_labels_[object["metadata"]["name"].String()] = object["metadata"]["labels"].Map();
   }
@@ -56,6 +59,9 @@ std::map<kube::Key, Plan> Inventory::PlanAll(const Settings& settings, bool eith
     const bool taken =
         settings.Watches(kMasterNamespace) && services_.contains({kMasterNamespace, key.name});
     plans[key] = PlanService(service, {by_service[key], node_labels, taken}, settings);
+  }
+  for (const auto& [key, server] : games_) {
+    if (auto plan = PlanGameServer(server, settings)) plans[PlanKeyOf(server)] = std::move(*plan);
   }
   return plans;
 }

@@ -26,6 +26,7 @@ struct Certificates {
 struct Settings {
   Strings namespaces{"default"};
   bool master = false;
+  std::string game_domain;  // Empty if GameServers get no host names.
   EndpointsSource endpoints_source = EndpointsSource::kEndpointSlices;
   std::optional<Whitelist> whitelist;
   bool allow_local_external_names = false;

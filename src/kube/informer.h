@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "base/signal.h"
@@ -40,6 +41,19 @@ class Informer : Pinned {
   }
 
   const std::map<Key, T>& objects() const { return objects_; }
+
+  /// Takes the reply to a write of a cached object, so that the next decision need not wait for the
+  /// watch. Older versions that the watch then brings are skipped.
+  void Learn(const Json& object) {
+    const T* held = Find(KeyOf(object));
+    if (held == nullptr || held->meta.uid != UidOf(object) ||
+        !IsNewer(VersionOf(object), held->meta.resource_version))
+      return;
+    auto typed = Decode(object, read_);
+    if (!typed) return;
+    Put(std::move(*typed));
+    ahead_.insert(KeyOf(object));
+  }
 
  private:
   class Feed final : public Watcher::Observer {
@@ -93,13 +107,18 @@ class Informer : Pinned {
                            &objects_.emplace(std::move(key), std::move(object)).first->second);
     }
     const Meta& held = found->second.meta;
-    if (held.resource_version == object.meta.resource_version && held.uid == object.meta.uid)
+    const bool same = held.uid == object.meta.uid;
+    if (same && ahead_.contains(held.key) &&
+        IsNewer(held.resource_version, object.meta.resource_version))
       return;
+    ahead_.erase(held.key);
+    if (same && held.resource_version == object.meta.resource_version) return;
     std::swap(found->second, object);
     changed_.Emit(&object, &found->second);
   }
 
   void Erase(const Key& key) {
+    ahead_.erase(key);
     if (const auto node = objects_.extract(key)) changed_.Emit(&node.mapped(), nullptr);
   }
 
@@ -118,6 +137,7 @@ class Informer : Pinned {
   Read read_;
   std::size_t unsynced_;
   std::map<Key, T> objects_;
+  std::set<Key> ahead_;  // Learnt from a reply, and not yet seen in the watch.
   Signal<const T*, const T*> changed_;
   Signal<> synced_;
   std::vector<std::unique_ptr<Feed>> feeds_;

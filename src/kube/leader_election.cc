@@ -23,10 +23,25 @@ LeaseSpec SpecOf(const Json& lease) {
 
 }  // namespace
 
-LeaderElection::LeaderElection(Env env, Api& api, Key lease, std::string identity)
-    : env_(env), api_(api), key_(std::move(lease)), identity_(std::move(identity)) {
-  env_.metrics.Set(kLeader, 0);
-  Look();
+LeaderElection::LeaderElection(Env env, Api& api, Key lease, std::string identity,
+                               Candidacy candidacy)
+    : env_(env),
+      api_(api),
+      key_(std::move(lease)),
+      identity_(std::move(identity)),
+      candidacy_(candidacy),
+      leading_(candidacy == Candidacy::kAssumed) {
+  env_.metrics.Set(kLeader, 0, {{"lease", key_.name}});
+  if (candidacy == Candidacy::kCompeting) Look();
+}
+
+void LeaderElection::SetCompeting(bool competing) {
+  const Candidacy candidacy = competing ? Candidacy::kCompeting : Candidacy::kAbstaining;
+  if (std::exchange(candidacy_, candidacy) == candidacy) return;
+  if (competing) return Look();
+  retry_ = {};
+  pending_ = {};
+  SetLeading(false);
 }
 
 void LeaderElection::Look() {
@@ -92,13 +107,17 @@ void LeaderElection::LookLater() {
 
 void LeaderElection::SetLeading(bool leading) {
   if (std::exchange(leading_, leading) == leading) return;
-  env_.metrics.Set(kLeader, leading ? 1 : 0);
+  env_.metrics.Set(kLeader, leading ? 1 : 0, {{"lease", key_.name}});
   env_.log.Info("{} {} the Lease {}", identity_, leading ? "holds" : "no longer holds",
                 key_.ToString());
   changed_.Emit();
 }
 
 void LeaderElection::Resign(Task done) {
+  if (candidacy_ == Candidacy::kAssumed) {
+    pending_ = env_.runtime.After(0s, std::move(done));
+    return;
+  }
   retry_ = {};
   SetLeading(false);
   // A claim may be in flight, so ask the server whether the Lease is ours.

@@ -24,8 +24,18 @@ class LeaderElection : Pinned {
   static constexpr Duration kRetryPeriod = 2s;
   static constexpr Duration kAttemptTimeout = 5s;
 
+  enum class Candidacy {
+    kCompeting,
+    kAbstaining,  // Until SetCompeting.
+    kAssumed,     // It leads without a Lease, as a dry run must.
+  };
+
   /// No other live candidate may have the same `identity`.
-  LeaderElection(Env env, Api& api, Key lease, std::string identity);
+  LeaderElection(Env env, Api& api, Key lease, std::string identity,
+                 Candidacy candidacy = Candidacy::kCompeting);
+
+  /// Stepping back ends the lead at once, and lets the Lease run out.
+  void SetCompeting(bool competing);
 
   bool leading() const { return leading_; }
 
@@ -47,6 +57,7 @@ class LeaderElection : Pinned {
   Api& api_;
   Key key_;
   std::string identity_;
+  Candidacy candidacy_;
   bool leading_ = false;
   Json seen_spec_;
   Time seen_at_;  // When, by our own clock, the Lease last changed.

@@ -26,9 +26,13 @@ inline const Resource kEndpoints{"", "v1", "endpoints", "Endpoints"};
 inline const Resource kEndpointSlices{"discovery.k8s.io", "v1", "endpointslices", "EndpointSlice"};
 inline const Resource kEvents{"", "v1", "events", "Event"};
 inline const Resource kLeases{"coordination.k8s.io", "v1", "leases", "Lease"};
+inline const Resource kMutatingWebhooks{"admissionregistration.k8s.io", "v1",
+                                        "mutatingwebhookconfigurations",
+                                        "MutatingWebhookConfiguration", false};
 inline const Resource kNamespaces{"", "v1", "namespaces", "Namespace", false};
 inline const Resource kNodes{"", "v1", "nodes", "Node", false};
 inline const Resource kPods{"", "v1", "pods", "Pod"};
+inline const Resource kServiceAccounts{"", "v1", "serviceaccounts", "ServiceAccount"};
 inline const Resource kServices{"", "v1", "services", "Service"};
 
 /// Names one object of a known resource.

@@ -22,9 +22,9 @@ Result<FeatureGates> FeatureGates::Parse(std::string_view text) {
   for (const auto& [name, value] : *settings) {
     const Result<bool> on = ParseBool(value);
     if (!on) return Fail("gate {}: {}", Quote(name), on.error().message);
-    for (const auto& [known, gate] : kGates) {
-      if (known == name) gates.*gate = *on;
-    }
+    const auto known =
+        std::ranges::find(kGates, name, [](const auto& entry) { return entry.first; });
+    known == kGates.end() ? gates.others.push_back(name) : void(gates.*known->second = *on);
   }
   return gates;
 }

@@ -12,6 +12,7 @@ struct FeatureGates {
   bool counts_and_lists = true;
   bool player_tracking = false;
   bool sidecar_containers = true;
+  Strings others;  // The names that were given and that mean nothing here.
 
   /// Reads `A=true&B=false`. Other names are accepted, since Agones's controller passes every gate
   /// that it knows.

@@ -12,62 +12,14 @@ const Strings& StateNames() {
   return kNames;
 }
 
-constexpr std::int64_t kDefaultCapacity = 1000;
-
-std::int64_t ReadAmount(const Field& field, std::int64_t fallback = 0) {
-  return field.Int64(fallback, 0, std::numeric_limits<std::int64_t>::max());
-}
-
-// The schema allows one more than an int holds.
-int ReadHealthNumber(const Field& field) {
-  return static_cast<int>(
-      std::min<std::int64_t>(ReadAmount(field), std::numeric_limits<int>::max()));
-}
-
-Counters ReadCounters(const Field& field) {
-  Counters counters;
-  for (const std::string& name : field.Keys()) {
-    counters[name] = {ReadAmount(field[name]["count"]),
-                      ReadAmount(field[name]["capacity"], kDefaultCapacity)};
-  }
-  return counters;
-}
-
-Lists ReadLists(const Field& field) {
-  Lists lists;
-  for (const std::string& name : field.Keys()) {
-    lists[name] = {ReadAmount(field[name]["capacity"], kDefaultCapacity),
-                   field[name]["values"].StringList()};
-  }
-  return lists;
-}
-
-GameServerSpec ReadGameServerSpec(const Field& field) {
-  const Field health = field["health"];
-  const Field sdk = field["sdkServer"];
-  GameServerSpec spec{
-      .health = {health["disabled"].Bool(), ReadHealthNumber(health["initialDelaySeconds"]),
-                 ReadHealthNumber(health["periodSeconds"]),
-                 ReadHealthNumber(health["failureThreshold"])},
-      .sdk_server = {sdk["logLevel"].String(),
-                     sdk["grpcPort"].Int(SdkServer::kDefaultGrpcPort, 1, 65535),
-                     sdk["httpPort"].Int(SdkServer::kDefaultHttpPort, 1, 65535)},
-      .counters = ReadCounters(field["counters"]),
-      .lists = ReadLists(field["lists"])};
-  if (field["players"].present())
-    spec.player_capacity = ReadAmount(field["players"]["initialCapacity"]);
-  return spec;
-}
-
 GameServerStatus ReadGameServerStatus(const Field& field) {
   GameServerStatus status{.state = field["state"].Choice<State>(StateNames()),
                           .node = field["nodeName"].String(),
                           .address = field["address"].String(),
+                          .addresses = ReadAddresses(field["addresses"]),
                           .reserved_until = field["reservedUntil"].Moment(),
                           .counters = ReadCounters(field["counters"]),
                           .lists = ReadLists(field["lists"])};
-  for (const Field& address : field["addresses"].Items())
-    status.addresses.push_back({address["type"].String(), address["address"].String()});
   for (const Field& port : field["ports"].Items())
     status.ports.push_back({port["name"].String(), port["port"].Int()});
   if (const Field players = field["players"]; players.present()) {
@@ -82,23 +34,37 @@ GameServerStatus ReadGameServerStatus(const Field& field) {
 
 const std::string& NameOf(State state) { return StateNames()[static_cast<std::size_t>(state)]; }
 
-Health Health::WithDefaults() const {
-  const auto either = [](int value, int fallback) { return value > 0 ? value : fallback; };
-  return {disabled, either(initial_delay_seconds, kDefaultSeconds),
-          either(period_seconds, kDefaultSeconds), either(failure_threshold, kDefaultThreshold)};
+std::optional<std::string> GameServer::DevAddress() const {
+  const std::string address = ValueOf(annotations, kDevAddressAnnotation);
+  return address.empty() ? std::nullopt : std::optional(address);
+}
+
+std::optional<Result<GamePort>> GameServer::GatewayPort() const {
+  const auto wish = annotations.find(kGatewayPortAnnotation);
+  if (wish == annotations.end()) return std::nullopt;
+  for (const GamePort& port : SplitByProtocol(spec.ports)) {
+    const bool named = port.name == wish->second || port.name == wish->second + "-tcp";
+    if (named && port.protocol == PortProtocol::kTcp) return port;
+  }
+  return Fail("there is no TCP port {} in spec.ports", Quote(wish->second));
 }
 
 GameServer ReadGameServer(const Field& object) {
   const Field metadata = object["metadata"];
-  return {.meta = kube::ReadMeta(object),
-          .generation = ReadAmount(metadata["generation"]),
-          .created = metadata["creationTimestamp"].Moment(),
-          .deleted = metadata["deletionTimestamp"].Moment(),
-          .labels = metadata["labels"].Map(),
-          .annotations = metadata["annotations"].Map(),
-          .spec = ReadGameServerSpec(object["spec"]),
-          .status = ReadGameServerStatus(object["status"]),
-          .has_status = object["status"].present()};
+  const Field status = object["status"];
+  GameServer server{.meta = kube::ReadMeta(object),
+                    .generation = ReadAmount(metadata["generation"]),
+                    .created = metadata["creationTimestamp"].Moment(),
+                    .deleted = metadata["deletionTimestamp"].Moment(),
+                    .labels = metadata["labels"].Map(),
+                    .annotations = metadata["annotations"].Map(),
+                    .finalizers = metadata["finalizers"].StringList(),
+                    .status = ReadGameServerStatus(status),
+                    .has_status = status.present()};
+  server.spec = ReadGameServerSpec(object["spec"], server.status.state <= State::kCreating);
+  const Field safe = status["eviction"]["safe"];
+  server.eviction = safe.present() ? safe.Choice<Eviction>(kEvictionNames) : server.spec.eviction;
+  return server;
 }
 
 }  // namespace scrim::model

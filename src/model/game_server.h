@@ -7,15 +7,16 @@
 #include <vector>
 
 #include "kube/meta.h"
+#include "model/agones_keys.h"
+#include "model/game_server_spec.h"
+#include "model/node.h"
 
 namespace scrim::model {
 
 inline const kube::Resource kGameServers{"agones.dev", "v1", "gameservers", "GameServer"};
 
-/// When it was last allocated. Each allocation writes a new value, which tells it from the last.
-inline constexpr const char* kLastAllocatedAnnotation = "agones.dev/last-allocated";
-
-inline constexpr std::int64_t kMaxListCapacity = 1000;
+/// The type of a Pod's own addresses, among those of its node.
+inline constexpr const char* kPodAddress = "PodIP";
 
 /// In the order of a server's life.
 enum class State {
@@ -38,23 +39,6 @@ const std::string& NameOf(State state);
 
 constexpr bool IsFinal(State state) { return state >= State::kShutdown; }
 
-struct CounterState {
-  std::int64_t count = 0;
-  std::int64_t capacity = 0;
-
-  bool operator==(const CounterState&) const = default;
-};
-
-struct ListState {
-  std::int64_t capacity = 0;
-  Strings values;
-
-  bool operator==(const ListState&) const = default;
-};
-
-using Counters = std::map<std::string, CounterState>;
-using Lists = std::map<std::string, ListState>;
-
 struct Players {
   std::int64_t capacity = 0;
   Strings ids;
@@ -62,48 +46,11 @@ struct Players {
   bool operator==(const Players&) const = default;
 };
 
-/// As written: 0 stands for the default.
-struct Health {
-  static constexpr int kDefaultSeconds = 5;
-  static constexpr int kDefaultThreshold = 3;
-
-  bool disabled = false;
-  int initial_delay_seconds = 0;
-  int period_seconds = 0;
-  int failure_threshold = 0;
-
-  Health WithDefaults() const;
-};
-
-struct SdkServer {
-  static constexpr int kDefaultGrpcPort = 9357;
-  static constexpr int kDefaultHttpPort = 9358;
-
-  std::string log_level;
-  int grpc_port = kDefaultGrpcPort;
-  int http_port = kDefaultHttpPort;
-};
-
-struct Address {
-  std::string type;
-  std::string address;
-
-  bool operator==(const Address&) const = default;
-};
-
 struct PublishedPort {
   std::string name;
   int number = 0;
 
   bool operator==(const PublishedPort&) const = default;
-};
-
-struct GameServerSpec {
-  Health health;
-  SdkServer sdk_server;
-  std::optional<std::int64_t> player_capacity;
-  Counters counters;
-  Lists lists;
 };
 
 struct GameServerStatus {
@@ -127,12 +74,20 @@ struct GameServer {
   std::optional<Time> deleted;
   StringMap labels;
   StringMap annotations;
+  Strings finalizers;
   GameServerSpec spec;
   GameServerStatus status;
+  Eviction eviction = Eviction::kNever;  // As the status has it, which the template can overrule.
   bool has_status = false;  // Whether the object has the key, which a JSON patch must know.
 
   /// Whether nothing may change its state any more.
   bool Ended() const { return meta.deleting || IsFinal(status.state); }
+
+  /// Where a development server runs. It has no Pod.
+  std::optional<std::string> DevAddress() const;
+
+  /// The port that it wants on the gateway, or what is wrong with the wish; nothing if it has none.
+  std::optional<Result<GamePort>> GatewayPort() const;
 };
 
 GameServer ReadGameServer(const Field& object);

@@ -20,6 +20,17 @@ Json Written(const CounterState& counter) {
   return {{"count", counter.count}, {"capacity", counter.capacity}};
 }
 
+Json Written(const GamePort& port) {
+  Json entry = {{"portPolicy", kPortPolicyNames[static_cast<std::size_t>(port.policy)]},
+                {"protocol", kPortProtocolNames[static_cast<std::size_t>(port.protocol)]},
+                {"range", port.range},
+                {"container", port.container}};
+  if (!port.name.empty()) entry["name"] = port.name;
+  if (port.container_port != 0) entry["containerPort"] = port.container_port;
+  if (port.host_port != 0) entry["hostPort"] = port.host_port;
+  return entry;
+}
+
 Json Written(const Players& players) {
   return {{"count", players.ids.size()}, {"capacity", players.capacity}, {"ids", players.ids}};
 }
@@ -58,6 +69,10 @@ kube::Request PatchGameServer(const GameServer& before, const GameServer& after)
   add("replace", "/metadata/resourceVersion", before.meta.resource_version);
   set("/metadata/labels", before.labels, after.labels);
   set("/metadata/annotations", before.annotations, after.annotations);
+  set("/metadata/finalizers", before.finalizers, after.finalizers);
+  set("/spec/ports", before.spec.ports, after.spec.ports);
+  if (after.spec.pod_template != before.spec.pod_template)
+    add("add", "/spec/template", *after.spec.pod_template);
 
   const GameServerStatus& old = before.status;
   const GameServerStatus& status = after.status;

@@ -1,5 +1,6 @@
 #include "model/node.h"
 
+#include "base/ip_address.h"
 #include "model/condition.h"
 
 namespace scrim::model {
@@ -10,7 +11,26 @@ Node ReadNode(const Field& object) {
           .labels = object["metadata"]["labels"].Map(),
           .ready = ReadCondition(object, "Ready").value_or(true),
           .unschedulable = object["spec"]["unschedulable"].Bool(),
-          .max_pods = ParseInt(pods.is_string() ? pods.get<std::string>() : Dump(pods))};
+          .max_pods = ParseInt(pods.is_string() ? pods.get<std::string>() : Dump(pods)),
+          .addresses = ReadAddresses(object["status"]["addresses"])};
+}
+
+std::vector<Address> ReadAddresses(const Field& list) {
+  std::vector<Address> addresses;
+  for (const Field& entry : list.Items())
+    addresses.push_back({entry["type"].String(), entry["address"].String()});
+  return addresses;
+}
+
+std::optional<Address> Node::PublicAddress() const {
+  for (const std::string_view type : {"ExternalDNS", "ExternalIP", "InternalDNS", "InternalIP"}) {
+    for (const Address& entry : addresses) {
+      const bool usable = type.ends_with("IP") ? IpAddress::Parse(entry.address).has_value()
+                                               : !entry.address.empty();
+      if (entry.type == type && usable) return entry;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace scrim::model

@@ -2,10 +2,18 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "kube/meta.h"
 
 namespace scrim::model {
+
+struct Address {
+  std::string type;  // `ExternalIP` and the like; on a GameServer also `PodIP`.
+  std::string address;
+
+  bool operator==(const Address&) const = default;
+};
 
 struct Node {
   kube::Meta meta;
@@ -13,8 +21,13 @@ struct Node {
   bool ready = true;  // A Node that reports no condition counts as ready.
   bool unschedulable = false;
   std::optional<std::int64_t> max_pods;
+  std::vector<Address> addresses;
+
+  /// Where players reach it: the first external name or IP address, or else internal one.
+  std::optional<Address> PublicAddress() const;
 };
 
 Node ReadNode(const Field& object);
+std::vector<Address> ReadAddresses(const Field& list);
 
 }  // namespace scrim::model

@@ -11,12 +11,23 @@ Pod ReadPod(const Field& object) {
           .labels = object["metadata"]["labels"].Map(),
           .node = spec["nodeName"].String(),
           .node_selector = spec["nodeSelector"].Map(),
+          .restart_policy =
+              spec["restartPolicy"].Choice<RestartPolicy>({"Always", "OnFailure", "Never"}),
           .phase = status["phase"].Choice<PodPhase>(
               {"Pending", "Running", "Succeeded", "Failed", "Unknown"}),
           .ready = ReadCondition(object, "Ready").value_or(false)};
-  for (const Field& container : spec["containers"].Items()) {
-    for (const Field& port : container["ports"].Items())
-      pod.ports.push_back(ReadPort(port, port.Required("containerPort")));
+  for (const char* list : {"containers", "initContainers"}) {
+    for (const Field& container : spec[list].Items()) {
+      for (const Field& port : container["ports"].Items()) {
+        const Port& read = pod.ports.emplace_back(ReadPort(port, port.Required("containerPort")));
+        if (const int number = port["hostPort"].Int(0, 0, 65535); number != 0)
+          pod.host_ports.insert({"", number, read.transport});
+      }
+    }
+  }
+  for (const Field& condition : status["conditions"].Items()) {
+    if (condition["reason"].String() == "Unschedulable")
+      pod.unschedulable = condition["message"].String();
   }
   for (const Field& ip : status["podIPs"].Items()) pod.ips.push_back(ip["ip"].String());
   if (pod.ips.empty() && status["podIP"].present()) pod.ips.push_back(status["podIP"].String());

@@ -1,35 +1,44 @@
 #include "app/controller/controller.h"
 
-#include "app/controller/reloader.h"
-#include "gateway/controller.h"
-#include "xds/server.h"
+#include "apiserver/responses.h"
+#include "app/controller/components.h"
+#include "gameserver/detection.h"
+#include "kube/dry_run_api.h"
 
 namespace scrim::app {
 
 struct Controller::Components {
-  Components(const Parts& its_parts, const ControllerConfig& config, const std::string& identity)
-      : parts(its_parts),
-        options(config.options.gateway),
-        election(parts.env, parts.api, config.options.lease, identity),
-        gateway(parts.env, parts.api, parts.nodes, election, store, config.gateway),
-        xds(parts.env, store) {
-    if (config.gateway.certificates == gateway::Certificates()) return;
-    reloader.emplace(parts.env, [this] {
-      return options.LoadCertificates(parts.files)
-          .map([this](const gateway::Certificates& certificates) {
-            gateway.SetCertificates(certificates);
-          });
-    });
+  Components(const Parts& parts, ControllerConfig its_config, const std::string& identity)
+      : config(std::move(its_config)),
+        dry_run(parts.env, parts.api),
+        caches(parts.env, parts.api),
+        footing{parts.env,   config.options.dry_run ? dry_run : parts.api,
+                parts.files, caches,
+                config,      identity} {
+    const Enabled& enabled = config.options.enabled;
+    if (enabled.gateway) gateway.emplace(footing, *parts.nodes);
+    if (!enabled.gameservers && !enabled.apiserver) return;
+    if (const Strings& others = config.gameservers.gates.others; !others.empty())
+      parts.env.log.Warn(
+          "these feature gates have no effect, and stay as Agones has them by default: {}",
+          Join(others));
+    detection.emplace(parts.env, parts.api, config.options.gameservers.cloud_product,
+                      [this, &enabled](const gameserver::CloudProduct& product) {
+                        if (enabled.gameservers && !stopping) gameservers.emplace(footing, product);
+                        if (enabled.apiserver) apiserver.emplace(footing, product);
+                      });
   }
 
-  Parts parts;
-  GatewayOptions options;
-  kube::LeaderElection election;
-  xds::Store store;
-  gateway::Controller gateway;
-  xds::Server xds;
-  std::optional<Reloader> reloader;
+  ControllerConfig config;
+  kube::DryRunApi dry_run;
+  gameserver::Caches caches;
+  Footing footing;
+  std::optional<GatewayComponent> gateway;
+  std::optional<GameServerComponent> gameservers;
+  std::optional<ApiServerComponent> apiserver;
+  std::optional<gameserver::Detection> detection;
   bool stopping = false;
+  Timer stopped;
 };
 
 Controller::Controller(const Parts& parts, const ControllerConfig& config,
@@ -39,14 +48,41 @@ Controller::Controller(const Parts& parts, const ControllerConfig& config,
 Controller::~Controller() = default;
 
 void Controller::ServeXds(std::unique_ptr<xds::Sink> sink) {
-  components_->xds.Serve(std::move(sink));
+  components_->gateway->xds.Serve(std::move(sink));
 }
 
-bool Controller::ready() const { return components_->store.ready() && !components_->stopping; }
+Handle Controller::Serve(const http::Request& request, Respond respond) {
+  if (components_->apiserver)
+    return components_->apiserver->admission.Serve(request, std::move(respond));
+  respond(apiserver::Refusal({.message = "Scrim's API server is still starting"}));
+  return {};
+}
+
+bool Controller::ready() const {
+  const Components& own = *components_;
+  const Enabled& enabled = own.config.options.enabled;
+  return !own.stopping && (!enabled.gateway || own.gateway->store.ready()) &&
+         (!enabled.gameservers || (own.gameservers && own.gameservers->controller.synced())) &&
+         (!enabled.apiserver || own.apiserver);
+}
+
+std::optional<gameserver::PortBooks> Controller::port_books() const {
+  return components_->gameservers ? components_->gameservers->controller.port_books()
+                                  : std::nullopt;
+}
 
 void Controller::Stop(Task done) {
-  components_->stopping = true;
-  components_->election.Resign(std::move(done));
+  Components& own = *components_;
+  own.stopping = true;
+  const auto left = std::make_shared<int>(1 + (own.gateway ? 1 : 0) + (own.gameservers ? 1 : 0));
+  const Task count_down = [left, done = std::move(done)] {
+    if (--*left == 0) done();
+  };
+  own.stopped = own.footing.env.runtime.After(0s, count_down);
+  if (own.gateway) own.gateway->election.Resign(count_down);
+  if (!own.gameservers) return;
+  own.gameservers->agones.reset();
+  own.gameservers->election.Resign(count_down);
 }
 
 }  // namespace scrim::app

@@ -1,5 +1,6 @@
 #include "app/controller/controller_options.h"
 
+#include "base/problems.h"
 #include "kube/names.h"
 
 namespace scrim::app {
@@ -15,8 +16,28 @@ Flags::Setter SetName(std::string& name) {
 
 }  // namespace
 
+Result<Enabled> Enabled::Parse(const std::string& list) {
+  const Strings known{"gateway", "gameservers", "apiserver", "all"};
+  const Strings names = Split(list, ',');
+  for (const std::string& name : names) {
+    if (std::ranges::count(known, name) == 0)
+      return Fail("unknown component {}{}", Quote(name), Suggest(name, known));
+  }
+  const auto has = [&names](const char* name) {
+    return std::ranges::count(names, name) + std::ranges::count(names, "all") > 0;
+  };
+  return Enabled{has("gateway"), has("gameservers"), has("apiserver")};
+}
+
 void ControllerOptions::AddTo(Flags& flags) {
+  const auto enable = [this](const std::string& list) -> Result<void> {
+    ASSIGN_OR_RETURN(enabled, Enabled::Parse(list));
+    return {};
+  };
+  flags.Add("--enable LIST", "Which of gateway, gameservers and apiserver to run", enable, "all");
+  flags.AddSwitch("--dry-run", "Log each write instead of making it, and take no Lease", dry_run);
   gateway.AddTo(flags);
+  gameservers.AddTo(flags);
   flags.Section("Leader election");
   flags.Add("--lease-name NAME", "Replicas that share this Lease share one writer",
             SetName(lease.name), lease.name);
@@ -25,8 +46,13 @@ void ControllerOptions::AddTo(Flags& flags) {
 }
 
 Result<ControllerConfig> ControllerConfig::Load(const ControllerOptions& options, Files& files) {
-  ASSIGN_OR_RETURN(gateway::Settings settings, options.gateway.Load(files));
-  return ControllerConfig{options, std::move(settings)};
+  Problems problems;
+  ControllerConfig config{options, problems.Take(options.gateway.Load(files)),
+                          problems.Take(options.gameservers.Load())};
+  RETURN_IF_ERROR(problems.Check());
+  if (options.enabled.gameservers && config.gateway.game_domain.empty())
+    config.gateway.game_domain = "gs";
+  return config;
 }
 
 }  // namespace scrim::app

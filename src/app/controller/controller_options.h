@@ -2,16 +2,32 @@
 
 #include <string>
 
+#include "app/controller/game_server_options.h"
 #include "app/controller/gateway_options.h"
 #include "kube/resource.h"
 
 namespace scrim::app {
 
+/// What `--enable` lists.
+struct Enabled {
+  bool gateway = true;
+  bool gameservers = true;
+  bool apiserver = true;
+
+  static Result<Enabled> Parse(const std::string& list);
+};
+
 /// The flags of `scrim-controller` that decide what it does. Where it listens and which cluster it
 /// talks to are in cmd/, because a simulation has neither.
 struct ControllerOptions {
+  Enabled enabled;
+  bool dry_run = false;
   GatewayOptions gateway;
+  GameServerOptions gameservers;
   kube::Key lease{"default", "scrim-controller"};
+
+  /// Each component has a Lease of its own, since they may run in different Deployments.
+  kube::Key GameServerLease() const { return {lease.ns, lease.name + "-gameservers"}; }
 
   void AddTo(Flags& flags);
 };
@@ -20,6 +36,7 @@ struct ControllerOptions {
 struct ControllerConfig {
   ControllerOptions options;
   gateway::Settings gateway;
+  gameserver::Settings gameservers;
 
   /// Fails with every problem, one a line.
   static Result<ControllerConfig> Load(const ControllerOptions& options, Files& files);

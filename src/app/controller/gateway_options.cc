@@ -31,6 +31,15 @@ void GatewayOptions::AddTo(Flags& flags) {
       });
   flags.AddSwitch("--master", "Also give home Services the name <name>.master.svc",
                   settings.master);
+  const auto set_domain = [this](const std::string& domain) -> Result<void> {
+    if (!kube::IsDnsSubdomain(domain) || domain == "svc")
+      return Fail("{} is not a lower-case domain other than svc", Quote(domain));
+    settings.game_domain = domain;
+    return {};
+  };
+  flags.Add("--gameserver-domain DOMAIN",
+            "Route <name>.<namespace>.DOMAIN to GameServers that ask for it", set_domain,
+            "gs, if gameservers is enabled");
   const auto set_source = [this](const std::string& source) -> Result<void> {
     if (source != "endpointslices" && source != "endpoints")
       return Fail("{} is not one of endpointslices, endpoints", Quote(source));

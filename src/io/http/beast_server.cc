@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "io/http/tls_socket.h"
 #include "io/http/web_socket.h"
 #include "io/tcp/listener.h"
 #include "io/tcp/socket.h"
@@ -14,10 +15,19 @@ namespace {
 namespace beast = boost::beast;
 
 constexpr std::uint32_t kMaxHeaderBytes = 16 << 10;
-constexpr std::uint64_t kMaxBodyBytes = 1 << 20;
+constexpr std::uint64_t kMaxBodyMiB = 1;
+constexpr std::uint64_t kMaxSecureBodyMiB = 4;  // Kubernetes takes objects of 3 MiB.
+
+/// The path and query, also of a target that starts with a scheme and a host.
+std::string_view TargetOf(const BeastRequest& message) {
+  const std::string_view target(message.target().data(), message.target().size());
+  const std::size_t scheme = target.find("://");
+  if (target.starts_with('/') || scheme == std::string_view::npos) return target;
+  return target.substr(std::min(target.find('/', scheme + 3), target.size()));
+}
 
 http::Request TakeRequest(BeastRequest& message) {
-  const std::string_view target(message.target().data(), message.target().size());
+  const std::string_view target = TargetOf(message);
   const std::size_t mark = target.find('?');
   http::Request request{.method = std::string(message.method_string()),
                         .path = std::string(target.substr(0, mark)),
@@ -43,7 +53,7 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
   void Start() override {
     parser_.emplace();
     parser_->header_limit(kMaxHeaderBytes);
-    parser_->body_limit(kMaxBodyBytes);
+    parser_->body_limit(body_mib() << 20);
     invited_ = false;
     Enter(input_.empty() ? Phase::kIdle : Phase::kOwing);
     Parse();
@@ -88,9 +98,16 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
     if (error == Problem::header_limit ||
         (error == Problem::need_more && input_.size() > kMaxHeaderBytes))
       return Reject({431, "the headers are larger than 16 KiB\n"});
-    if (error == Problem::body_limit) return Reject({413, "the body is larger than 1 MiB\n"});
+    if (error == Problem::body_limit)
+      return Reject({413, fmt::format("the body is larger than {} MiB\n", body_mib())});
     if (error && error != Problem::need_more) return Reject({400, error.message() + "\n"});
     if (parser_->is_done()) return Serve();
+    if (parser_->is_header_done() && parser_->chunked() &&
+        handler_.TakePart(TargetOf(parser_->get()), parser_->get().body())) {
+      parser_->get().body().clear();
+      parser_->body_limit(body_mib() << 20);
+      Enter(Phase::kAttended);
+    }
     if (parser_->is_header_done() && !std::exchange(invited_, true) &&
         beast::iequals(parser_->get()[beast::http::field::expect], "100-continue"))
       return Write("HTTP/1.1 100 Continue\r\n\r\n", &HttpClient::Parse);
@@ -99,11 +116,12 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
 
   void Serve() {
     Enter(Phase::kAttended);
+    http::Request request = TakeRequest(parser_->get());
+    if (secure()) request.peer_chain = *socket_->peer_chain();
     // No read is pending, so until the answer it is the callback that holds this client.
-    Handle serving =
-        handler_.Serve(TakeRequest(parser_->get()), [self = shared_from_this()](auto response) {
-          if (!self->closed_) self->Respond(std::move(response));
-        });
+    Handle serving = handler_.Serve(request, [self = shared_from_this()](auto response) {
+      if (!self->closed_) self->Respond(std::move(response));
+    });
     if (serving) serving_ = std::move(serving);
   }
 
@@ -143,7 +161,7 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
   void Discard(std::string_view /*bytes*/) { Read(&HttpClient::Discard); }
 
   void Stream(http::Response response) {
-    if (AsksForWebSocket(parser_->get())) {
+    if (!secure() && AsksForWebSocket(parser_->get())) {
       serving_ = FeedWebSocket(std::move(socket_->tcp()), parser_->get(), std::move(response.feed),
                                [self = shared_from_this()] { self->Close(); });
       return;
@@ -163,6 +181,8 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
           &HttpClient::SendNext);
   }
 
+  bool secure() const { return socket_->peer_chain() != nullptr; }
+  std::uint64_t body_mib() const { return secure() ? kMaxSecureBodyMiB : kMaxBodyMiB; }
   bool chunked() const { return parser_->get().version() > 10; }
 
   std::unique_ptr<Socket> socket_;
@@ -183,6 +203,18 @@ Result<Handle> ServeHttp(AsioLoop& loop, const HostPort& address, http::Handler&
     return std::make_shared<HttpClient>(loop, std::make_unique<PlainSocket>(std::move(socket)),
                                         handler);
   });
+}
+
+Result<Handle> ServeHttps(AsioLoop& loop, const HostPort& address, const Tls& tls,
+                          http::Handler& handler) {
+  ASSIGN_OR_RETURN(auto context, MakeServerContext(tls));
+  return Listen(
+      loop, address,
+      [&loop, &handler, &tls, context, used = tls](boost::asio::ip::tcp::socket socket) mutable {
+        if (used != tls) context = MakeServerContext(used = tls).value_or(context);
+        return std::make_shared<HttpClient>(
+            loop, std::make_unique<TlsSocket>(std::move(socket), *context), handler);
+      });
 }
 
 }  // namespace scrim::io

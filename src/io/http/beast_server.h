@@ -3,6 +3,7 @@
 #include "base/http.h"
 #include "base/ip_address.h"
 #include "base/result.h"
+#include "base/tls.h"
 #include "io/loop/asio_loop.h"
 
 namespace scrim::io {
@@ -10,5 +11,10 @@ namespace scrim::io {
 /// Serves HTTP/1.1 on the loop until the Handle is dropped; the handler must live that long. It
 /// takes 16 KiB of headers and 1 MiB of body. io/tcp/listener.h has the rules for connections.
 Result<Handle> ServeHttp(AsioLoop& loop, const HostPort& address, http::Handler& handler);
+
+/// The same over TLS, with 4 MiB of body and no WebSockets. `tls` outlives the Handle, and new
+/// connections follow changes to it.
+Result<Handle> ServeHttps(AsioLoop& loop, const HostPort& address, const Tls& tls,
+                          http::Handler& handler);
 
 }  // namespace scrim::io

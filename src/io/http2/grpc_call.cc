@@ -83,6 +83,10 @@ std::size_t GrpcCall::Take(std::span<std::uint8_t> buffer) {
   const std::size_t count = std::min(buffer.size(), output_.size() - sent_);
   std::copy_n(output_.data() + sent_, count, buffer.data());
   sent_ += count;
+  if (sent_ == output_.size()) {
+    std::string().swap(output_);
+    sent_ = 0;
+  }
   return count;
 }
 

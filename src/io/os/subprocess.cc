@@ -22,7 +22,9 @@ std::vector<char*> PointersTo(Strings& strings) {
   return pointers;
 }
 
-Result<pid_t> Spawn(Command command, int output) {
+}  // namespace
+
+Result<int> Spawn(Command command, int output) {
   Strings environment;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     if (!command.environment.contains(Split(*entry, '=')[0])) environment.emplace_back(*entry);
@@ -43,8 +45,6 @@ Result<pid_t> Spawn(Command command, int output) {
   if (!cause.empty()) return Fail("cannot run {}: {}", command.arguments[0], cause);
   return child;
 }
-
-}  // namespace
 
 Result<std::string> RunCommand(const Command& command, Duration timeout,
                                const std::atomic<bool>& abandon) {

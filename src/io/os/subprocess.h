@@ -14,6 +14,9 @@ struct Command {
   StringMap environment;  // On top of our own.
 };
 
+/// Starts a command with no input, that descriptor as its output, and our stderr. Yields its pid.
+Result<int> Spawn(Command command, int output);
+
 /// Runs a command with no input and our stderr, and returns its output. Blocks. Fails unless it
 /// exits with 0; it is killed after `timeout`, past 1 MiB of output, or once `abandon` is set.
 Result<std::string> RunCommand(const Command& command, Duration timeout,

@@ -28,6 +28,9 @@ class Socket : Pinned {
   /// The connection below it.
   virtual boost::asio::ip::tcp::socket& tcp() = 0;
 
+  /// Null without TLS; else the client's certificates in PEM, if it has shown any.
+  virtual const std::string* peer_chain() const { return nullptr; }
+
   void Close() {
     boost::system::error_code ignored;
     tcp().close(ignored);

@@ -1,0 +1,53 @@
+#include "apiserver/admission.h"
+
+#include "apiserver/responses.h"
+#include "base/tls.h"
+#include "kube/meta.h"
+
+namespace scrim::apiserver {
+
+Handle Admission::Serve(const http::Request& request, Respond respond) {
+  const Json review = ParseJson(request.body).value_or(Json());
+  if (!Serves(request.path)) {
+    respond(Refusal({404, "NotFound", "there are /mutate and /validate"}));
+  } else if (request.method != "POST") {
+    respond(Refusal({405, "MethodNotAllowed", "an AdmissionReview must be posted"}));
+  } else if (StringAt(review, {"request", "uid"}).empty()) {
+    respond(Refusal({400, "BadRequest", "the body is not an AdmissionReview with a request"}));
+  } else {
+    respond(
+        JsonResponse(200, {{"apiVersion", "admission.k8s.io/v1"},
+                           {"kind", "AdmissionReview"},
+                           {"response", Review(request.path == "/mutate", review["request"])}}));
+  }
+  return {};
+}
+
+Json Admission::Review(bool mutating, const Json& request) const {
+  Json response = {{"uid", request["uid"]}, {"allowed", true}};
+  const Json& object = At(request, {"object"});
+  const auto hook = std::ranges::find_if(hooks_, [&request](const AdmissionHook& candidate) {
+    return candidate.resource.Is({.group = StringAt(request, {"resource", "group"}),
+                                  .plural = StringAt(request, {"resource", "resource"})});
+  });
+  if (hook == hooks_.end() || StringAt(request, {"operation"}) != "CREATE" ||
+      !StringAt(request, {"subResource"}).empty() || !object.is_object())
+    return response;
+  if (mutating && hook->mutate) {
+    Json mutated = object;
+    hook->mutate(mutated);
+    response["patchType"] = "JSONPatch";
+    response["patch"] = EncodeBase64(Dump(Json::diff(object, mutated)));
+  } else if (!mutating && hook->validate) {
+    const kube::Violations violations = hook->validate(object);
+    if (violations.empty()) return response;
+    const std::string name = kube::KeyOf(object).name;
+    response["allowed"] = false;
+    Json& status = response["status"] =
+        kube::StatusObject(kube::InvalidObject(hook->resource, name, violations), violations);
+    status["details"].update({{"kind", hook->resource.kind}, {"name", name}});
+  }
+  return response;
+}
+
+}  // namespace scrim::apiserver

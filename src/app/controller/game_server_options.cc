@@ -1,0 +1,113 @@
+#include "app/controller/game_server_options.h"
+
+#include "base/problems.h"
+#include "kube/quantity.h"
+
+namespace scrim::app {
+namespace {
+
+gameserver::PortRanges ReadRanges(const Field& map) {
+  gameserver::PortRanges ranges;
+  for (const std::string& name : map.Keys()) {
+    const std::vector<Field> ends = map[name].Items();
+    if (name == model::kDefaultPortRange) map[name].Invalid("is set by --min-port and --max-port");
+    if (ends.size() != 2) map[name].Invalid("must be [first, last]");
+    if (ends.size() == 2) ranges[name] = {ends[0].Int(1, 1, 65535), ends[1].Int(1, 1, 65535)};
+  }
+  return ranges;
+}
+
+void AddQuantity(Flags& flags, const std::string& resource, const std::string& side,
+                 StringMap& amounts) {
+  const auto set = [&amounts, resource](const std::string& text) -> Result<void> {
+    const auto amount = kube::ParseQuantity(text);
+    if (!amount || *amount < 0)
+      return Fail("{} is not a quantity such as 100m or 64Mi", Quote(text));
+    *amount == 0 ? void(amounts.erase(resource)) : void(amounts[resource] = text);
+    return {};
+  };
+  flags.Add(fmt::format("--sidecar-{}-{} AMOUNT", resource, side),
+            fmt::format("Its {} {}; 0 is none", resource, side), set);
+  flags.OrVariable(Uppercase(fmt::format("sidecar_{}_{}", resource, side)));
+}
+
+void AddSidecarFlags(Flags& flags, gameserver::SidecarSettings& sidecar) {
+  flags.Section("The sidecar in each game Pod");
+  flags.Add("--sidecar-image IMAGE", "Its image", sidecar.image);
+  flags.OrVariable("SIDECAR_IMAGE");
+  flags.AddSwitch("--always-pull-sidecar", "Pull that for each Pod", sidecar.always_pull);
+  flags.OrVariable("ALWAYS_PULL_SIDECAR");
+  for (const char* resource : {"cpu", "memory"}) {
+    AddQuantity(flags, resource, "request", sidecar.requests);
+    AddQuantity(flags, resource, "limit", sidecar.limits);
+  }
+  flags.Add("--sidecar-run-as-user UID", "Its user", sidecar.user, 1,
+            std::numeric_limits<int>::max());
+  flags.OrVariable("SIDECAR_RUN_AS_USER");
+  flags.Add("--sidecar-requests-rate-limit DURATION", "How long it gathers calls for one write",
+            sidecar.batch_period);
+  flags.OrVariable("SIDECAR_REQUESTS_RATE_LIMIT");
+  flags.Add("--sdk-service-account NAME", "The account of a Pod that names none",
+            sidecar.service_account);
+  flags.OrVariable("SDK_SERVICE_ACCOUNT");
+}
+
+}  // namespace
+
+void GameServerOptions::AddTo(Flags& flags) {
+  flags.Section("GameServers");
+  const auto set_product = [this](const std::string& name) -> Result<void> {
+    if (name != gameserver::kDetectProduct) {
+      RETURN_IF_ERROR(gameserver::FindProduct(name));
+    }
+    cloud_product = name;
+    return {};
+  };
+  Strings products{gameserver::kDetectProduct};
+  for (const auto& listing : gameserver::AllProducts()) products.push_back(listing.name);
+  flags.Add("--cloud-product NAME", "One of " + Join(products), set_product, cloud_product);
+  flags.OrVariable("CLOUD_PRODUCT");
+  flags.Add("--min-port PORT", "The first host port of the default range", min_port, 1, 65535);
+  flags.OrVariable("MIN_PORT");
+  flags.Add("--max-port PORT", "Its last", max_port, 1, 65535);
+  flags.OrVariable("MAX_PORT");
+  const auto set_ranges = [this](const std::string& text) -> Result<void> {
+    ASSIGN_OR_RETURN(const Json json, ParseJson(text));
+    const auto ranges = Decode(json, ReadRanges);
+    if (!ranges) return Fail("{}", ranges.error().message);
+    additional_ranges = *ranges;
+    return {};
+  };
+  flags.Add("--additional-port-ranges JSON", R"(Named ranges, as in {"voice":[9000,9100]})",
+            set_ranges);
+  flags.OrVariable("ADDITIONAL_PORT_RANGES");
+  settings.gates.AddTo(flags);
+  AddSidecarFlags(flags, settings.sidecar);
+}
+
+Result<gameserver::Settings> GameServerOptions::Load() const {
+  gameserver::Settings loaded = settings;
+  loaded.port_ranges = additional_ranges;
+  loaded.port_ranges[model::kDefaultPortRange] = {static_cast<int>(min_port),
+                                                  static_cast<int>(max_port)};
+  Problems problems;
+  for (const auto& [name, range] : loaded.port_ranges) {
+    if (range.first > range.last)
+      problems.Add(fmt::format("the port range {} ends at {}, before it starts at {}", Quote(name),
+                               range.last, range.first));
+    for (const auto& [other_name, other] : loaded.port_ranges) {
+      if (name < other_name && range.first <= other.last && other.first <= range.last)
+        problems.Add(
+            fmt::format("the port ranges {} and {} overlap", Quote(name), Quote(other_name)));
+    }
+  }
+  for (const auto& [resource, limit] : loaded.sidecar.limits) {
+    if (kube::ParseQuantity(ValueOf(loaded.sidecar.requests, resource)) >
+        kube::ParseQuantity(limit))
+      problems.Add(fmt::format("--sidecar-{0}-request is above --sidecar-{0}-limit", resource));
+  }
+  RETURN_IF_ERROR(problems.Check());
+  return loaded;
+}
+
+}  // namespace scrim::app

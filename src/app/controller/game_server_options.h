@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/flags.h"
+#include "gameserver/cloud_product.h"
+
+namespace scrim::app {
+
+/// The flags that the GameServer controller and its webhooks share, under Agones's names.
+struct GameServerOptions {
+  std::string cloud_product = gameserver::kDetectProduct;
+  std::int64_t min_port = 7000;
+  std::int64_t max_port = 8000;
+  gameserver::PortRanges additional_ranges;
+  gameserver::Settings settings;  // Without the port ranges.
+
+  void AddTo(Flags& flags);
+
+  /// Fails with every problem, one a line.
+  Result<gameserver::Settings> Load() const;
+};
+
+}  // namespace scrim::app

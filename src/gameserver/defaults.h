@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/json.h"
+#include "model/feature_gates.h"
+
+// What the mutating webhook does. An object of the wrong shape is left for validation to refuse.
+namespace scrim::gameserver {
+
+/// Fills in a new GameServer's defaults, finalizer and first status.
+void ApplyDefaults(const model::FeatureGates& gates, Json& object);
+
+/// Makes the container port of each of a Pod's Passthrough ports its host port, where the cluster
+/// chose that.
+void PassPortsThrough(Json& pod);
+
+}  // namespace scrim::gameserver

@@ -1,0 +1,47 @@
+#include "gateway/game_hosts.h"
+
+namespace scrim::gateway {
+namespace {
+
+/// Anyone who can write the server can write its status, so it may not lead to the proxy's machine.
+model::Subset SubsetOf(const model::GameServer& server, const model::GamePort& port) {
+  const bool development = server.DevAddress().has_value();
+  model::Subset subset{{{.number = development ? port.host_port : port.container_port}}};
+  for (const model::Address& address : server.status.addresses) {
+    const std::optional<IpAddress> ip = IpAddress::Parse(address.address);
+    if (!ip || ip->IsLocal() || (!development && address.type != model::kPodAddress)) continue;
+    subset.endpoints.push_back({.address = address.address});
+    break;
+  }
+  return subset;
+}
+
+}  // namespace
+
+kube::Key PlanKeyOf(const model::GameServer& server) {
+  return {server.meta.key.ns, "gameserver/" + server.meta.key.name};
+}
+
+std::optional<Plan> PlanGameServer(const model::GameServer& server, const Settings& settings) {
+  const auto port = server.GatewayPort();
+  const auto& [ns, name] = server.meta.key;
+  if (!port || !settings.Watches(ns) || settings.game_domain.empty()) return std::nullopt;
+  if (!*port)
+    return Plan{.warnings = {{"InvalidGatewayPort", port->error().message + "; it is not routed"}}};
+  if (server.Ended() || server.status.address.empty()) return Plan();
+
+  const model::Endpoints endpoints{.subsets = {SubsetOf(server, **port)}};
+  model::Service service{
+      .meta = {{ns, "game"}}, .labels = server.labels, .annotations = server.annotations};
+  service.ports.push_back({endpoints.subsets[0].ports[0]});
+  Plan plan = PlanService(
+      service, {{&endpoints}, [&server](const std::string&) { return &server.labels; }}, settings);
+  if (plan.backend) {
+    plan.backend->service = PlanKeyOf(server);
+    plan.backend->names = {fmt::format("{}.{}.{}", name, ns, settings.game_domain)};
+    plan.backend->ports[0].cluster = fmt::format("gameserver-{}.{}", name, ns);
+  }
+  return plan;
+}
+
+}  // namespace scrim::gateway

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+
+#include "base/http.h"
+
+namespace scrim::io {
+
+/// One request to 127.0.0.1, which blocks for up to a second. Nothing if there is no answer.
+std::optional<http::Response> AskLoopback(int port, const http::Request& request);
+
+}  // namespace scrim::io

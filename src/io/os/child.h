@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "base/handle.h"
+#include "io/os/subprocess.h"
+
+namespace scrim::io {
+
+/// A program that runs beside us, with our stderr for both of its outputs. Destroying it kills it.
+class Child : Pinned {
+ public:
+  static Result<std::unique_ptr<Child>> Start(const Command& command);
+  ~Child();
+
+  /// SIGTERM.
+  void Terminate() const;
+
+  /// Nothing while it runs. An end by a signal is 128 and its number, as in a shell.
+  std::optional<int> ExitCode();
+
+ private:
+  explicit Child(int pid) : pid_(pid) {}
+
+  int pid_;
+  std::optional<int> exit_code_;
+};
+
+}  // namespace scrim::io
