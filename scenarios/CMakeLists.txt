@@ -1,4 +1,4 @@
-scrim_library(scenarios/engine USES scrim_app_controller scrim_fakes)
+scrim_library(scenarios/engine USES scrim_app_controller scrim_app_sidecar scrim_fakes)
 scrim_library(scenarios/report USES scrim_scenarios_engine)
 scrim_library(scenarios/render USES scrim_app_controller PRIVATE scrim_envoy_proto)
-scrim_library(scenarios/local USES scrim_scenarios_engine scrim_io_kube)
+scrim_library(scenarios/local USES scrim_scenarios_engine scrim_io_kube scrim_io_loopback)

@@ -10,13 +10,13 @@ namespace scrim::fakes {
 
 /// A simulated Kubernetes: the API server, and the actors that give manifests their effect.
 struct Cluster : Pinned {
-  explicit Cluster(Env env, Kinds kinds = {})
+  Cluster(Env env, Kinds kinds, ContainerRuntime& containers)
       : server(env.runtime, std::move(kinds)),
         garbage(env, server),
         deployments(env, server),
         endpoints(env, server),
         agents_api(env.runtime, server, "node-agents"),
-        agents(env, agents_api) {}
+        agents(env, agents_api, containers) {}
 
   ApiServer server;
   GarbageCollector garbage;

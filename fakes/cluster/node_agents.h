@@ -7,13 +7,13 @@ namespace scrim::fakes {
 
 /// What makes Pods run, on the fake API or on a real API server that has no kubelets.
 struct NodeAgents : Pinned {
-  NodeAgents(Env env, kube::Api& api)
-      : pods(env, api, {{.resource = kube::kPods}}, model::ReadPod),
+  NodeAgents(Env env, kube::Api& api, ContainerRuntime& containers)
+      : pods(env, api, {{.resource = kube::kPods}}, ReadRunnablePod),
         nodes(env, api, {{.resource = kube::kNodes}}, model::ReadNode),
         scheduler(env, api, pods, nodes),
-        kubelet(env, api, pods) {}
+        kubelet(env, api, pods, containers) {}
 
-  kube::Informer<model::Pod> pods;
+  kube::Informer<RunnablePod> pods;
   kube::Informer<model::Node> nodes;
   Scheduler scheduler;
   Kubelet kubelet;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kube/selector.h"
+#include "model/agones_keys.h"
 #include "model/node.h"
 
 namespace scrim::fakes {
@@ -13,8 +14,8 @@ const kube::Resource kBudgets{"policy", "v1", "poddisruptionbudgets", "PodDisrup
 std::vector<model::Pod> PodsOn(const Actor& actor, const std::string& node) {
   std::vector<model::Pod> pods;
   for (const auto& [key, pod] : actor.store().All(kube::kPods)) {
-    if (model::Pod read = Actor::Read(*pod, model::ReadPod); read.node == node)
-      pods.push_back(std::move(read));
+    if (StringAt(*pod, {"spec", "nodeName"}) == node)
+      pods.push_back(Actor::Read(*pod, model::ReadPod));
   }
   return pods;
 }
@@ -88,14 +89,20 @@ class Drain : Pinned {
 
   void EvictLater() {
     timer_ = env_.runtime.After(250ms, [this] {
+      bool waits = false;
       for (const model::Pod& pod : PodsOn(actor_, node_)) {
         if (!pod.meta.deleting && !Protected(pod)) actor_.Delete(kube::kPods, pod.meta.key);
+        waits = true;
       }
-      if (!PodsOn(actor_, node_).empty()) EvictLater();
+      if (waits) EvictLater();
     });
   }
 
   bool Protected(const model::Pod& pod) const {
+    // The budget that is installed with the controller.
+    if (ValueOf(pod.labels, model::kSafeToEvictLabel) == "false" &&
+        pod.phase == model::PodPhase::kRunning)
+      return true;
     return pod.ready &&
            std::ranges::any_of(
                actor_.store().In(kBudgets, pod.meta.key.ns), [&](const kube::ObjectPtr& budget) {

@@ -3,8 +3,19 @@
 #include "kube/selector.h"
 
 namespace scrim::fakes {
+namespace {
 
-Scheduler::Scheduler(Env env, kube::Api& api, kube::Informer<model::Pod>& pods,
+kube::Request SayUnschedulable(const model::Pod& pod, const std::string& why) {
+  Json patch;
+  patch["metadata"]["resourceVersion"] = pod.meta.resource_version;
+  patch["status"]["conditions"][0] = {
+      {"type", "PodScheduled"}, {"status", "False"}, {"reason", "Unschedulable"}, {"message", why}};
+  return {kube::Verb::kMergePatch, kube::kPods, pod.meta.key, "status", std::move(patch)};
+}
+
+}  // namespace
+
+Scheduler::Scheduler(Env env, kube::Api& api, kube::Informer<RunnablePod>& pods,
                      kube::Informer<model::Node>& nodes)
     : api_(api),
       pods_(pods),
@@ -16,55 +27,82 @@ Scheduler::Scheduler(Env env, kube::Api& api, kube::Informer<model::Pod>& pods,
       nodes.OnChange([this](const model::Node*, const model::Node*) { RetryUnplaced(); });
 }
 
-void Scheduler::OnPod(const model::Pod* before, const model::Pod* after) {
-  if (after == nullptr || after->Finished()) {
-    Place((after != nullptr ? after : before)->meta.key, "");
+void Scheduler::OnPod(const RunnablePod* before, const RunnablePod* after) {
+  if (before != nullptr &&
+      (after == nullptr || after->Finished() || after->meta.uid != before->meta.uid)) {
+    Unplace(before->meta.key);
     RetryUnplaced();
-  } else if (after->node.empty()) {
-    // Nodes come over another watch. Waiting for those made before the Pod keeps the seed from
-    // deciding where it goes.
-    delays_.After(20ms, [this, key = after->meta.key] { queue_.Add(key); });
-  } else {
-    Place(after->meta.key, after->node);
   }
+  if (after == nullptr || after->Finished()) return;
+  if (!after->node.empty()) return Place(*after, after->node);
+  // Nodes come over another watch. Waiting for those made before the Pod keeps the seed from
+  // deciding where it goes.
+  delays_.After(20ms, [this, key = after->meta.key] { queue_.Add(key); });
 }
 
 Handle Scheduler::Bind(const kube::Key& key, kube::WorkQueue::Done done) {
-  const model::Pod* pod = pods_.Find(key);
+  const RunnablePod* pod = pods_.Find(key);
   const bool waiting =
       pod != nullptr && !placed_.contains(key) && !pod->meta.deleting && !pod->Finished();
-  const model::Node* node = waiting ? Choose(*pod) : nullptr;
-  if (node == nullptr) {
-    if (waiting) unplaced_.insert(key);
+  const Result<std::string> node = waiting ? Choose(*pod) : "";
+  if (!node) unplaced_.insert(key);
+  if (!waiting || (!node && pod->unschedulable == node.error().message)) {
     done({});
     return {};
   }
-  Place(key, node->meta.key.name);
+  if (!node) {
+    return api_.Send(SayUnschedulable(*pod, node.error().message),
+                     [done = std::move(done)](const kube::Reply& /*reply*/) { done({}); });
+  }
+  Place(*pod, *node);
   Json binding = kube::NewObject({"", "v1", "bindings", "Binding"}, key);
-  binding["target"]["name"] = node->meta.key.name;
+  binding["target"]["name"] = *node;
   return api_.Send({kube::Verb::kCreate, kube::kPods, key, "binding", std::move(binding)},
                    [this, key, done = std::move(done)](const kube::Reply& reply) {
                      if (reply || !reply.error().IsTransient()) return done({});
-                     Place(key, "");
+                     Unplace(key);
                      done(Fail("cannot bind it: {}", reply.error().message));
                    });
 }
 
-const model::Node* Scheduler::Choose(const model::Pod& pod) {
+Result<std::string> Scheduler::Choose(const RunnablePod& pod) {
   const kube::Selector selector = kube::Selector::Of(pod.node_selector);
-  const model::Node* best = nullptr;
+  const auto rank = [&](const std::string& node) {
+    return std::pair(pod.packs ? -loads_[node].games : 0, loads_[node].pods);
+  };
+  std::string best;
+  bool ports_taken = false;
   for (const auto& [key, node] : nodes_.objects()) {
-    const int load = load_[key.name];
-    const bool fits = node.ready && !node.unschedulable &&
-                      load < node.max_pods.value_or(load + 1) && selector.Matches(node.labels);
-    if (fits && (best == nullptr || load < load_[best->meta.key.name])) best = &node;
+    const Load& load = loads_[key.name];
+    if (!node.ready || node.unschedulable || !selector.Matches(node.labels)) continue;
+    const bool clashes = std::ranges::any_of(pod.host_ports, [&load](const model::Port& port) {
+      return load.host_ports.contains(port);
+    });
+    ports_taken |= clashes;
+    if (clashes || load.pods >= node.max_pods.value_or(load.pods + 1)) continue;
+    if (best.empty() || rank(key.name) < rank(best)) best = key.name;
   }
-  return best;
+  if (!best.empty()) return best;
+  return Fail("no node is available{}", ports_taken ? ": some lack free ports" : "");
 }
 
-void Scheduler::Place(const kube::Key& pod, const std::string& node) {
-  if (const auto old = placed_.extract(pod)) --load_[old.mapped()];
-  if (!node.empty()) ++load_[placed_[pod] = node];
+void Scheduler::Place(const RunnablePod& pod, const std::string& node) {
+  Unplace(pod.meta.key);
+  const Placement& placement =
+      placed_[pod.meta.key] = {node, pod.host_ports, !pod.game_container.empty()};
+  Load& load = loads_[node];
+  ++load.pods;
+  load.games += placement.game ? 1 : 0;
+  load.host_ports.insert(pod.host_ports.begin(), pod.host_ports.end());
+}
+
+void Scheduler::Unplace(const kube::Key& pod) {
+  const auto old = placed_.extract(pod);
+  if (!old) return;
+  Load& load = loads_[old.mapped().node];
+  --load.pods;
+  load.games -= old.mapped().game ? 1 : 0;
+  for (const model::Port& port : old.mapped().host_ports) load.host_ports.extract(port);
 }
 
 void Scheduler::RetryUnplaced() {

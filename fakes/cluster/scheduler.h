@@ -5,32 +5,46 @@
 #include <string>
 
 #include "base/task_group.h"
+#include "fakes/cluster/runnable_pod.h"
 #include "kube/informer.h"
 #include "kube/work_queue.h"
 #include "model/node.h"
-#include "model/pod.h"
 
 namespace scrim::fakes {
 
-/// Binds each Pod to the fitting node with the fewest Pods. It heeds readiness, cordons, node
-/// selectors and `allocatable.pods`. It needs only an Api, so it also serves a real API server.
+/// Binds each Pod to the fitting node with the fewest Pods, or a Packed game to the one with the
+/// most games. It heeds readiness, cordons, node selectors, host ports and `allocatable.pods`. It
+/// needs only an Api, so it also serves a real API server.
 class Scheduler : Pinned {
  public:
-  Scheduler(Env env, kube::Api& api, kube::Informer<model::Pod>& pods,
+  Scheduler(Env env, kube::Api& api, kube::Informer<RunnablePod>& pods,
             kube::Informer<model::Node>& nodes);
 
  private:
-  void OnPod(const model::Pod* before, const model::Pod* after);
+  struct Placement {
+    std::string node;
+    std::set<model::Port> host_ports;
+    bool game = false;
+  };
+
+  struct Load {
+    int pods = 0;
+    int games = 0;
+    std::multiset<model::Port> host_ports;
+  };
+
+  void OnPod(const RunnablePod* before, const RunnablePod* after);
   Handle Bind(const kube::Key& key, kube::WorkQueue::Done done);
-  const model::Node* Choose(const model::Pod& pod);
-  void Place(const kube::Key& pod, const std::string& node);
+  Result<std::string> Choose(const RunnablePod& pod);
+  void Place(const RunnablePod& pod, const std::string& node);
+  void Unplace(const kube::Key& pod);
   void RetryUnplaced();
 
   kube::Api& api_;
-  kube::Informer<model::Pod>& pods_;
+  kube::Informer<RunnablePod>& pods_;
   kube::Informer<model::Node>& nodes_;
-  std::map<kube::Key, std::string> placed_;  // With bindings that the cache does not show yet.
-  std::map<std::string, int> load_;
+  std::map<kube::Key, Placement> placed_;  // With bindings that the cache does not show yet.
+  std::map<std::string, Load> loads_;
   std::set<kube::Key> unplaced_;
   TaskGroup delays_;
   kube::WorkQueue queue_;

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "fakes/kube/reads.h"
+#include "fakes/kube/schema.h"
 #include "fakes/kube/statuses.h"
 #include "fakes/kube/validation.h"
 #include "kube/meta.h"
@@ -131,6 +132,10 @@ Reply ApiServer::Serve(const kube::Request& request, const std::string& user) {
 Reply ApiServer::Create(const Call& call) {
   const kube::Resource& resource = call.kind.resource;
   Json object = call.request.body;
+  if (admission_ != nullptr) {
+    if (!call.kind.schema.is_null()) PruneAndDefault(call.kind.schema, object);
+    ASSIGN_OR_RETURN(object, admission_->Mutate(resource, std::move(object)));
+  }
   RETURN_IF_ERROR(CheckBody(call.kind, object, kube::KeyOf(object).name));
   if (!kube::VersionOf(object).empty())
     return Refuse(500, "InternalError", "a new object may not have a resourceVersion");
@@ -161,6 +166,9 @@ Reply ApiServer::Create(const Call& call) {
   defaults_.Apply(call.kind, object, nullptr);
   if (const auto valid = Validate(call.kind, object, nullptr); !valid)
     return Invalid(resource, key.name, valid.error().message);
+  if (admission_ != nullptr) {
+    RETURN_IF_ERROR(admission_->Validate(resource, object));
+  }
   if (store_.Find(resource, key) != nullptr) {
     return Refuse(kube::Status::kConflict, "AlreadyExists",
                   fmt::format("{} \"{}\" already exists", resource.Name(), key.name));
@@ -219,6 +227,7 @@ Reply ApiServer::Bind(const Call& call, Json pod) {
     return Conflict(kube::kPods, call.key.name, "it has a node already, or is being deleted");
   }
   pod["spec"]["nodeName"] = StringAt(call.request.body, {"target", "name"});
+  pod["status"].erase("conditions");
   store_.Put(call.kind, std::move(pod), call.user);
   return Json{{"kind", "Status"}, {"status", "Success"}};
 }

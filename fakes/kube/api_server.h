@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/runtime.h"
+#include "fakes/kube/admission.h"
 #include "fakes/kube/defaults.h"
 #include "fakes/kube/object_store.h"
 
@@ -21,6 +22,9 @@ class ApiServer : Pinned {
   /// Stores an object from a cluster as it is, in place of any of its name, with only a new
   /// resourceVersion and any defaults that it lacks. It must have passed CheckShape.
   void Restore(Json object, const std::string& user);
+
+  /// New objects go through it from now on. It must live as long as any are made.
+  void SetAdmission(Admission& admission) { admission_ = &admission; }
 
   ObjectStore& store() { return store_; }
   const Kinds& kinds() const { return kinds_; }
@@ -46,6 +50,7 @@ class ApiServer : Pinned {
   Kinds kinds_;
   ObjectStore store_;
   Defaults defaults_;
+  Admission* admission_ = nullptr;
 };
 
 }  // namespace scrim::fakes

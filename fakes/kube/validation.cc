@@ -4,12 +4,12 @@
 #include <set>
 
 #include "base/ip_address.h"
+#include "fakes/cluster/runnable_pod.h"
 #include "fakes/kube/schema.h"
 #include "kube/names.h"
 #include "model/deployment.h"
 #include "model/endpoints.h"
-#include "model/node.h"
-#include "model/pod.h"
+#include "model/game_server.h"
 #include "model/service.h"
 
 namespace scrim::fakes {
@@ -165,7 +165,8 @@ void CheckShape(const Kind& kind, const Field& object) {
   if (resource.Is(kube::kEndpointSlices)) model::ReadEndpointSlice(object);
   if (resource.Is(kube::kEndpoints)) model::ReadEndpoints(object);
   if (resource.Is(kube::kNodes)) model::ReadNode(object);
-  if (resource.Is(kube::kPods)) model::ReadPod(object);
+  if (resource.Is(kube::kPods)) ReadRunnablePod(object);
+  if (resource.Is(model::kGameServers)) model::ReadGameServer(object);
   if (resource.Is(kube::kDeployments)) model::ReadDeployment(object);
   if (resource.Is(kube::kNamespaces)) {
     object["spec"]["finalizers"].StringList();

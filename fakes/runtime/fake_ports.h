@@ -21,12 +21,8 @@ class FakePorts final : public Ports {
 
   /// Nothing if the port is closed, or its handler does not answer at once.
   std::optional<http::Response> Send(int port, const http::Request& request) {
-    std::optional<http::Response> answer;
-    if (http::Handler* handler = At(port).http) {
-      const Handle call =
-          handler->Serve(request, [&](http::Response given) { answer = std::move(given); });
-    }
-    return answer;
+    http::Handler* handler = At(port).http;
+    return handler != nullptr ? http::AskAtOnce(*handler, request) : std::nullopt;
   }
 
   /// Null if the port is closed.

@@ -24,7 +24,8 @@ class Replica : Pinned {
     const app::ControllerConfig& config;
   };
 
-  Replica(const Surroundings& surroundings, std::string name, fakes::SimulatedProcess::Writer log);
+  Replica(const Surroundings& surroundings, std::string name, const app::Enabled& enabled,
+          fakes::SimulatedProcess::Writer log);
 
   const std::string& name() const { return name_; }
 
@@ -32,20 +33,21 @@ class Replica : Pinned {
   void Kill();
   void Restart();
 
-  /// Drops the Sink if the process is down.
-  void ServeXds(std::unique_ptr<xds::Sink> sink);
+  /// Null while the process is down.
+  app::Controller* controller() { return process_ != nullptr ? &process_->controller : nullptr; }
 
  private:
   struct Process {
     explicit Process(Replica& replica);
 
     fakes::SimulatedProcess process;
-    fakes::FakeNodeLabels nodes;
+    std::unique_ptr<fakes::FakeNodeLabels> nodes;
     app::Controller controller;
   };
 
   Surroundings surroundings_;
   std::string name_;
+  app::ControllerConfig config_;
   fakes::SimulatedProcess::Writer log_;
   fakes::FakeApi network_;  // Outlives the process, as a write that has left it does.
   fakes::FaultyApi api_;

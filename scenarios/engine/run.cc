@@ -45,6 +45,7 @@ RunResult RunIn(World& world, const Scenario& scenario, std::uint64_t seed, Trac
     if (failure.line != 0) result.line = failure.line;
   }
   result.at = trace.Elapsed();
+  result.guesses = trace.guesses();
   trace.Note("end", {{"passed", result.verdict == Verdict::kPassed}, {"message", result.message}});
   result.trace = trace.TakeLines();
   return result;

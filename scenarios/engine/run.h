@@ -22,6 +22,7 @@ struct RunResult {
   Duration at{};  // When it ended, from the first step.
   std::string message;
   Strings last_changes;
+  Strings guesses;
   std::string trace;
 };
 

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "app/controller/controller_options.h"
+#include "base/http.h"
+#include "fakes/game/game.h"
 #include "fakes/kube/kinds.h"
 #include "fakes/xds/proxy_config.h"
 #include "kube/selector.h"
@@ -98,6 +100,9 @@ struct Fault {
   /// A process, a node, or a kind as Resource::Name() spells it.
   std::string target;
   std::optional<Duration> span;
+
+  /// Of a crash whose target is `game` or `sidecar`.
+  std::optional<Ref> server;
 };
 
 /// In the order of Fault::Kind.
@@ -105,7 +110,7 @@ inline const Strings kFaultNames{"crash",          "drop-watches", "compact",
                                  "xds-disconnect", "api-down",     "stall-watches",
                                  "lose-replies",   "node-down",    "drain"};
 
-/// How many replicas of the controller a simulation runs.
+/// How many replicas of `controller`, and of `apiserver`, a simulation runs.
 inline constexpr int kReplicas = 2;
 
 struct RunLocality {
@@ -114,8 +119,17 @@ struct RunLocality {
   std::optional<std::string> rejected;
 };
 
+struct CallSdk {
+  Ref server;
+  std::string call;
+  http::Request request;
+  Json has = Json::object();
+  std::optional<std::string> rejected;
+};
+
 struct Step {
-  using Action = std::variant<Apply, Patch, Delete, Advance, Expect, Request, Fault, RunLocality>;
+  using Action =
+      std::variant<Apply, Patch, Delete, Advance, Expect, Request, Fault, RunLocality, CallSdk>;
 
   int line = 0;
   std::string verb;
@@ -127,6 +141,8 @@ struct Scenario {
   std::string name;
   std::uint64_t seed = 1;
   app::ControllerConfig controller;
+  std::map<std::string, fakes::GameScript> games;  // By image.
+  Strings node_names;  // In the order in which the file first names them.
   fakes::Kinds kinds;  // With those of its manifests.
   Step nodes;          // An Apply that comes before the rest.
   std::vector<Step> steps;

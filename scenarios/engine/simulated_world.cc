@@ -1,6 +1,7 @@
 #include "scenarios/engine/simulated_world.h"
 
 #include "fakes/cluster/node_faults.h"
+#include "scenarios/engine/guesses.h"
 
 namespace scrim::scenarios {
 namespace {
@@ -33,26 +34,44 @@ bool IsMomentary(Fault::Kind kind) {
 
 SimulatedWorld::SimulatedWorld(const Scenario& scenario, std::uint64_t seed, Files& files,
                                Trace& trace)
-    : trace_(trace),
+    : scenario_(scenario),
+      trace_(trace),
       runtime_(seed),
       process_(runtime_, trace.LogOf("cluster")),
-      cluster_(process_.env(), scenario.kinds),
+      containers_(runtime_, scenario.games, trace, [this]() -> kube::Api& { return sidecar_api_; }),
+      cluster_(process_.env(), scenario.kinds, containers_),
+      sidecar_network_(runtime_, cluster_.server, kSidecarUser),
+      sidecar_api_(runtime_, sidecar_network_, faults_),
       user_network_(runtime_, cluster_.server, kUser),
       user_api_(runtime_, user_network_, user_faults_),
-      dial_([this](std::unique_ptr<xds::Sink> sink) {
-        replicas_[runtime_.Random() % replicas_.size()]->ServeXds(std::move(sink));
+      webhooks_([this](const http::Request& request) {
+        http::Handler* handler = control_plane_->ApiServer();
+        return handler != nullptr ? http::AskAtOnce(*handler, request) : std::nullopt;
       }),
+      autopilot_(cluster_.server.store(), webhooks_),
+      dial_([this](std::unique_ptr<xds::Sink> sink) { control_plane_->ServeXds(std::move(sink)); }),
       proxies_(
           runtime_, [this](std::unique_ptr<xds::Sink> sink) { dial_(std::move(sink)); }, trace,
           referee_),
       fault_timers_(runtime_) {
   trace.SetClock(runtime_, runtime_.Now() + kStartUp);
   trace.Note("start", {{"scenario", scenario.file}, {"seed", seed}});
-  const Scene scene{runtime_, server().store(), proxies_.all(), scenario.controller.gateway};
+  const Scene scene{runtime_,
+                    server().store(),
+                    proxies_.all(),
+                    scenario.controller.gateway,
+                    scenario.controller.gameservers,
+                    [this] { return control_plane_->PortBooks(); }};
   referee_.Add(AcceptedConfig());
   referee_.Add(ClosedReferences());
   referee_.Add(TrueHosts(scene));
   referee_.Add(ModestWrites());
+  referee_.Add(MatchesSafe(scene));
+  referee_.Add(LegalTransitions());
+  referee_.Add(SoundPorts(scene));
+  referee_.Add(PodOwnership(scene));
+  referee_.Add(TrueEndpoint());
+  referee_.Add(NothingStuck(scene));
   referee_.Add(Quiet(scene));
   referee_.Add(Converged(scene));
   store_changes_ = server().store().OnChange([this](const fakes::Change& change) {
@@ -61,21 +80,9 @@ SimulatedWorld::SimulatedWorld(const Scenario& scenario, std::uint64_t seed, Fil
     referee_.AfterWrite(change);
   });
 
-  // The first replica starts as the leader, so that `crash: controller/0` means one thing on every
-  // seed.
-  const kube::Key& key = scenario.controller.options.lease;
-  Json lease = kube::NewObject(kube::kLeases, key);
-  lease["spec"] = {{"holderIdentity", "controller/0"}, {"leaseDurationSeconds", 15}};
-  const fakes::Actor installer(env(), server(), "cluster");
-  if (server().store().Find(kube::kNamespaces, {.name = key.ns}) == nullptr)
-    installer.Put(kube::kNamespaces, kube::NewObject(kube::kNamespaces, {.name = key.ns}));
-  installer.Put(kube::kLeases, std::move(lease));
-  for (int i = 0; i < kReplicas; ++i) {
-    const std::string name = fmt::format("controller/{}", i);
-    replicas_.push_back(std::make_unique<Replica>(
-        Replica::Surroundings{runtime_, server(), faults_, files, scenario.controller}, name,
-        trace.LogOf(name)));
-  }
+  control_plane_.emplace(
+      env(), Replica::Surroundings{runtime_, server(), faults_, files, scenario.controller}, trace);
+  server().SetAdmission(autopilot_);
   runtime_.RunFor(kStartUp);
 }
 
@@ -86,11 +93,27 @@ Result<std::vector<kube::ObjectPtr>> SimulatedWorld::Read(const kube::Resource& 
   return object == nullptr ? std::vector<kube::ObjectPtr>() : std::vector{std::move(object)};
 }
 
-bool SimulatedWorld::Admit(const Manifest& manifest) {
-  cluster_.endpoints.Yield(manifest.object);
-  if (kube::UidOf(manifest.object).empty()) return false;
-  server().Restore(manifest.object, kUser);
-  return true;
+std::vector<const Manifest*> SimulatedWorld::Admit(const std::vector<Manifest>& manifests) {
+  std::vector<const Manifest*> to_write;
+  for (const Manifest& manifest : manifests) {
+    cluster_.endpoints.Yield(manifest.object);
+    kube::UidOf(manifest.object).empty() ? to_write.push_back(&manifest)
+                                         : server().Restore(manifest.object, kUser);
+  }
+  for (const auto& [resource, object] : manifests) {
+    if (!resource.Is(model::kGameServers) || kube::UidOf(object).empty()) continue;
+    const kube::Key key = kube::KeyOf(object);
+    if (Decode(object, model::ReadGameServer).value_or(model::GameServer()).status.state >=
+        model::State::kRequestReady)
+      containers_.MarkAsReady(key);
+    for (const Json& guess :
+         GuessWhatIsMissing(object, server().store(), scenario_.controller.gameservers)) {
+      trace_.NoteGuess(fmt::format("the {} {} of GameServer {}", StringAt(guess, {"kind"}),
+                                   kube::KeyOf(guess).name, key.ToString()));
+      server().Restore(guess, kUser);
+    }
+  }
+  return to_write;
 }
 
 Result<void> SimulatedWorld::Inject(const Fault& fault) {
@@ -100,11 +123,13 @@ Result<void> SimulatedWorld::Inject(const Fault& fault) {
     for (const auto& [key, node] : server().store().All(kube::kNodes)) nodes.push_back(key.name);
     return Fail("there is no node {}{}", Quote(fault.target), Suggest(fault.target, nodes));
   }
-  const std::string description(
-      Trim(kFaultNames[static_cast<std::size_t>(fault.kind)] + " " + fault.target));
+  const std::string description(Trim(kFaultNames[static_cast<std::size_t>(fault.kind)] + " " +
+                                     fault.target +
+                                     (fault.server ? "/" + fault.server->name : "")));
   trace_.NoteFault(description);
+  ASSIGN_OR_RETURN(Task end, Start(fault));
   const std::uint64_t id = faults_started_++;
-  active_faults_[id] = [this, description, end = Start(fault)] {
+  active_faults_[id] = [this, description, end = std::move(end)] {
     trace_.NoteFault("end of " + description);
     end();
   };
@@ -116,10 +141,10 @@ Result<void> SimulatedWorld::Inject(const Fault& fault) {
   return {};
 }
 
-Task SimulatedWorld::Start(const Fault& fault) {
+Result<Task> SimulatedWorld::Start(const Fault& fault) {
   switch (fault.kind) {
     case Fault::Kind::kCrash:
-      return Crash(fault.target);
+      return fault.server ? CrashInPod(fault) : control_plane_->Crash(fault.target);
     case Fault::Kind::kDropWatches:
       return Repeat([this] { faults_.drop_watches.Emit(); });
     case Fault::Kind::kCompact:
@@ -138,18 +163,17 @@ Task SimulatedWorld::Start(const Fault& fault) {
     case Fault::Kind::kDrain:
       return Afflict(fault.kind, fault.target);
   }
-  return [] {};
+  return Fail("there is no such fault");
 }
 
-Task SimulatedWorld::Crash(const std::string& target) {
-  std::vector<Replica*> victims;
-  for (const auto& replica : replicas_) {
-    if (target == "controller" || target == replica->name())
-      victims.emplace_back(replica.get())->Kill();
-  }
-  return [victims] {
-    for (Replica* replica : victims) replica->Restart();
-  };
+Result<Task> SimulatedWorld::CrashInPod(const Fault& fault) {
+  const kube::Key key{fault.server->ns, fault.server->name};
+  fakes::PodWorker* worker = kubelet().WorkerOf(key);
+  if (worker == nullptr) return Fail("there is no GameServer {} whose Pod runs", key.ToString());
+  const std::string& game = cluster_.agents.pods.Find(key)->game_container;
+  ASSIGN_OR_RETURN(Handle hold,
+                   worker->Crash(fault.target == "game" ? game : model::kSidecarContainer));
+  return [hold = std::make_shared<Handle>(std::move(hold))] { *hold = {}; };
 }
 
 Task SimulatedWorld::Raise(std::vector<int*> counts) {

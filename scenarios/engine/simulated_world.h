@@ -5,10 +5,12 @@
 #include <vector>
 
 #include "base/task_group.h"
+#include "fakes/cluster/autopilot.h"
 #include "fakes/cluster/cluster.h"
 #include "fakes/runtime/simulated_runtime.h"
+#include "scenarios/engine/control_plane.h"
 #include "scenarios/engine/proxies.h"
-#include "scenarios/engine/replica.h"
+#include "scenarios/engine/simulated_containers.h"
 #include "scenarios/engine/world.h"
 
 namespace scrim::scenarios {
@@ -26,7 +28,8 @@ class SimulatedWorld final : public World {
                                             const kube::Key& key) override;
   const Proxies& proxies() const override { return proxies_.all(); }
   std::uint64_t changes() const override { return writes_ + proxies_.changes(); }
-  bool Admit(const Manifest& manifest) override;
+  std::vector<const Manifest*> Admit(const std::vector<Manifest>& manifests) override;
+  fakes::Kubelet& kubelet() override { return cluster_.agents.kubelet; }
   Result<void> Inject(const Fault& fault) override;
   const std::optional<std::string>& violation() const override { return referee_.violation(); }
   void Settle() override;
@@ -43,24 +46,30 @@ class SimulatedWorld final : public World {
   };
 
   /// Each starts a fault, and returns what ends it.
-  Task Start(const Fault& fault);
-  Task Crash(const std::string& target);
+  Result<Task> Start(const Fault& fault);
+  Result<Task> CrashInPod(const Fault& fault);
   Task Raise(std::vector<int*> counts);
   Task Afflict(Fault::Kind kind, const std::string& node);
   Task Repeat(Task blow);
 
   void End(std::uint64_t fault);
 
+  const Scenario& scenario_;
   Trace& trace_;
   fakes::SimulatedRuntime runtime_;
   fakes::SimulatedProcess process_;
-  fakes::Cluster cluster_;
   fakes::ApiFaults faults_;
+  SimulatedContainers containers_;
+  fakes::Cluster cluster_;
+  fakes::FakeApi sidecar_network_;
+  fakes::FaultyApi sidecar_api_;
   fakes::ApiFaults user_faults_;  // Only outages reach the scenario's own steps.
   fakes::FakeApi user_network_;
   fakes::FaultyApi user_api_;
   Referee referee_;
-  std::vector<std::unique_ptr<Replica>> replicas_;
+  std::optional<ControlPlane> control_plane_;
+  fakes::Webhooks webhooks_;
+  fakes::Autopilot autopilot_;
   fakes::FakeProxy::Dial dial_;
   WatchedProxies proxies_;
   std::map<std::pair<Fault::Kind, std::string>, NodeFault> node_faults_;

@@ -19,8 +19,10 @@ void Trace::NoteWrite(const fakes::Change& change) {
   const char* verb = change.before == nullptr ? "create" : "update";
   if (change.after == nullptr) verb = "delete";
   const std::string kind = Lowercase(change.kind->resource.kind);
-  if (!change.Is(kube::kLeases))
-    Remember(fmt::format("{} {}d {} {}", change.user, verb, kind, change.key.ToString()));
+  const std::string& state = StringAt(change.object(), {"status", "state"});
+  if (!change.Is(kube::kLeases) && !change.Is(kube::kEvents))
+    Remember(fmt::format("{} {}d {} {}{}", change.user, verb, kind, change.key.ToString(),
+                         state.empty() ? "" : ": " + state));
   if (!keep_lines_) return;
   Json fields = {
       {"user", change.user}, {"verb", verb}, {"kind", kind}, {"name", change.key.ToString()}};
@@ -49,9 +51,15 @@ void Trace::NoteFault(const std::string& description) {
   Note("fault", {{"fault", description}});
 }
 
+void Trace::NoteGuess(const std::string& description) {
+  guesses_.push_back(description);
+  Note("guess", {{"guess", description}});
+}
+
 fakes::SimulatedProcess::Writer Trace::LogOf(std::string process) {
   return [this, process = std::move(process)](Severity severity, std::string_view message) {
     if (severity > Severity::kInfo) Remember(fmt::format("{}: {}", process, message));
+    if (!keep_lines_) return;
     Note("log", {{"process", process}, {"level", NameOf(severity)}, {"message", message}});
   };
 }

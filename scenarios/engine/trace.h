@@ -28,6 +28,10 @@ class Trace : Pinned {
   void NotePush(const std::string& proxy, const fakes::Push& push);
   void NoteFault(const std::string& description);
 
+  /// Of an object that the scenario lacks and that was made up.
+  void NoteGuess(const std::string& description);
+  const Strings& guesses() const { return guesses_; }
+
   /// The log of a process.
   fakes::SimulatedProcess::Writer LogOf(std::string process);
 
@@ -41,6 +45,7 @@ class Trace : Pinned {
   const Runtime* clock_ = nullptr;
   Time zero_;
   std::string lines_;
+  Strings guesses_;
   std::deque<std::string> recent_;
 };
 

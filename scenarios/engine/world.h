@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/env.h"
+#include "fakes/cluster/kubelet.h"
 #include "fakes/xds/fake_proxy.h"
 #include "kube/api.h"
 #include "scenarios/engine/scenario.h"
@@ -36,9 +37,11 @@ class World : Pinned {
   /// Grows whenever Read or a proxy may answer differently.
   virtual std::uint64_t changes() const = 0;
 
-  /// Is told of each object before it is applied. Returns whether that is done with, as it is for
-  /// an object that is restored.
-  virtual bool Admit(const Manifest& manifest) = 0;
+  /// Is told of a step's objects before they are applied. Returns those that are still to be
+  /// written, as one that is restored is not.
+  virtual std::vector<const Manifest*> Admit(const std::vector<Manifest>& manifests) = 0;
+
+  virtual fakes::Kubelet& kubelet() = 0;
 
   /// Fails if the target does not exist.
   virtual Result<void> Inject(const Fault& fault) = 0;

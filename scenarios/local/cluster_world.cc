@@ -5,13 +5,17 @@
 namespace scrim::scenarios {
 
 ClusterWorld::ClusterWorld(EventLoop& loop, kube::Api& api, const app::ControllerConfig& config,
-                           Files& files, Trace& trace)
+                           const GameScripts& games, Files& files, Trace& trace)
     : loop_(loop),
-      api_(api),
+      sidecar_account_(config.gameservers.sidecar.service_account),
+      webhooks_(
+          [this](const http::Request& request) { return http::AskAtOnce(controller_, request); }),
+      api_(loop, api, webhooks_),
       process_(loop, trace.LogOf("controller/0")),
-      agents_(process_.env(), api),
+      containers_(loop, games, trace, [&api]() -> kube::Api& { return api; }),
+      agents_(process_.env(), api, containers_),
       nodes_(process_.env(), api),
-      controller_({process_.env(), api, nodes_, files}, config, "controller/0"),
+      controller_({process_.env(), api_, &nodes_, files}, config, "controller/0"),
       proxies_(
           loop, [this](std::unique_ptr<xds::Sink> sink) { controller_.ServeXds(std::move(sink)); },
           trace, referee_) {
@@ -20,6 +24,25 @@ ClusterWorld::ClusterWorld(EventLoop& loop, kube::Api& api, const app::Controlle
   referee_.Add(AcceptedConfig());
   referee_.Add(ClosedReferences());
   Tick();
+}
+
+// A real API server refuses a Pod whose account does not exist.
+std::vector<const Manifest*> ClusterWorld::Admit(const std::vector<Manifest>& manifests) {
+  std::vector<const Manifest*> to_write;
+  std::set<std::string> namespaces;
+  for (const Manifest& manifest : manifests) {
+    to_write.push_back(&manifest);
+    const std::string ns = kube::KeyOf(manifest.object).ns;
+    if (manifest.resource.group != model::kGameServers.group || !namespaces.insert(ns).second)
+      continue;
+    CallAndWait(loop_, api_,
+                {kube::Verb::kCreate,
+                 kube::kServiceAccounts,
+                 {.ns = ns},
+                 "",
+                 kube::NewObject(kube::kServiceAccounts, {ns, sidecar_account_})});
+  }
+  return to_write;
 }
 
 // Nothing tells us of a change in the cluster, so checks look again ten times a second.

@@ -4,17 +4,19 @@
 #include "fakes/cluster/node_agents.h"
 #include "locality/watched_node_labels.h"
 #include "scenarios/engine/proxies.h"
+#include "scenarios/engine/simulated_containers.h"
 #include "scenarios/engine/world.h"
+#include "scenarios/local/admitting_api.h"
 
 namespace scrim::scenarios {
 
-/// The production controller on a real API server, in real time. Proxies and kubelets are still
-/// simulated. It has no faults, restores nothing, and checks only the invariants on pushes.
+/// The production controller on a real API server, in real time. Proxies, kubelets and games are
+/// still simulated. It has no faults, restores nothing, and checks only the invariants on pushes.
 class ClusterWorld final : public World {
  public:
   /// The arguments outlive it.
-  ClusterWorld(EventLoop& loop, kube::Api& api, const app::ControllerConfig& config, Files& files,
-               Trace& trace);
+  ClusterWorld(EventLoop& loop, kube::Api& api, const app::ControllerConfig& config,
+               const GameScripts& games, Files& files, Trace& trace);
 
   /// Ends the run as a failure.
   void Interrupt() { interruption_ = "interrupted"; }
@@ -26,7 +28,8 @@ class ClusterWorld final : public World {
                                             const kube::Key& key) override;
   const Proxies& proxies() const override { return proxies_.all(); }
   std::uint64_t changes() const override { return ticks_ + proxies_.changes(); }
-  bool Admit(const Manifest& /*manifest*/) override { return false; }
+  std::vector<const Manifest*> Admit(const std::vector<Manifest>& manifests) override;
+  fakes::Kubelet& kubelet() override { return agents_.kubelet; }
   Result<void> Inject(const Fault& /*fault*/) override {
     return Fail("a real cluster has no simulated faults");
   }
@@ -39,8 +42,11 @@ class ClusterWorld final : public World {
   void Tick();
 
   EventLoop& loop_;
-  kube::Api& api_;
+  std::string sidecar_account_;
+  fakes::Webhooks webhooks_;
+  AdmittingApi api_;
   fakes::SimulatedProcess process_;
+  SimulatedContainers containers_;
   fakes::NodeAgents agents_;
   locality::WatchedNodeLabels nodes_;
   app::Controller controller_;

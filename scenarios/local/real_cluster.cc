@@ -70,8 +70,10 @@ Result<void> RealCluster::Inspect() {
     }
   }
   // The controller manager's first act is to make this account.
-  const kube::Request account{.resource = {"", "v1", "serviceaccounts", "ServiceAccount"},
-                              .key = {"default", "default"}};
+  const kube::Request account{.resource = kube::kServiceAccounts, .key = {"default", "default"}};
+  has_crds_ = CallAndWait(loop_, *api_,
+                          {.verb = kube::Verb::kList, .resource = model::kGameServers, .limit = 1})
+                  .has_value();
   has_controllers_ = CallAndWait(loop_, *api_, account).has_value();
   return {};
 }
@@ -85,6 +87,9 @@ RunResult RealCluster::Run(const Scenario& scenario, bool with_trace) {
               .message = fmt::format("line {} {}", step.line, *reason)};
     }
   }
+  if (scenario.controller.options.gameservers.cloud_product == "gke-autopilot")
+    return {
+        .verdict = Verdict::kSkipped, .line = 1, .message = "line 1 needs a simulated Autopilot"};
   FencedApi api(*api_, Hex(loop_.Random()));
   const Json home =
       kube::NewObject(kube::kNamespaces, {.name = scenario.controller.options.lease.ns});
@@ -99,9 +104,15 @@ RunResult RealCluster::Run(const Scenario& scenario, bool with_trace) {
   // A Lease that an earlier controller left behind is not ours to claim.
   app::ControllerConfig config = scenario.controller;
   kube::Key& lease = config.options.lease;
-  if (CallAndWait(loop_, api, {.resource = kube::kLeases, .key = lease}))
+  if (CallAndWait(loop_, api, {.resource = kube::kLeases, .key = lease}) ||
+      CallAndWait(loop_, api, {.resource = kube::kLeases, .key = config.options.GameServerLease()}))
     lease.name += "-" + Hex(loop_.Random());
-  world.emplace(loop_, api, config, files_, trace);
+  if (!has_crds_) {  // Or the gateway would wait for GameServers; a step that makes one says what
+                     // to install.
+    config.options.enabled.gameservers = false;
+    config.gateway.game_domain.clear();
+  }
+  world.emplace(loop_, api, config, scenario.games, files_, trace);
   if (interrupted_) world->Interrupt();
   trace.Note("start", {{"scenario", scenario.file}});
   RunResult result = RunIn(*world, scenario, scenario.seed, trace);

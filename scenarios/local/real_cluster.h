@@ -25,6 +25,7 @@ class RealCluster : Pinned {
   Files& files_;
   io::AsioLoop loop_;
   std::unique_ptr<io::HttpApi> api_;
+  bool has_crds_ = false;
   bool has_controllers_ = false;
   bool interrupted_ = false;
 };

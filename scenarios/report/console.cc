@@ -73,6 +73,12 @@ void Console::EndScenario(const Scenario& scenario, const RunResult& last) {
   } else if (failures == 0) {
     out_ << Paint("ok", kGreen) << "   " << scenario.file << "\n";
   }
+  if (const Strings& guesses = last.guesses; !guesses.empty()) {
+    out_ << fmt::format("  guessed {}{}\n", guesses[0],
+                        guesses.size() == 1
+                            ? ""
+                            : fmt::format(", and {} more; --trace lists them", guesses.size() - 1));
+  }
 }
 
 int Console::Finish() {

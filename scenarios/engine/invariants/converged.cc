@@ -32,7 +32,8 @@ class ConvergenceCheck final : public Invariant {
   Result<void> AtRest() override {
     gateway::Inventory inventory;
     for (const kube::Resource* resource :
-         {&kube::kServices, &kube::kEndpointSlices, &kube::kEndpoints, &kube::kNodes}) {
+         {&kube::kServices, &kube::kEndpointSlices, &kube::kEndpoints, &kube::kNodes,
+          &model::kGameServers}) {
       for (const auto& [key, object] : scene_.store.All(*resource)) {
         Decode(*object, [&](const Field& field) { inventory.Add(field); });
       }
@@ -43,7 +44,7 @@ class ConvergenceCheck final : public Invariant {
       RETURN_IF_ERROR(Compare(*proxy, fresh));
     }
     for (const auto& [key, plan] : plans) {
-      if (plan.HasHosts() &&
+      if (plan.HasHosts() && inventory.services().contains(key) &&
           !inventory.services().at(key).annotations.contains(gateway::kReadyTimeAnnotation)) {
         return Fail("service {} has a host, but no ready time", key.ToString());
       }

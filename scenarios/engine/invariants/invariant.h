@@ -6,11 +6,15 @@
 
 #include "fakes/kube/object_store.h"
 #include "fakes/xds/fake_proxy.h"
+#include "gameserver/port_allocator.h"
 #include "gateway/settings.h"
 
 namespace scrim::scenarios {
 
 using Proxies = std::vector<std::unique_ptr<fakes::FakeProxy>>;
+
+/// Who the store says made the sidecars' writes.
+inline constexpr const char* kSidecarUser = "sidecar";
 
 /// What invariants look at. All of it outlives them.
 struct Scene {
@@ -18,6 +22,8 @@ struct Scene {
   const fakes::ObjectStore& store;
   const Proxies& proxies;
   const gateway::Settings& settings;
+  const gameserver::Settings& gameservers;
+  std::function<std::vector<gameserver::PortBooks>()> port_books;  // Of each replica.
 };
 
 /// Something that holds in every scenario, whatever its steps. An error describes a violation.
@@ -44,8 +50,28 @@ std::unique_ptr<Invariant> ClosedReferences();
 /// Each host that a proxy gets has been a ready endpoint of that Service, and is whitelisted.
 std::unique_ptr<Invariant> TrueHosts(const Scene& scene);
 
-/// The controller changes nothing of a user's but to add the ready time, once.
+/// Beyond GameServers and their Pods, the controller only adds a Service's ready time, once.
 std::unique_ptr<Invariant> ModestWrites();
+
+/// The controller ends an Allocated or Reserved server only when its Pod or node has failed.
+std::unique_ptr<Invariant> MatchesSafe(const Scene& scene);
+
+/// Each change of state is one that its writer may make, and none revives a server. No write puts a
+/// counter or list above its capacity.
+std::unique_ptr<Invariant> LegalTransitions();
+
+/// No two Pods of a node share a host port. A server's are distinct, in range, and fixed once
+/// published. In the end, each replica's books equal the servers' ports.
+std::unique_ptr<Invariant> SoundPorts(const Scene& scene);
+
+/// A server gets no second Pod, and keeps its finalizer until its Pod has gone.
+std::unique_ptr<Invariant> PodOwnership(const Scene& scene);
+
+/// A server that becomes Ready has the node, address and ports of its Pod.
+std::unique_ptr<Invariant> TrueEndpoint();
+
+/// In the end, no server waits for the controller, and no Pod outlives its server.
+std::unique_ptr<Invariant> NothingStuck(const Scene& scene);
 
 /// Every proxy holds what a fresh build gives, and each Service with a host has its ready time.
 std::unique_ptr<Invariant> Converged(const Scene& scene);

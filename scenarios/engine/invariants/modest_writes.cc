@@ -12,6 +12,10 @@ class WriteCheck final : public Invariant {
     if (!change.user.starts_with("controller/") || change.Is(kube::kLeases) ||
         change.Is(kube::kEvents))
       return {};
+    const std::string& role = StringAt(change.object(), {"metadata", "labels", model::kRoleLabel});
+    if (change.Is(model::kGameServers) ||
+        (change.Is(kube::kPods) && role == model::kGameServerRole))
+      return {};
     if (change.Is(kube::kServices) && change.before != nullptr && change.after != nullptr) {
       // What the Service would be had it only gained the annotation; `emplace` replaces nothing.
       Json allowed = *change.before;

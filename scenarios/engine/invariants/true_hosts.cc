@@ -1,5 +1,6 @@
 #include "model/endpoints.h"
 #include "scenarios/engine/invariants/invariant.h"
+#include "scenarios/engine/invariants/server_change.h"
 
 namespace scrim::scenarios {
 namespace {
@@ -11,6 +12,7 @@ class HostCheck final : public Invariant {
   std::string_view name() const override { return "true-hosts"; }
 
   Result<void> AfterWrite(const fakes::Change& change) override {
+    if (change.Is(kube::kPods) || change.Is(model::kGameServers)) RememberGame(change);
     const bool slice = change.Is(kube::kEndpointSlices);
     if (change.after == nullptr || (!slice && !change.Is(kube::kEndpoints))) return {};
     const auto endpoints =
@@ -51,8 +53,28 @@ class HostCheck final : public Invariant {
     }
   }
 
-  /// From `service-<name>[.<namespace>][:<port>]`.
+  /// A GameServer's hosts are its Pod's, or those that a development server names.
+  void RememberGame(const fakes::Change& change) {
+    std::set<HostPort>& hosts =
+        ever_ready_[{"", fmt::format("gameserver-{}.{}", change.key.name, change.key.ns)}];
+    model::Subset subset;
+    if (const auto pod =
+            change.Is(kube::kPods) ? Typed(change.after, model::ReadPod) : std::nullopt) {
+      subset.ports = pod->ports;
+      for (const std::string& ip : pod->ips) subset.endpoints.push_back({ip});
+    } else if (const std::string& address = StringAt(
+                   change.object(), {"metadata", "annotations", model::kDevAddressAnnotation});
+               !address.empty()) {
+      subset.endpoints.push_back({address});
+      for (const Json& port : At(change.object(), {"spec", "ports"}))
+        subset.ports.push_back({.number = port.value("hostPort", 0)});
+    }
+    Remember(subset, hosts);
+  }
+
+  /// From `service-<name>[.<namespace>][:<port>]`. A GameServer's cluster is its own key.
   kube::Key ServiceOf(const std::string& cluster) const {
+    if (cluster.starts_with("gameserver-")) return {"", cluster};
     const Strings parts = Split(Split(cluster.substr(cluster.find('-') + 1), ':')[0], '.');
     return {parts.size() > 1 ? parts[1] : settings_.Home(), parts[0]};
   }

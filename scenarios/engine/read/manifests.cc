@@ -52,6 +52,17 @@ Result<void> ReadSource(const Document& source, Files& files, Scenario& scenario
   return {};
 }
 
+/// A kubelet would report an address. Each node's follows from its place in the file.
+void GiveAddress(Json& node, Strings& names) {
+  const std::string name = kube::KeyOf(node).name;
+  if (std::ranges::count(names, name) == 0) names.push_back(name);
+  if (!kube::UidOf(node).empty() || At(node, {"status"}).contains("addresses")) return;
+  const auto number = std::ranges::find(names, name) - names.begin();
+  const Json address = {{"type", "InternalIP"},
+                        {"address", fmt::format("192.168.{}.{}", number / 250, number % 250 + 1)}};
+  node.merge_patch({{"status", {{"addresses", Json::array({address})}}}});
+}
+
 Result<Manifest> Prepare(Document document, const Options& options, fakes::Kinds& kinds) {
   const fakes::Kind& kind = kinds.Guess(document.json);
   // A step that expects a refusal leaves the checking to the API.
@@ -96,12 +107,13 @@ Result<Apply> ReadApply(const Document& step, Files& files, Scenario& scenario) 
   }
   for (Document& document : documents) {
     ASSIGN_OR_RETURN(Manifest manifest, Prepare(std::move(document), options, scenario.kinds));
+    if (manifest.resource.Is(kube::kNodes)) GiveAddress(manifest.object, scenario.node_names);
     options.apply.manifests.push_back(std::move(manifest));
   }
   return std::move(options.apply);
 }
 
-Apply ReadNodes(const Field& nodes) {
+Apply ReadNodes(const Field& nodes, Scenario& scenario) {
   Apply apply;
   if (!nodes.present())
     apply.manifests.push_back({kube::kNodes, kube::NewObject(kube::kNodes, {.name = "node-1"})});
@@ -117,6 +129,7 @@ Apply ReadNodes(const Field& nodes) {
       node.Invalid(valid.error().message);
     apply.manifests.push_back({kube::kNodes, std::move(object)});
   }
+  for (Manifest& node : apply.manifests) GiveAddress(node.object, scenario.node_names);
   return apply;
 }
 

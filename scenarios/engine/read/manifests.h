@@ -9,7 +9,7 @@ namespace scrim::scenarios {
 Result<Apply> ReadApply(const Document& step, Files& files, Scenario& scenario);
 
 /// The Nodes of a scenario's `nodes`, or the default one.
-Apply ReadNodes(const Field& nodes);
+Apply ReadNodes(const Field& nodes, Scenario& scenario);
 
 /// The text of a map's `rejected` key.
 std::optional<std::string> ReadRejected(const Field& map);

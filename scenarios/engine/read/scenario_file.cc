@@ -10,15 +10,53 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 
-void CheckGames(const Field& games) {
-  if (!games.Items().empty())
-    games.Refuse("\"games\" needs GameServers, which this version of Scrim does not run");
+std::map<std::string, fakes::GameScript> ReadGames(const Field& games) {
+  const auto optional_span = [](const Field& field) {
+    return field.present() ? std::optional(field.Span()) : std::nullopt;
+  };
+  std::map<std::string, fakes::GameScript> scripts;
+  for (const Field& game : games.Items()) {
+    game.AllowOnly({"image", "readyAfter", "silentAfter", "exitAfter", "exitCode"});
+    if (game["exitCode"].present()) game.Required("exitAfter");
+    const bool never = game["readyAfter"].json() == "never";
+    const fakes::GameScript script{never ? std::nullopt : optional_span(game["readyAfter"]), never,
+                                   optional_span(game["silentAfter"]),
+                                   optional_span(game["exitAfter"]),
+                                   game["exitCode"].Int(0, 0, 255)};
+    if (!scripts.emplace(game.Required("image").String(), script).second)
+      game["image"].Invalid("is listed twice");
+  }
+  return scripts;
+}
+
+/// A script for an image that nothing uses is a misspelling.
+void CheckGamesAreUsed(const Field& games, const Scenario& scenario) {
+  if (games.Items().empty()) return;
+  std::set<std::string> images;
+  const auto collect = [&images](const Json& object) {
+    for (const Json flat = object.flatten(); const auto& [path, value] : flat.items()) {
+      if (path.ends_with("/image")) images.insert(StringAt(value, {}));
+    }
+  };
+  for (const Step& step : scenario.steps) {
+    if (const auto* patch = std::get_if<Patch>(&step.action)) collect(patch->merge);
+    if (const auto* apply = std::get_if<Apply>(&step.action)) {
+      for (const Manifest& manifest : apply->manifests) collect(manifest.object);
+    }
+  }
+  for (const Field& game : games.Items()) {
+    const std::string image = game["image"].String();
+    if (!images.contains(image))
+      game["image"].Refuse(fmt::format("no step uses the image {}{}", Quote(image),
+                                       Suggest(image, {images.begin(), images.end()})));
+  }
 }
 
 Strings ReadFlags(const Field& flags) {
   for (const Field& flag : flags.Items()) {
     const std::string name = Split(flag.String(), '=')[0];
     const bool of_process = name.starts_with("--xds-") || name.starts_with("--kube") ||
+                            name.starts_with("--apiserver-") || name == "--dry-run" ||
                             name == "--http-address" || name == "--context" || name == "--help" ||
                             name == "-h" || name == "--version";
     if (name == "--enable")
@@ -40,8 +78,8 @@ Strings ReadHeader(const Field& root, Scenario& scenario) {
   if (root["steps"].Items().empty()) root["steps"].Refuse("a scenario needs steps");
   scenario.name = root["name"].String();
   scenario.seed = root["seed"].Int64(1, 0, std::numeric_limits<std::int64_t>::max());
-  scenario.nodes = {1, "nodes", ReadNodes(root["nodes"])};
-  CheckGames(root["games"]);
+  scenario.nodes = {1, "nodes", ReadNodes(root["nodes"], scenario)};
+  scenario.games = ReadGames(root["games"]);
   return ReadFlags(root["controller"]);
 }
 
@@ -72,7 +110,7 @@ Result<void> ReadSteps(const Document& document, Files& files, Scenario& scenari
   StepContext context{
       scenario.kinds,
       {kube::kServices.Name(), scenario.controller.gateway.EndpointsResource().Name(),
-       kube::kNodes.Name()}};
+       kube::kNodes.Name(), kube::kPods.Name(), model::kGameServers.Name(), kube::kLeases.Name()}};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     Step& step = scenario.steps[i];
     if (step.verb == "apply") {
@@ -98,6 +136,8 @@ Result<Scenario> ReadScenario(Files& files, const std::string& path) {
     return Fail("{}: {}", document.Place({"controller"}), configured.error().message);
   }
   RETURN_IF_ERROR(ReadSteps(document, files, scenario));
+  RETURN_IF_ERROR(
+      document.As([&](const Field& root) { CheckGamesAreUsed(root["games"], scenario); }));
   return scenario;
 }
 

@@ -5,12 +5,13 @@
 #include "kube/names.h"
 #include "scenarios/engine/match.h"
 #include "scenarios/engine/read/manifests.h"
+#include "sdk/rest_request.h"
 
 namespace scrim::scenarios {
 namespace {
 
-const Strings kVerbs{"apply",  "patch",   "delete", "advance",
-                     "expect", "request", "fault",  "locality"};
+const Strings kVerbs{"apply",   "patch", "delete",   "advance", "expect",
+                     "request", "fault", "locality", "sdk"};
 
 /// The one of `keys` that the map has.
 std::string ExactlyOne(const Field& map, const Strings& keys) {
@@ -81,6 +82,12 @@ Timing ReadTiming(const Field& step, const Field& body) {
           step["background"].Bool() || body["background"].Bool()};
 }
 
+Json ReadHas(const Field& body) {
+  body.Required("has").Keys();
+  CheckPattern(body["has"]);
+  return body["has"].json();
+}
+
 Patch ReadPatch(const Field& body, const StepContext& context) {
   body.AllowOnly({"ref", "namespace", "merge", "subresource", "rejected"});
   if (body.Required("merge").Keys().empty()) body["merge"].Invalid("changes nothing");
@@ -93,11 +100,7 @@ Expect ReadExpect(const Field& step, const Field& body, const StepContext& conte
   body.AllowOnly({"ref", "namespace", "has", "absent", "count", "selector", "within", "throughout",
                   "background"});
   Expect expect{.ref = ReadRef(body, context, false), .timing = ReadTiming(step, body)};
-  if (body.json().contains("has")) {
-    body.Required("has").Keys();
-    CheckPattern(body["has"]);
-    expect.has = body["has"].json();
-  }
+  if (body.json().contains("has")) expect.has = ReadHas(body);
   const bool named = !expect.ref.name.empty();
   for (const std::string& key : named ? Strings{"count", "selector"} : Strings{"absent"}) {
     if (body[key].present())
@@ -181,13 +184,25 @@ Request ReadRequest(const Field& step, const Field& body) {
   return read;
 }
 
-std::string ReadProcess(const Field& field) {
-  Strings processes{"controller"};
-  for (int i = 0; i < kReplicas; ++i) processes.push_back(fmt::format("controller/{}", i));
-  std::string process = field.String();
-  if (std::ranges::count(processes, process) == 0)
-    field.Refuse(fmt::format("no process {} runs; there are {}", Quote(process), Join(processes)));
-  return process;
+void ReadProcess(const Field& body, const StepContext& context, Fault& fault) {
+  const Field field = body["crash"];
+  fault.target = field.String();
+  const std::size_t slash = fault.target.find('/');
+  if (fault.target.starts_with("game/") || fault.target.starts_with("sidecar/")) {
+    fault.server = {model::kGameServers, CheckName(field, fault.target.substr(slash + 1), context),
+                    ReadNamespace(body["namespace"], "")};
+    fault.target.resize(slash);
+    return;
+  }
+  Strings processes;
+  for (const char* name : {"controller", "apiserver"}) {
+    processes.emplace_back(name);
+    for (int i = 0; i < kReplicas; ++i) processes.push_back(fmt::format("{}/{}", name, i));
+  }
+  if (std::ranges::count(processes, fault.target) == 0) {
+    field.Refuse(fmt::format("no process {} runs; there are {}, game/NAME and sidecar/NAME",
+                             Quote(fault.target), Join(processes)));
+  }
 }
 
 std::string ReadWatchedKind(const Field& field, const StepContext& context) {
@@ -201,7 +216,7 @@ std::string ReadWatchedKind(const Field& field, const StepContext& context) {
 
 Fault ReadFault(const Field& body, const StepContext& context) {
   Strings keys = kFaultNames;
-  keys.emplace_back("for");
+  keys.insert(keys.end(), {"for", "namespace"});
   body.AllowOnly(keys, "fault");
   const std::string name = ExactlyOne(body, kFaultNames);
   const Field value = body.Required(name);
@@ -209,7 +224,7 @@ Fault ReadFault(const Field& body, const StepContext& context) {
   if (body["for"].present()) fault.span = body["for"].Span();
   switch (fault.kind) {
     case Fault::Kind::kCrash:
-      fault.target = ReadProcess(value);
+      ReadProcess(body, context, fault);
       break;
     case Fault::Kind::kStallWatches:
       fault.target = ReadWatchedKind(value, context);
@@ -221,7 +236,23 @@ Fault ReadFault(const Field& body, const StepContext& context) {
     default:
       RequireTrue(value);
   }
+  if (body["namespace"].present() && !fault.server)
+    body["namespace"].Invalid("goes only with the crash of a game or sidecar");
   return fault;
+}
+
+CallSdk ReadSdkCall(const Field& body, const StepContext& context) {
+  body.AllowOnly({"server", "namespace", "call", "args", "has", "rejected"});
+  const Field server = body.Required("server");
+  CallSdk step{.server = {model::kGameServers, CheckName(server, server.String(), context),
+                          ReadNamespace(body["namespace"], "")},
+               .call = body.Required("call").String(),
+               .request = sdk::ReadRestRequest(body["call"], body["args"]),
+               .rejected = ReadRejected(body)};
+  if (!body.json().contains("has")) return step;
+  ExactlyOne(body, {"has", "rejected"});
+  step.has = ReadHas(body);
+  return step;
 }
 
 RunLocality ReadLocality(const Field& body, const StepContext& context) {
@@ -265,6 +296,7 @@ Step::Action ReadAction(const Field& step, const std::string& verb, const StepCo
   if (verb == "expect") return ReadExpect(step, body, context);
   if (verb == "request") return ReadRequest(step, body);
   if (verb == "fault") return ReadFault(body, context);
+  if (verb == "sdk") return ReadSdkCall(body, context);
   if (verb == "locality") return ReadLocality(body, context);
   body.AllowOnly({"ref", "namespace"});
   return Delete{ReadRef(body, context, true)};

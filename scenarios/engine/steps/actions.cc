@@ -50,6 +50,10 @@ Attempt<> Perform(Stage& stage, const Advance& step) { return stage.Wait(step.sp
 Attempt<> Perform(Stage& stage, const Fault& step) {
   Fault fault = step;
   ASSIGN_OR_RETURN(fault.target, stage.Expand(step.target).map_error(AsMistake));
+  if (step.server) {
+    ASSIGN_OR_RETURN(const kube::Key key, stage.KeyOf(*step.server).map_error(AsMistake));
+    fault.server = {step.server->resource, key.name, key.ns};
+  }
   return stage.world().Inject(fault).map_error(AsMistake);
 }
 

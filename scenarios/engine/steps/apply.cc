@@ -78,10 +78,7 @@ Attempt<> MakeNamespaces(Stage& stage, const Apply& step) {
 Attempt<> Perform(Stage& stage, const Apply& step) {
   RETURN_IF_ERROR(MakeNamespaces(stage, step));
   // All are admitted before time passes, so that the cluster never acts on half of a dump.
-  std::vector<const Manifest*> to_write;
-  for (const Manifest& manifest : step.manifests) {
-    if (!stage.world().Admit(manifest)) to_write.push_back(&manifest);
-  }
+  const std::vector<const Manifest*> to_write = stage.world().Admit(step.manifests);
   kube::Key last = kube::KeyOf(step.manifests.empty() ? Json() : step.manifests.back().object);
   bool refused = false;
   for (const Manifest* manifest : to_write) {

@@ -1,0 +1,47 @@
+#include "scenarios/engine/invariants/invariant.h"
+#include "scenarios/engine/invariants/server_change.h"
+
+namespace scrim::scenarios {
+namespace {
+
+class OwnershipCheck final : public Invariant {
+ public:
+  explicit OwnershipCheck(const fakes::ObjectStore& store) : store_(store) {}
+
+  std::string_view name() const override { return "pod-ownership"; }
+
+  Result<void> AfterWrite(const fakes::Change& change) override {
+    if (change.Is(kube::kPods) && change.before == nullptr) return CheckNewPod(change);
+    if (!change.Is(model::kGameServers) || !ByController(change)) return {};
+    const auto before = Typed(change.before, model::ReadGameServer);
+    const auto after = Typed(change.after, model::ReadGameServer);
+    const bool lets_go = before && before->finalizers != (after ? after->finalizers : Strings());
+    if (!lets_go || !PodOf(store_, before->meta)) return {};
+    return Fail("{} removed the finalizer of {} before its Pod had gone", change.user,
+                change.key.ToString());
+  }
+
+ private:
+  // A Pod that came and went while its server was still Creating was never anybody's match.
+  Result<void> CheckNewPod(const fakes::Change& change) {
+    const std::string owner =
+        Typed(change.after, model::ReadGamePod).value_or(model::GamePod()).owner_uid;
+    const bool first = had_pods_.insert(owner).second;
+    if (!ByController(change)) return {};
+    if (owner.empty())
+      return Fail("{} made the Pod {} with no owner", change.user, change.key.ToString());
+    if (first || StateOf(store_.Find(model::kGameServers, change.key)) == "Creating") return {};
+    return Fail("{} gave {} a second Pod", change.user, change.key.ToString());
+  }
+
+  const fakes::ObjectStore& store_;
+  std::set<std::string> had_pods_;
+};
+
+}  // namespace
+
+std::unique_ptr<Invariant> PodOwnership(const Scene& scene) {
+  return std::make_unique<OwnershipCheck>(scene.store);
+}
+
+}  // namespace scrim::scenarios

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "fakes/kube/object_store.h"
+#include "model/game_pod.h"
+#include "model/game_server.h"
+
+// What the invariants on GameServers share.
+namespace scrim::scenarios {
+
+inline bool ByController(const fakes::Change& change) {
+  return change.user.starts_with("controller/");
+}
+
+/// The object as a struct; nothing if there is none, or it cannot be read.
+template <typename T>
+std::optional<T> Typed(const kube::ObjectPtr& object, T (*read)(const Field&)) {
+  if (object == nullptr) return std::nullopt;
+  auto typed = Decode(*object, read);
+  return typed ? std::optional(std::move(*typed)) : std::nullopt;
+}
+
+inline const std::string& StateOf(const kube::ObjectPtr& server) {
+  static const Json kNone;
+  return StringAt(server != nullptr ? *server : kNone, {"status", "state"});
+}
+
+/// The Pod that the server controls.
+inline std::optional<model::GamePod> PodOf(const fakes::ObjectStore& store,
+                                           const kube::Meta& server) {
+  auto pod = Typed(store.Find(kube::kPods, server.key), model::ReadGamePod);
+  return pod && pod->owner_uid == server.uid ? pod : std::nullopt;
+}
+
+}  // namespace scrim::scenarios

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "base/env.h"
+#include "fakes/cluster/container_runtime.h"
+
+namespace scrim::scenarios {
+
+/// Runs each GameServer's sidecar and game as real processes on this machine. They share its
+/// network, so each Pod gets SDK ports of its own, and the game is told its first host port in
+/// GAME_PORT.
+class ProcessContainers final : public fakes::ContainerRuntime {
+ public:
+  struct Options {
+    std::string sidecar;     // The program.
+    std::string kubeconfig;  // For it.
+    std::string game;        // The program, whatever the image.
+    std::int64_t first_port = 30000;
+  };
+
+  ProcessContainers(Env env, Options options) : env_(env), options_(std::move(options)) {}
+
+  std::unique_ptr<fakes::Sandbox> MakeSandbox(const fakes::RunnablePod& pod) override;
+
+ private:
+  class LocalPod;
+
+  Env env_;
+  Options options_;
+  std::set<int> taken_;  // The first of each Pod's three ports.
+};
+
+}  // namespace scrim::scenarios
