@@ -12,7 +12,7 @@ target_link_libraries(scrim_test_pch PRIVATE GTest::gmock)
 
 scrim_library(tests/support PCH scrim_test_pch
   USES scrim_scenarios_local scrim_scenarios_report scrim_scenarios_render scrim_envoy_proto
-    scrim_app_sidecar scrim_agones_proto GTest::gmock
+    scrim_agones_proto GTest::gmock
   PRIVATE OpenSSL::Crypto)
 
 function(scrim_test name)
@@ -30,6 +30,11 @@ scrim_test(unit)
 scrim_test(io PkgConfig::httplib)
 scrim_test(property rapidcheck)
 scrim_test(contract)
+
+add_executable(stand-in-kubelet kubelet/main.cc)
+set_target_properties(stand-in-kubelet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(stand-in-kubelet PRIVATE scrim_tests_support)
+target_precompile_headers(stand-in-kubelet REUSE_FROM scrim_test_pch)
 
 # A sanitized build is about twenty times slower.
 if(SCRIM_SANITIZE)

@@ -9,7 +9,7 @@ import re
 from certificates import Authority
 from peers import ROOT, Process, eventually, get, kubernetes_binary, new_path, new_port, run
 
-TOKENS = {"admin": "system:masters", "gateway": "scrim", "sidecar": "scrim", "nobody": "scrim"}
+TOKENS = {"admin": "system:masters", "gateway": "scrim", "sidecar": "scrim", "scrim": "scrim", "nobody": "scrim"}
 
 
 class Cluster:
@@ -30,7 +30,7 @@ class Cluster:
             f"--client-ca-file={self.ca.cert}", f"--token-auth-file={tokens}", "--authorization-mode=RBAC",
             "--service-account-issuer=https://issuer.example", f"--service-account-key-file={signing.cert}",
             f"--service-account-signing-key-file={signing.key}", "--service-cluster-ip-range=10.96.0.0/16",
-            "--shutdown-watch-termination-grace-period=2s")
+            "--enable-aggregator-routing", "--shutdown-watch-termination-grace-period=2s")
         self.processes = [self.etcd, self.server]
         self.admin = self.kubeconfig({"token": "admin-token"})
         self.wait_until_ready()

@@ -28,17 +28,21 @@ class OwnCluster(unittest.TestCase):
         return new_path("scenario.json", json.dumps({"scenario": 1, "steps": steps, **header}))
 
     def inventory(self):
-        return self.cluster.kubectl("get", "-A", "-oname", "ns,nodes,svc,endpoints,endpointslices,deploy,rs,pods,cm,leases")
+        return self.cluster.kubectl("get", "-A", "-oname", "ns,nodes,svc,endpoints,endpointslices,deploy,rs,pods,cm,leases,sa")
 
 
 class WithControllerManager(OwnCluster):
     def test_a_scenario_suite(self):
+        self.cluster.install_crds()
         before = self.inventory()
-        result = self.scrim(SUITE)
+        # A scenario runs in real time here, so those that wait for minutes are left to the simulation.
+        texts = {path: path.read_text() for path in sorted(SUITE.glob("*/*.yaml"))}
+        result = self.scrim(*(path for path, text in texts.items() if text.startswith("scenario:")
+                              and ("fault:" in text or not re.search(r"throughout: \d+m", text))))
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         skipped = re.findall(r"^skip (\S+)  line \d+ (.*)", result.stdout, re.M)
-        self.assertEqual({reason for _, reason in skipped}, {"needs a simulated fault", "restores an object with a uid"})
-        self.assertGreater(len(re.findall("^ok ", result.stdout, re.M)), 2 * len(skipped))
+        self.assertEqual({reason for _, reason in skipped}, {"needs a simulated fault", "needs a simulated Autopilot", "restores an object with a uid"})
+        self.assertGreater(len(re.findall("^ok ", result.stdout, re.M)), 45)
         self.assertEqual(self.inventory(), before)
         print(result.stdout.splitlines()[-1], "... ", end="", flush=True)
 

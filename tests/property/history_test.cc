@@ -69,7 +69,7 @@ class History {
  private:
   void Put(Json object) {
     object["metadata"]["uid"] = StringAt(object, {"kind"}) + kube::KeyOf(object).ToString();
-    world_.Admit({.object = std::move(object)});
+    world_.Admit({{.object = std::move(object)}});
   }
 
   scenarios::Scenario scenario_;

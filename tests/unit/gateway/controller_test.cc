@@ -22,9 +22,10 @@ class GatewayController : public testing::Test {
     app::ControllerOptions options;
     Flags flags("test", "");
     options.AddTo(flags);
+    options.enabled = {.gameservers = false, .apiserver = false};
     Must(flags.Parse(arguments));
     controller_ = std::make_unique<app::Controller>(
-        app::Controller::Parts{sim_.env(), sim_.api, nodes_, files_},
+        app::Controller::Parts{sim_.env(), sim_.api, &nodes_, files_},
         Must(app::ControllerConfig::Load(options, files_)), "me");
     pushes_ = proxy_.OnPush([this](const fakes::Push& /*push*/) { ++push_count_; });
   }

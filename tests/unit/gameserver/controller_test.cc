@@ -1,0 +1,164 @@
+#include "app/controller/controller.h"
+
+#include "fakes/cluster/autopilot.h"
+#include "fakes/runtime/memory_files.h"
+#include "kube/quantity.h"
+#include "model/game_server.h"
+#include "tests/support/simulation.h"
+#include "tests/support/values.h"
+
+namespace scrim::tests {
+namespace {
+
+using testing::HasSubstr;
+
+/// One replica on a bare API server, with no scheduler and no kubelet.
+class GameServerController : public testing::Test, protected Simulation {
+ protected:
+  static Result<app::ControllerConfig> Configure(Strings arguments,
+                                                 const StringMap& variables = {}) {
+    arguments.insert(arguments.begin(), "--enable=gameservers,apiserver");
+    app::ControllerOptions options;
+    Flags flags("scrim-controller", "");
+    options.AddTo(flags);
+    RETURN_IF_ERROR(flags.Parse(arguments, variables));
+    fakes::MemoryFiles none;
+    return app::ControllerConfig::Load(options, none);
+  }
+
+  void Start(const Strings& arguments = {}) {
+    controller_.emplace(app::Controller::Parts{env(), api, nullptr, files_},
+                        Must(Configure(arguments)), "one");
+    server.SetAdmission(webhooks_);
+    runtime.RunFor(1s);
+  }
+
+  kube::Reply Make(const std::string& name, const std::string& spec = "") {
+    Json object = kube::NewObject(model::kGameServers, {"default", name});
+    object["spec"] = Yaml(
+        "{ports: [{containerPort: 1}], template: {spec: {containers: [{name: game, image: a}]}}}");
+    object["spec"].merge_patch(Yaml("{" + spec + "}"));
+    kube::Reply reply = server.Serve(
+        {kube::Verb::kCreate, model::kGameServers, {.ns = "default"}, "", object}, "test");
+    runtime.RunFor(5s);
+    return reply;
+  }
+
+  std::string StateOf(const std::string& name) {
+    return StringAt(*server.store().Find(model::kGameServers, {"default", name}),
+                    {"status", "state"});
+  }
+
+  fakes::MemoryFiles files_;
+  std::optional<app::Controller> controller_;
+  fakes::Webhooks webhooks_{
+      [this](const http::Request& request) { return http::AskAtOnce(*controller_, request); }};
+};
+
+TEST_F(GameServerController, BadSettingsAreNamed) {
+  EXPECT_THAT(ErrorOf(Configure({}, {{"CLOUD_PRODUCT", "x"}})),
+              HasSubstr(R"(CLOUD_PRODUCT: unknown cloud product: "x")"));
+  EXPECT_THAT(ErrorOf(Configure({"--min-port=9000"})),
+              HasSubstr("ends at 8000, before it starts at 9000"));
+  EXPECT_THAT(ErrorOf(Configure({R"(--additional-port-ranges={"a":[7990,8010]})"})),
+              HasSubstr(R"("a" and "default" overlap)"));
+  EXPECT_THAT(ErrorOf(Configure({R"(--additional-port-ranges={"a":[1]})"})),
+              HasSubstr("a: must be [first, last]"));
+  EXPECT_THAT(ErrorOf(Configure({"--sidecar-cpu-request=1", "--sidecar-cpu-limit=500m"})),
+              HasSubstr("is above"));
+  EXPECT_THAT(ErrorOf(Configure({"--sidecar-memory-limit=1MB"})), HasSubstr("is not a quantity"));
+  Start({"--feature-gates=PortRanges=false"});
+  EXPECT_THAT(log, HasSubstr("have no effect, and stay as Agones has them by default: PortRanges"));
+}
+
+TEST_F(GameServerController, DryRunLogsEachWriteOnceAndMakesNone) {
+  Start({"--dry-run"});
+  Must(Make("picked"));
+  Must(Make("bare", "ports: null"));
+  const std::uint64_t revision = server.store().revision();
+  log.clear();
+  Start({"--dry-run"});
+  runtime.RunFor(1h);
+  EXPECT_EQ(server.store().revision(), revision);
+  EXPECT_THAT(log, HasSubstr("would create Pod default/bare\n"));
+  EXPECT_THAT(
+      log, testing::ContainsRegex(R"(would change GameServer default/picked: .*"hostPort":7000)"));
+  EXPECT_EQ(std::ranges::count(log, '\n'), 3) << log;
+}
+
+TEST_F(GameServerController, MetricsHaveAgonessNames) {
+  Start();
+  Must(Make("duel"));
+  const std::string series = R"({fleet_name="none",namespace="default",type=)";
+  for (const std::string& line :
+       {"agones_gameservers_count" + series + R"("Starting"} 1)",
+        "agones_gameservers_count" + series + R"("Creating"} 0)",
+        "agones_gameservers_total" + series + R"("Creating"} 1)",
+        "agones_gameserver_state_duration_count" + series + R"("PortAllocation"} 1)"}) {
+    EXPECT_THAT(env().metrics.Text(), HasSubstr(line));
+  }
+}
+
+TEST_F(GameServerController, ServerThatMissedTheWebhookOrWhoseNameIsTakenSaysSo) {
+  Must(Make("raw"));
+  Put(
+      Yaml("{apiVersion: v1, kind: Pod, metadata: {name: taken}, spec: {containers: [{name: a, "
+           "image: a}]}}"));
+  Start();
+  Must(Make("taken"));
+  EXPECT_THAT(log, HasSubstr("default/raw is Error: It was made without the mutating webhook"));
+  EXPECT_THAT(log, HasSubstr("default/taken is Error: Another Pod has its name"));
+}
+
+TEST_F(GameServerController, StaleCacheGivesAnEndedServerNoPod) {
+  Put(Yaml(
+      R"({apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: agones-controller-lock},
+               spec: {holderIdentity: agones, leaseDurationSeconds: 20}})"));
+  Start();
+  Must(Make("duel", "ports: null"));
+  SetFault(faults.stalled[model::kGameServers.Name()], 1);
+  Must(server.Serve({kube::Verb::kMergePatch,
+                     model::kGameServers,
+                     {"default", "duel"},
+                     "",
+                     Yaml("status: {state: Unhealthy}")},
+                    "test"));
+  runtime.RunFor(1min);
+  EXPECT_THAT(log, HasSubstr("one holds the Lease"));
+  EXPECT_TRUE(server.store().All(kube::kPods).empty());
+}
+
+TEST_F(GameServerController, TemplateOfAnyShapeIsRefusedOrAnError) {
+  Start();
+  EXPECT_THAT(ErrorOf(Make("a", "template: {spec: {containers: 7}}")),
+              HasSubstr("spec.template.spec.containers: must be a list"));
+  EXPECT_THAT(ErrorOf(Make("a", "template: {metadata: {labels: {a: 1}}}")),
+              HasSubstr("labels.a: must be a string"));
+  EXPECT_THAT(ErrorOf(Make("a", "ports: [7]")), HasSubstr("spec.ports[0]"));
+  EXPECT_THAT(ErrorOf(Make(std::string(64, 'a'))), HasSubstr("metadata.name"));
+  Must(Make("a", "template: {spec: {volumes: 7}}"));
+  EXPECT_EQ(StateOf("a"), "Error");
+  for (const char* body : {"", "[]", R"({"request":7})"})
+    EXPECT_EQ(
+        http::AskAtOnce(*controller_, {.method = "POST", .path = "/mutate", .body = body})->status,
+        400);
+}
+
+TEST(Quantity, EqualAmountsCompareEqual) {
+  for (const auto& [one, other] : {std::pair("1000m", "1"),
+                                   {"0.2", "200m"},
+                                   {"1Ki", "1024"},
+                                   {"1.5Gi", "1536Mi"},
+                                   {"1e3", "1k"},
+                                   {"+.5", "500000u"},
+                                   {"1E", "1e18"},
+                                   {"12e-3", "12m"}}) {
+    EXPECT_TRUE(kube::ParseQuantity(one)) << one;
+    EXPECT_EQ(kube::ParseQuantity(one), kube::ParseQuantity(other)) << one;
+  }
+  for (const char* bad : {"", "m", "1MB", "1 ", "1e", "1.2.3", "1ki", "1-1"})
+    EXPECT_FALSE(kube::ParseQuantity(bad)) << bad;
+}
+
+}  // namespace
+}  // namespace scrim::tests

@@ -1,0 +1,108 @@
+#include "fakes/runtime/memory_files.h"
+#include "model/game_server.h"
+#include "scenarios/engine/simulated_world.h"
+#include "tests/support/values.h"
+
+namespace scrim::tests {
+namespace {
+
+using kube::Verb;
+using testing::StartsWith;
+
+/// A healthy world with the Ready server `duel`, in which the test plays a rogue controller.
+class ServerInvariants : public testing::Test {
+ protected:
+  static constexpr const char* kRogue = "controller/9";
+
+  ServerInvariants() {
+    Write(
+        "test", Verb::kCreate, kube::kNodes,
+        "{metadata: {name: node-1}, status: {addresses: [{type: InternalIP, address: 10.0.0.1}]}}");
+    Write("test", Verb::kCreate, model::kGameServers,
+          "{metadata: {name: duel}, spec: {ports: [{containerPort: 1}], counters: {a: {capacity: "
+          "1}}, "
+          "template: {spec: {containers: [{name: game, image: a}]}}}}");
+    world_.loop().RunFor(10s);
+  }
+
+  void Write(const std::string& user, Verb verb, const kube::Resource& resource,
+             const std::string& body = "{}") {
+    Must(world_.server().Serve(
+        {verb, resource, {resource.namespaced ? "default" : "", "duel"}, "", Yaml(body)}, user));
+  }
+
+  void Change(const std::string& user, const std::string& patch) {
+    Write(user, Verb::kMergePatch, model::kGameServers, patch);
+  }
+  std::string Violation() const { return world_.violation().value_or("none"); }
+
+  scenarios::Scenario scenario_;
+  fakes::MemoryFiles files_;
+  scenarios::Trace trace_{false};
+  scenarios::SimulatedWorld world_{scenario_, 1, files_, trace_};
+};
+
+TEST_F(ServerInvariants, HoldInAHealthyWorld) {
+  world_.Settle();
+  EXPECT_EQ(Violation(), "none");
+}
+
+TEST_F(ServerInvariants, CatchAMatchThatIsEnded) {
+  Change("test", "status: {state: Allocated}");
+  Change(kRogue, "status: {state: Shutdown}");
+  EXPECT_THAT(Violation(), StartsWith("invariant matches-safe"));
+}
+
+TEST_F(ServerInvariants, CatchAMatchWhosePodIsDeleted) {
+  Change("test", "status: {state: Reserved}");
+  Write(kRogue, Verb::kDelete, kube::kPods);
+  EXPECT_THAT(Violation(), StartsWith("invariant matches-safe"));
+}
+
+TEST_F(ServerInvariants, CatchARevival) {
+  Change("test", "status: {state: Unhealthy}");
+  Change(scenarios::kSidecarUser, "status: {state: RequestReady}");
+  EXPECT_THAT(Violation(), StartsWith("invariant legal-transitions"));
+}
+
+TEST_F(ServerInvariants, CatchACounterAboveItsCapacity) {
+  Change(scenarios::kSidecarUser, "status: {counters: {a: {count: 2}}}");
+  EXPECT_THAT(Violation(), StartsWith("invariant legal-transitions"));
+}
+
+TEST_F(ServerInvariants, CatchAPortThatMoves) {
+  Change(kRogue, "status: {ports: [{port: 7001}]}");
+  EXPECT_THAT(Violation(), StartsWith("invariant sound-ports"));
+}
+
+TEST_F(ServerInvariants, CatchAFinalizerThatGoesBeforeThePod) {
+  Change(kRogue, "metadata: {finalizers: null}");
+  EXPECT_THAT(Violation(), StartsWith("invariant pod-ownership"));
+}
+
+TEST_F(ServerInvariants, CatchASecondPod) {
+  Json pod = *world_.server().store().Find(kube::kPods, {"default", "duel"});
+  Write("test", Verb::kDelete, kube::kPods, "gracePeriodSeconds: 0");
+  pod["metadata"].erase("resourceVersion");
+  Write(kRogue, Verb::kCreate, kube::kPods, Dump(pod));
+  EXPECT_THAT(Violation(), StartsWith("invariant pod-ownership"));
+}
+
+TEST_F(ServerInvariants, CatchAWrongAddress) {
+  Change("test", "status: {state: RequestReady}");
+  Change(kRogue, "status: {state: Ready, address: 10.0.0.2}");
+  EXPECT_THAT(Violation(), StartsWith("invariant true-endpoint"));
+}
+
+TEST_F(ServerInvariants, CatchAServerThatNobodyRemoves) {
+  Write("test", Verb::kCreate, kube::kLeases,
+        "{metadata: {name: agones-controller-lock}, spec: {holderIdentity: a, "
+        "leaseDurationSeconds: 9999}}");
+  world_.loop().RunFor(1s);
+  Change("test", "status: {state: Shutdown}");
+  world_.Settle();
+  EXPECT_THAT(Violation(), StartsWith("invariant nothing-stuck"));
+}
+
+}  // namespace
+}  // namespace scrim::tests
