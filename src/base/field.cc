@@ -152,12 +152,13 @@ void Field::Invalid(std::string_view problem) const {
   Location location;
   Locate(*root_, nearest_, location);
   if (location.text.starts_with('.')) location.text.erase(0, 1);
-  if (!location.text.empty()) location.text += ": ";
-  *error_ = FieldError{std::move(location.path), location.text + std::string(problem)};
+  *error_ = FieldError{std::move(location.path),
+                       fmt::format("{}{}{}", location.text, location.text.empty() ? "" : ": ", problem),
+                       location.text, std::string(problem)};
 }
 
 void Field::Refuse(std::string message) const {
-  if (!error_->has_value()) *error_ = FieldError{Path(), std::move(message)};
+  if (!error_->has_value()) *error_ = FieldError{Path(), message, "", std::move(message)};
 }
 
 JsonPath Field::Path() const {

@@ -19,6 +19,10 @@ using JsonPath = Strings;
 struct FieldError {
   JsonPath path;
   std::string message;
+  /// The two halves of the message, as in `spec.ports[0]` and `must be a map`. The first may be
+  /// empty.
+  std::string place;
+  std::string problem;
 };
 
 /// A place in a JSON value that is being read into a struct. A reader takes field after field

@@ -11,6 +11,7 @@ constexpr Duration kClockSkew = 5min;
 
 AgonesLock::AgonesLock(Env env, kube::Api& api, Task on_change)
     : env_(env),
+      api_(api),
       on_change_(std::move(on_change)),
       leases_(env, api, {{kube::kLeases, "", {.fields = "metadata.name=agones-controller-lock"}}},
               ReadLease),
@@ -34,8 +35,27 @@ void AgonesLock::OnLease(const Lease* before, const Lease* after) {
     env_.log.Warn("Agones's controller {} holds the Lease {}, so GameServers are left to it",
                   after->holder, key.ToString());
   }
-  held_[key] = env_.runtime.After(after->duration, [this, key] { Free(key); });
+  Await(*after);
   on_change_();
+}
+
+void AgonesLock::Await(const Lease& lease) {
+  held_[lease.meta.key] = env_.runtime.After(lease.duration, [this, lease] { Confirm(lease); });
+}
+
+// A quiet watch may be a broken one, and while the API was down Agones could not renew. Only a read
+// that finds the version of a whole duration ago shows that the Lease has run out.
+void AgonesLock::Confirm(const Lease& lease) {
+  const kube::Key key = lease.meta.key;
+  held_[key] = api_.Send({.resource = kube::kLeases, .key = key}, [=, this](const kube::Reply& reply) {
+    if (!reply && reply.error().code == kube::Status::kNotFound) return Free(key);
+    const Lease live = Decode(reply.value_or(Json()), ReadLease).value_or(Lease());
+    if (live.meta.resource_version.empty())
+      return Await({.meta = {.key = key}, .duration = lease.duration});
+    if (live.holder.empty() || live.meta.resource_version == lease.meta.resource_version)
+      return Free(key);
+    Await(live);
+  });
 }
 
 void AgonesLock::Free(const kube::Key& key) {

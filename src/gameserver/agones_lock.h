@@ -26,12 +26,15 @@ class AgonesLock : Pinned {
 
   static Lease ReadLease(const Field& object);
   void OnLease(const Lease* before, const Lease* after);
+  void Await(const Lease& lease);
+  void Confirm(const Lease& lease);
   void Free(const kube::Key& key);
 
   Env env_;
+  kube::Api& api_;
   Task on_change_;
   kube::Informer<Lease> leases_;
-  std::map<kube::Key, Timer> held_;
+  std::map<kube::Key, Handle> held_;  // The wait for each to run out, or the read that follows.
   Handle changes_;
   Handle sync_;
 };

@@ -8,6 +8,11 @@ namespace {
 
 using model::State;
 
+Update Gravely(Update update) {
+  update.grave = true;
+  return update;
+}
+
 Action FinishDeletion(const Situation& situation) {
   model::GameServer after = situation.server;
   const auto ours = std::erase_if(after.finalizers, [](const std::string& name) {
@@ -78,7 +83,7 @@ Update MoveTo(model::GameServer server, State state, std::string why, Time now) 
   using Type = kube::Notice::Type;
   server.status.state = state;
   if (state == State::kError) server.annotations[model::kErroredAtAnnotation] = FormatTime(now);
-  const Type type = state > State::kShutdown ? Type::kWarning : Type::kNormal;
+  const Type type = state == State::kUnhealthy || state == State::kError ? Type::kWarning : Type::kNormal;
   return {std::move(server), kube::Notice{NameOf(state), std::move(why), type}};
 }
 
@@ -93,19 +98,19 @@ Action NextAction(const Situation& situation, const CloudProduct& product) {
   if (server.meta.deleting) return FinishDeletion(situation);
   if (state == State::kShutdown) return DeleteServer{};
   if (IsFinal(state)) return Wait{};
-  if (state == State::kNone) {
-    return MoveTo(server, State::kError,
-                  "It was made without the mutating webhook; install that, and make it again",
-                  situation.now);
+  if (state == State::kNone && situation.pod == nullptr) {
+    return Gravely(
+        MoveTo(server, State::kError,
+               "It was made without the mutating webhook; install that, and make it again",
+               situation.now));
   }
   if (const auto address = server.DevAddress()) return RunDevelopment(situation, *address);
   if (state == State::kPortAllocation) return AssignPorts{};
   if (state == State::kCreating) return Create(situation);
-  if (const std::optional<Fate> fate = FateOf(situation, product)) {
-    Update ending = MoveTo(server, fate->state, fate->why, situation.now);
-    ending.grave = true;
-    return ending;
-  }
+  if (const std::optional<Fate> fate = FateOf(situation, product))
+    return Gravely(MoveTo(server, fate->state, fate->why, situation.now));
+  // Somebody has wiped the status of a server that runs. It may hold a match.
+  if (state == State::kNone) return Wait{situation.pod->deadline};
   // On a node that is gone, a Pod that is being deleted never changes again.
   if (situation.pod->deadline) return Wait{situation.pod->deadline};
   return Follow(situation, product);

@@ -9,7 +9,7 @@
 
 namespace scrim::gameserver {
 
-/// How long a node may lack the address that its matches were given, with no new one in its place.
+/// How long a node may lack the address that its matches were given.
 inline constexpr Duration kAddressPatience = 2min;
 
 /// What is known of one server. Any of it may be out of date.

@@ -38,9 +38,10 @@ std::optional<Fate> FateOfAddress(const Situation& situation) {
   if (status.node != situation.pod->node)
     return Unhealthy("The Pod has moved to " + situation.pod->node);
   if (!LacksAddress(situation.server, situation.node)) return std::nullopt;
-  // A kubelet may leave addresses out for a moment. A new one of the same type is a new machine.
+  // A kubelet may leave addresses out for a moment. A new one of the same type points to a new
+  // machine, which is reason enough to hand the server out no more, but not to end a match.
   const auto old = std::ranges::find(status.addresses, status.address, &model::Address::address);
-  const bool replaced =
+  const bool replaced = status.state == State::kReady &&
       std::ranges::any_of(situation.node->addresses, [&](const model::Address& now) {
         return old != status.addresses.end() && now.type == old->type &&
                std::ranges::count(status.addresses, now) == 0;

@@ -99,7 +99,7 @@ class Reconciler::Turn : Pinned {
           if (!reply && !Is(reply, Status::kConflict) && !Is(reply, Status::kNotFound))
             return done_(Fail("cannot {}: {}", purpose, reply.error().message));
           if (reply) then(*reply);
-          done_({});
+          Do(Wait{});
         });
   }
 
@@ -146,7 +146,8 @@ class Reconciler::Turn : Pinned {
         now() < memo().written_at + kCacheLag)
       return SendPod();
     Read(model::kGameServers, server_.meta.key, kube::ReadMeta, live_, [this] {
-      live_ && live_->resource_version == server_.meta.resource_version ? SendPod() : done_({});
+      if (!live_ || live_->resource_version != server_.meta.resource_version) return done_({});
+      SendPod();
     });
   }
 
@@ -158,7 +159,10 @@ class Reconciler::Turn : Pinned {
          .resource = kube::kPods,
          .key = {.ns = server_.meta.key.ns},
          .body = std::move(*pod)},
-        [this](const Reply& reply) { reply ? OnPodMade() : OnPodRefused(reply.error()); });
+        [this](const Reply& reply) {
+          if (!reply) return OnPodRefused(reply.error());
+          OnPodMade();
+        });
   }
 
   void OnPodMade() {
@@ -168,7 +172,7 @@ class Reconciler::Turn : Pinned {
 
   void OnPodRefused(const Status& status) {
     if (status.reason == kube::DryRunApi::kReason) return done_({});
-    if (status.code == 400 || status.code == 403 || status.code == Status::kInvalid)
+    if (status.code == Status::kForbidden || status.code == Status::kInvalid)
       return GiveUp("Its Pod is refused: " + status.message);
     if (status.reason != "AlreadyExists")
       return done_(Fail("cannot make its Pod: {}", status.message));

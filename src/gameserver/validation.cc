@@ -158,9 +158,7 @@ kube::Violations Validate(const Json& object, const Settings& settings,
   const auto found =
       Decode(object, [&](const Field& field) { return Validator(settings, product).Check(field); });
   if (found) return *found;
-  const std::string& message = found.error().message;
-  const std::size_t colon = message.find(": ");
-  return {{message.substr(0, colon), message.substr(colon + 2)}};
+  return {{found.error().place, found.error().problem}};
 }
 
 }  // namespace scrim::gameserver

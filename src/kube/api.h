@@ -38,6 +38,8 @@ struct Request {
 struct Status {
   /// No reply came. A write may have been committed all the same.
   static constexpr int kNoReply = 0;
+  static constexpr int kBadRequest = 400;
+  static constexpr int kForbidden = 403;
   static constexpr int kNotFound = 404;
   static constexpr int kConflict = 409;
   static constexpr int kGone = 410;

@@ -24,7 +24,11 @@ Result<FeatureGates> FeatureGates::Parse(std::string_view text) {
     if (!on) return Fail("gate {}: {}", Quote(name), on.error().message);
     const auto known =
         std::ranges::find(kGates, name, [](const auto& entry) { return entry.first; });
-    known == kGates.end() ? gates.others.push_back(name) : void(gates.*known->second = *on);
+    if (known == kGates.end()) {
+      gates.others.push_back(name);
+    } else {
+      gates.*known->second = *on;
+    }
   }
   return gates;
 }

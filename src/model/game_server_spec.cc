@@ -87,17 +87,14 @@ GameServerSpec ReadGameServerSpec(const Field& field, bool with_template) {
 }
 
 std::vector<GamePort> SplitByProtocol(const std::vector<GamePort>& ports) {
-  std::vector<GamePort> split;
-  for (const GamePort& port : ports) {
-    if (port.protocol != PortProtocol::kTcpUdp) {
-      split.push_back(port);
-      continue;
-    }
-    for (const PortProtocol protocol : {PortProtocol::kTcp, PortProtocol::kUdp}) {
-      GamePort& half = split.emplace_back(port);
-      half.name += protocol == PortProtocol::kTcp ? "-tcp" : "-udp";
-      half.protocol = protocol;
-    }
+  std::vector<GamePort> split = ports;
+  for (std::size_t i = 0; i < ports.size(); ++i) {
+    if (ports[i].protocol != PortProtocol::kTcpUdp) continue;
+    GamePort& udp = split.emplace_back(ports[i]);
+    udp.name += "-udp";
+    udp.protocol = PortProtocol::kUdp;
+    split[i].name += "-tcp";
+    split[i].protocol = PortProtocol::kTcp;
   }
   return split;
 }

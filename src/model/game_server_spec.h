@@ -108,7 +108,7 @@ Lists ReadLists(const Field& field);
 /// A whole number from 0 up.
 std::int64_t ReadAmount(const Field& field, std::int64_t fallback = 0);
 
-/// Makes two ports of each TCPUDP one, named `<name>-tcp` and `<name>-udp`.
+/// Makes two ports of each TCPUDP one: `<name>-tcp` in its place, and `<name>-udp` at the end.
 std::vector<GamePort> SplitByProtocol(const std::vector<GamePort>& ports);
 
 }  // namespace scrim::model

@@ -43,6 +43,8 @@ rpc::Outcome<void> ClusterRecord::Request(State state, Duration span) {
     for (Batch& batch : batches_) batch.wish.reset();
     OpenBatch().wish = Wish{state, span, env_.runtime.Now(), AllocationOf(stored_)};
     reservation_ = {};
+    // The game exits next, and the controller must not learn of that first.
+    if (state == State::kShutdown && batches_.size() == 1) WriteIn(0s);
   }
   progressed_.Emit();
   return {};

@@ -1,8 +1,12 @@
+#include "gameserver/decide.h"
 #include "scenarios/engine/invariants/invariant.h"
 #include "scenarios/engine/invariants/server_change.h"
 
 namespace scrim::scenarios {
 namespace {
+
+/// A node that lacks an address for no longer than this has not failed.
+constexpr Duration kShortGap = 1min;
 
 bool InUse(const kube::ObjectPtr& server) {
   return (StateOf(server) == "Allocated" || StateOf(server) == "Reserved") &&
@@ -11,11 +15,15 @@ bool InUse(const kube::ObjectPtr& server) {
 
 class MatchCheck final : public Invariant {
  public:
-  explicit MatchCheck(const fakes::ObjectStore& store) : store_(store) {}
+  explicit MatchCheck(const Scene& scene) : clock_(scene.clock), store_(scene.store) {}
 
   std::string_view name() const override { return "matches-safe"; }
 
   Result<void> AfterWrite(const fakes::Change& change) override {
+    if (change.Is(kube::kNodes) && change.before != nullptr) {
+      for (const Json& entry : At(*change.before, {"status", "addresses"}))
+        last_held_[StringAt(entry, {"address"})] = clock_.Now();
+    }
     if (!ByController(change) || change.before == nullptr) return {};
     const bool deletes = change.after == nullptr || kube::IsDeleting(*change.after);
     if (change.Is(kube::kPods) && deletes && InUse(store_.Find(model::kGameServers, change.key)))
@@ -41,17 +49,20 @@ class MatchCheck final : public Invariant {
         pod->node != server.status.node)
       return true;
     const auto node = Typed(store_.Find(kube::kNodes, {.name = pod->node}), model::ReadNode);
-    return node && std::ranges::count(node->addresses, server.status.address,
-                                      &model::Address::address) == 0;
+    const auto held = last_held_.find(server.status.address);
+    return node && gameserver::LacksAddress(server, &*node) &&
+           (held == last_held_.end() || clock_.Now() - held->second > kShortGap);
   }
 
+  const Runtime& clock_;
+  std::map<std::string, Time> last_held_;  // When a node last had each address.
   const fakes::ObjectStore& store_;
 };
 
 }  // namespace
 
 std::unique_ptr<Invariant> MatchesSafe(const Scene& scene) {
-  return std::make_unique<MatchCheck>(scene.store);
+  return std::make_unique<MatchCheck>(scene);
 }
 
 }  // namespace scrim::scenarios

@@ -46,6 +46,7 @@ class StuckCheck final : public Invariant {
           pod && !At(*store_.Find(kube::kPods, pod->meta.key), {"metadata", "finalizers"}).empty();
       return ours && !pod_is_held ? " and still being deleted" : nullptr;
     }
+    if (state == State::kNone && pod) return nullptr;
     if (state == State::kShutdown || state <= State::kCreating) return " for good";
     if (IsFinal(state) || server.DevAddress()) return nullptr;
     if (!pod || pod->evicted || model::IsFinished(pod->phase)) return ", though its Pod has ended";

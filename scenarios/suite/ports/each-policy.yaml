@@ -21,11 +21,11 @@ steps:
           state: Ready
           ports:
             - {name: game-tcp, port: 7000}
-            - {name: game-udp, port: 7000}
             - {name: query, port: 7001}
             - {name: admin, port: 8443}
             - {name: inner, port: 6000}
             - {name: voice, port: 9000}
+            - {name: game-udp, port: 7000}
   - expect:
       ref: pod/duel
       has:
@@ -33,8 +33,8 @@ steps:
           containers:
             - ports:
                 - {containerPort: 7654, hostPort: 7000, protocol: TCP}
-                - {containerPort: 7654, hostPort: 7000, protocol: UDP}
                 - {containerPort: 7001, hostPort: 7001}
                 - {containerPort: 80, hostPort: 8443}
                 - {containerPort: 6000, hostPort: null}
                 - {containerPort: 5000, hostPort: 9000}
+                - {containerPort: 7654, hostPort: 7000, protocol: UDP}

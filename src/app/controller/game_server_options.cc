@@ -23,7 +23,8 @@ void AddQuantity(Flags& flags, const std::string& resource, const std::string& s
     const auto amount = kube::ParseQuantity(text);
     if (!amount || *amount < 0)
       return Fail("{} is not a quantity such as 100m or 64Mi", Quote(text));
-    *amount == 0 ? void(amounts.erase(resource)) : void(amounts[resource] = text);
+    amounts[resource] = text;
+    if (*amount == 0) amounts.erase(resource);
     return {};
   };
   flags.Add(fmt::format("--sidecar-{}-{} AMOUNT", resource, side),

@@ -16,8 +16,12 @@ class Placeholders final : public PortAllocator {
   Result<void> Assign(model::GameServer& server) override {
     std::vector<model::GamePort>& ports = server.spec.ports;
     if (std::ranges::none_of(ports, &model::GamePort::IsPicked)) return {};
-    for (std::size_t i = 0; i < ports.size(); ++i) {
-      if (ports[i].IsPicked()) ports[i].host_port = static_cast<int>(i) + 1;
+    // Here Agones keeps the halves of a TCPUDP port side by side.
+    int place = 0;
+    for (model::GamePort& port : std::exchange(ports, {})) {
+      ++place;
+      if (port.IsPicked()) port.host_port = place;
+      std::ranges::move(model::SplitByProtocol({port}), std::back_inserter(ports));
     }
     Json patch;
     patch["metadata"]["annotations"][kAssignment] =
