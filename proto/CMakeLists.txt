@@ -22,7 +22,7 @@ endfunction()
 scrim_protos(envoy)
 scrim_protos(agones)
 
-# The CustomResourceDefinitions as one string literal, for the fake API.
+# The CustomResourceDefinitions as one string literal, for model/definitions.cc.
 file(GLOB crds CONFIGURE_DEPENDS crds/*.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${crds})
 foreach(crd ${crds})

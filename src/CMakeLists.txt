@@ -8,13 +8,16 @@ set_source_files_properties(base/flags.cc PROPERTIES
 
 scrim_library(kube USES scrim_base)
 scrim_library(model USES scrim_kube)
+target_include_directories(scrim_model PRIVATE ${PROJECT_BINARY_DIR}/proto)
 scrim_library(locality USES scrim_model)
 scrim_library(xds USES scrim_base PRIVATE scrim_envoy_proto)
 scrim_library(gateway USES scrim_locality scrim_xds PRIVATE scrim_envoy_proto)
 scrim_library(sdk USES scrim_model PRIVATE scrim_agones_proto)
 scrim_library(gameserver USES scrim_locality)
 scrim_library(apiserver USES scrim_kube)
-scrim_library(app/controller USES scrim_gateway scrim_gameserver scrim_apiserver)
+scrim_library(allocation USES scrim_model scrim_apiserver)
+scrim_library(v1alpha1 USES scrim_model scrim_apiserver)
+scrim_library(app/controller USES scrim_gateway scrim_gameserver scrim_allocation scrim_v1alpha1)
 scrim_library(app/sidecar USES scrim_sdk)
 
 scrim_library(io/os USES scrim_base PRIVATE Threads::Threads)

@@ -15,6 +15,13 @@ scrim_library(tests/support PCH scrim_test_pch
     scrim_agones_proto GTest::gmock
   PRIVATE OpenSSL::Crypto)
 
+# A sanitized build is about twenty times slower.
+if(SCRIM_SANITIZE)
+  set(seeds 3)
+else()
+  set(seeds 100)
+endif()
+
 function(scrim_test name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
   add_executable(${name}_tests ${sources})
@@ -27,6 +34,7 @@ function(scrim_test name)
 endfunction()
 
 scrim_test(unit)
+target_compile_definitions(unit_tests PRIVATE SCRIM_SEEDS=${seeds})
 scrim_test(io PkgConfig::httplib)
 scrim_test(property rapidcheck)
 scrim_test(contract)
@@ -36,12 +44,6 @@ set_target_properties(stand-in-kubelet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMA
 target_link_libraries(stand-in-kubelet PRIVATE scrim_tests_support)
 target_precompile_headers(stand-in-kubelet REUSE_FROM scrim_test_pch)
 
-# A sanitized build is about twenty times slower.
-if(SCRIM_SANITIZE)
-  set(seeds 3)
-else()
-  set(seeds 100)
-endif()
 add_test(NAME scenarios.suite COMMAND scrim run scenarios/suite --seeds ${seeds}
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 

@@ -101,7 +101,7 @@ ApiServer::ApiServer(Runtime& runtime, Kinds kinds) : runtime_(runtime), kinds_(
 
 Reply ApiServer::Serve(const kube::Request& request, const std::string& user) {
   const Kind* kind = kinds_.Find(request.resource);
-  if (kind == nullptr) return NotServed(request.resource.Name());
+  if (kind == nullptr || kind->aggregated) return NotServed(request.resource.Name());
   if (!Serves(*kind, request.subresource))
     return NotServed(request.resource.Name() + "/" + request.subresource);
   if (request.verb == Verb::kList) return ListPage(store_, *kind, request);
@@ -173,6 +173,7 @@ Reply ApiServer::Create(const Call& call) {
     return Refuse(kube::Status::kConflict, "AlreadyExists",
                   fmt::format("{} \"{}\" already exists", resource.Name(), key.name));
   }
+  if (call.request.dry_run) return object;
   kinds_.Define(object);
   return *store_.Put(call.kind, std::move(object), call.user);
 }
@@ -266,6 +267,7 @@ Reply ApiServer::Delete(const Call& call, const Json& old) {
 }
 
 Reply ApiServer::Commit(const Call& call, const Json& old, Json object) {
+  if (call.request.dry_run) return object;
   if (kube::IsDeleting(object) && !Lingers(call.kind, object)) {
     store_.Remove(call.kind, call.key, call.user);
     return object;

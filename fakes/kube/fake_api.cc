@@ -23,7 +23,7 @@ class WatchStream : Pinned {
  private:
   tl::expected<void, kube::Status> Open(const Kinds& kinds, const kube::WatchRequest& request) {
     kind_ = kinds.Find(request.resource);
-    if (kind_ == nullptr) return NotServed(request.resource.Name());
+    if (kind_ == nullptr || kind_->aggregated) return NotServed(request.resource.Name());
     ASSIGN_OR_RETURN(filter_, Filter::Parse(request.ns, request.selectors));
     const auto from = static_cast<std::uint64_t>(ParseInt(request.resource_version).value_or(0));
     if (from == 0) {

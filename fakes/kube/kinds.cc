@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/yaml/document.h"
+#include "base/field.h"
+#include "model/definitions.h"
 
 namespace scrim::fakes {
 namespace {
@@ -61,6 +62,11 @@ constexpr auto kBuiltIn = std::to_array<Row>({
      kGlobal | kGeneration},
 });
 
+constexpr auto kAggregated = std::to_array<Row>({
+    {"allocation.agones.dev/v1", "GameServerAllocation"},
+    {"stable.agones.dev/v1alpha1", "GameServer"},
+});
+
 std::string PluralOf(const std::string& kind) {
   std::string name = Lowercase(kind);
   if (name == "endpoints") return name;
@@ -104,30 +110,16 @@ const std::vector<Kind>& BuiltIn() {
       kind.status_subresource = (row.traits & kStatus) != 0;
       kind.generation = (row.traits & kGeneration) != 0;
     }
-    for (const Json& definition : OwnDefinitions())
+    for (const Json& definition : model::OwnDefinitions())
       kinds.push_back(Decode(definition, ReadDefinition).value());
+    for (const Row& row : kAggregated)
+      kinds.push_back({.resource = ResourceOf(row.api_version, row.kind), .aggregated = true});
     return kinds;
   }();
   return kKinds;
 }
 
 }  // namespace
-
-const std::vector<Json>& OwnDefinitions() {
-  static const std::vector<Json> kDefinitions = [] {
-    constexpr const char* kText =
-#include "crds/crds.inc"
-        ;
-    std::vector<Json> definitions;
-    const auto keep = [&definitions](Document document) -> Result<void> {
-      definitions.push_back(std::move(document.json));
-      return {};
-    };
-    ReadDocuments("proto/crds", kText, {.document = keep});  // The contract tests would notice.
-    return definitions;
-  }();
-  return kDefinitions;
-}
 
 template <typename Predicate>
 const Kind* Kinds::First(Predicate matches) const {

@@ -15,11 +15,9 @@ struct Kind {
   bool status_subresource = false;
   bool generation = false;
   bool custom = false;
+  bool aggregated = false;  // Scrim's own API server has it, and the store does not.
   Json schema;  // Null if any field may be stored.
 };
-
-/// The CustomResourceDefinitions in proto/crds.
-const std::vector<Json>& OwnDefinitions();
 
 /// The kinds that a fake API serves: Kubernetes's common ones, Scrim's own, and those that it has
 /// learnt. Pointers to them stay good.

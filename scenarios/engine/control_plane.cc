@@ -2,6 +2,7 @@
 
 #include "fakes/cluster/actor.h"
 #include "fakes/cluster/autopilot.h"
+#include "fakes/kube/aggregator.h"
 #include "scenarios/engine/scenario.h"
 
 namespace scrim::scenarios {
@@ -13,6 +14,7 @@ ControlPlane::ControlPlane(Env env, const Replica::Surroundings& surroundings, T
   if (installer.store().Find(kube::kNamespaces, {.name = options.lease.ns}) == nullptr)
     installer.Put(kube::kNamespaces,
                   kube::NewObject(kube::kNamespaces, {.name = options.lease.ns}));
+  installer.Put(kube::kConfigMaps, fakes::Aggregator::TrustConfigMap());
   if (options.gameservers.cloud_product == "gke-autopilot")
     installer.Put(kube::kMutatingWebhooks, fakes::Autopilot::Configuration());
   // The first replica starts as the leader, so that `crash: controller/0` means one thing on every
@@ -46,13 +48,15 @@ void ControlPlane::ServeXds(std::unique_ptr<xds::Sink> sink) {
     controller->ServeXds(std::move(sink));
 }
 
-http::Handler* ControlPlane::ApiServer() {
+Handle ControlPlane::Serve(const http::Request& request, Respond respond) {
   const std::uint64_t first = runtime_.Random() % kReplicas;
   for (std::uint64_t i = first; i < first + kReplicas; ++i) {
-    app::Controller* controller = replicas_[kReplicas + i % kReplicas]->controller();
-    if (controller != nullptr && controller->ready()) return controller;
+    Replica& replica = *replicas_[kReplicas + i % kReplicas];
+    if (replica.controller() != nullptr && replica.controller()->ready())
+      return replica.Serve(request, std::move(respond));
   }
-  return nullptr;
+  respond(apiserver::Refusal({.message = "no replica of Scrim's API server is ready"}));
+  return {};
 }
 
 std::vector<gameserver::PortBooks> ControlPlane::PortBooks() {

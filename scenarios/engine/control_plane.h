@@ -10,7 +10,7 @@ namespace scrim::scenarios {
 
 /// `scrim-controller` as it is deployed: replicas of `controller`, with the gateway and the
 /// GameServers, and replicas of `apiserver`.
-class ControlPlane : Pinned {
+class ControlPlane final : public http::Handler {
  public:
   ControlPlane(Env env, const Replica::Surroundings& surroundings, Trace& trace);
 
@@ -20,8 +20,8 @@ class ControlPlane : Pinned {
   /// Goes to any replica, which drops it if it is down.
   void ServeXds(std::unique_ptr<xds::Sink> sink);
 
-  /// A ready replica of `apiserver`, as its Service would pick; null if there is none.
-  http::Handler* ApiServer();
+  /// Goes to a ready replica of `apiserver`, as its Service would send it. With none, it gets 503.
+  Handle Serve(const http::Request& request, Respond respond) override;
 
   /// Of each replica that keeps some.
   std::vector<gameserver::PortBooks> PortBooks();

@@ -1,5 +1,7 @@
 #include "scenarios/engine/replica.h"
 
+#include "fakes/kube/aggregator.h"
+
 namespace scrim::scenarios {
 
 Replica::Process::Process(Replica& replica)
@@ -9,7 +11,7 @@ Replica::Process::Process(Replica& replica)
                 : std::make_unique<fakes::FakeNodeLabels>(replica.surroundings_.runtime,
                                                           replica.surroundings_.server.store(),
                                                           replica.surroundings_.faults)),
-      controller({process.env(), replica.api_, nodes.get(), replica.surroundings_.files},
+      controller({process.env(), replica.api_, nodes.get(), replica.surroundings_.files, fakes::Aggregator::Verify},
                  replica.config_, replica.name_) {}
 
 Replica::Replica(const Surroundings& surroundings, std::string name, const app::Enabled& enabled,
@@ -24,8 +26,27 @@ Replica::Replica(const Surroundings& surroundings, std::string name, const app::
   process_ = std::make_unique<Process>(*this);
 }
 
+Handle Replica::Serve(const http::Request& request, http::Handler::Respond respond) {
+  struct Call {
+    Handle serving;
+    Handle on_kill;
+  };
+  auto call = std::make_shared<Call>();
+  const auto answer = [own = call.get(), respond = std::move(respond)](http::Response response) {
+    own->on_kill = {};
+    respond(std::move(response));
+  };
+  call->on_kill = killed_.Subscribe([own = call.get(), answer] {
+    own->serving = {};
+    answer(apiserver::Refusal({.message = "the connection to Scrim's API server was reset"}));
+  });
+  call->serving = controller()->Serve(request, answer);
+  return Handle(std::move(call));
+}
+
 void Replica::Kill() {
   ++kills_;
+  killed_.Emit();
   process_.reset();
 }
 

@@ -33,6 +33,9 @@ class Replica : Pinned {
   void Kill();
   void Restart();
 
+  /// A request to its HTTPS port, which must be up. If it is killed first, the answer is 503.
+  Handle Serve(const http::Request& request, http::Handler::Respond respond);
+
   /// Null while the process is down.
   app::Controller* controller() { return process_ != nullptr ? &process_->controller : nullptr; }
 
@@ -52,6 +55,7 @@ class Replica : Pinned {
   fakes::FakeApi network_;  // Outlives the process, as a write that has left it does.
   fakes::FaultyApi api_;
   int kills_ = 0;
+  Signal<> killed_;
   std::unique_ptr<Process> process_;
 };
 

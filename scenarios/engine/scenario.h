@@ -11,6 +11,7 @@
 #include "fakes/game/game.h"
 #include "fakes/kube/kinds.h"
 #include "fakes/xds/proxy_config.h"
+#include "kube/api.h"
 #include "kube/selector.h"
 #include "locality/locality_job.h"
 
@@ -127,9 +128,18 @@ struct CallSdk {
   std::optional<std::string> rejected;
 };
 
+struct Allocate {
+  kube::Request request;
+  std::string state;
+  Json has = Json::object();
+  int times = 1;
+  std::string as;
+  std::optional<std::string> rejected;
+};
+
 struct Step {
   using Action =
-      std::variant<Apply, Patch, Delete, Advance, Expect, Request, Fault, RunLocality, CallSdk>;
+      std::variant<Apply, Patch, Delete, Advance, Expect, Request, Fault, RunLocality, CallSdk, Allocate>;
 
   int line = 0;
   std::string verb;

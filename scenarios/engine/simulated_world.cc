@@ -2,11 +2,13 @@
 
 #include "fakes/cluster/node_faults.h"
 #include "scenarios/engine/guesses.h"
+#include "v1alpha1/kinds.h"
 
 namespace scrim::scenarios {
 namespace {
 
 constexpr Duration kStartUp = 1s;
+constexpr Duration kCatchUp = 15s;  // Two of a watcher's longest pauses, and a list.
 constexpr const char* kUser = "scenario";
 
 /// Strikes now, and again every second or so for as long as it lives.
@@ -24,6 +26,11 @@ class Repeater : Pinned {
   Task blow_;
   Timer timer_;
 };
+
+bool HoldsWatchesUp(Fault::Kind kind) {
+  using enum Fault::Kind;
+  return kind == kDropWatches || kind == kCompact || kind == kApiDown || kind == kStallWatches;
+}
 
 bool IsMomentary(Fault::Kind kind) {
   using enum Fault::Kind;
@@ -43,29 +50,46 @@ SimulatedWorld::SimulatedWorld(const Scenario& scenario, std::uint64_t seed, Fil
       sidecar_network_(runtime_, cluster_.server, kSidecarUser),
       sidecar_api_(runtime_, sidecar_network_, faults_),
       user_network_(runtime_, cluster_.server, kUser),
-      user_api_(runtime_, user_network_, user_faults_),
-      webhooks_([this](const http::Request& request) {
-        http::Handler* handler = control_plane_->ApiServer();
-        return handler != nullptr ? http::AskAtOnce(*handler, request) : std::nullopt;
-      }),
+      store_changes_(Observe(seed)),
+      control_plane_(env(), {runtime_, server(), faults_, files, scenario.controller}, trace),
+      aggregator_(runtime_, user_network_, control_plane_),
+      user_api_(runtime_, aggregator_, user_faults_),
+      refereed_api_(user_api_, server().store(), referee_),
+      webhooks_([this](const http::Request& request) { return http::AskAtOnce(control_plane_, request); }),
       autopilot_(cluster_.server.store(), webhooks_),
-      dial_([this](std::unique_ptr<xds::Sink> sink) { control_plane_->ServeXds(std::move(sink)); }),
+      dial_([this](std::unique_ptr<xds::Sink> sink) { control_plane_.ServeXds(std::move(sink)); }),
       proxies_(
           runtime_, [this](std::unique_ptr<xds::Sink> sink) { dial_(std::move(sink)); }, trace,
           referee_),
       fault_timers_(runtime_) {
-  trace.SetClock(runtime_, runtime_.Now() + kStartUp);
-  trace.Note("start", {{"scenario", scenario.file}, {"seed", seed}});
+  AddInvariants();
+  server().SetAdmission(autopilot_);
+  runtime_.RunFor(kStartUp);
+}
+
+Handle SimulatedWorld::Observe(std::uint64_t seed) {
+  trace_.SetClock(runtime_, runtime_.Now() + kStartUp);
+  trace_.Note("start", {{"scenario", scenario_.file}, {"seed", seed}});
+  return server().store().OnChange([this](const fakes::Change& change) {
+    ++writes_;
+    trace_.NoteWrite(change);
+    referee_.AfterWrite(change);
+  });
+}
+
+void SimulatedWorld::AddInvariants() {
   const Scene scene{runtime_,
                     server().store(),
                     proxies_.all(),
-                    scenario.controller.gateway,
-                    scenario.controller.gameservers,
-                    [this] { return control_plane_->PortBooks(); }};
+scenario_.controller.gateway, scenario_.controller.gameservers,
+                    [this] { return control_plane_.PortBooks(); },
+ [this] { return cache_faults_ > 0 || runtime_.Now() < caches_lag_until_; }};
   referee_.Add(AcceptedConfig());
   referee_.Add(ClosedReferences());
   referee_.Add(TrueHosts(scene));
   referee_.Add(ModestWrites());
+  referee_.Add(OneGrant());
+  referee_.Add(HonestRefusal(scene));
   referee_.Add(MatchesSafe(scene));
   referee_.Add(LegalTransitions());
   referee_.Add(SoundPorts(scene));
@@ -74,20 +98,16 @@ SimulatedWorld::SimulatedWorld(const Scenario& scenario, std::uint64_t seed, Fil
   referee_.Add(NothingStuck(scene));
   referee_.Add(Quiet(scene));
   referee_.Add(Converged(scene));
-  store_changes_ = server().store().OnChange([this](const fakes::Change& change) {
-    ++writes_;
-    trace_.NoteWrite(change);
-    referee_.AfterWrite(change);
-  });
-
-  control_plane_.emplace(
-      env(), Replica::Surroundings{runtime_, server(), faults_, files, scenario.controller}, trace);
-  server().SetAdmission(autopilot_);
-  runtime_.RunFor(kStartUp);
 }
 
 Result<std::vector<kube::ObjectPtr>> SimulatedWorld::Read(const kube::Resource& resource,
                                                           const kube::Key& key) {
+  if (const apiserver::Converter* converter = v1alpha1::ConverterFor(resource)) {
+    ASSIGN_OR_RETURN(std::vector<kube::ObjectPtr> objects, Read(converter->stored(), key));
+    for (kube::ObjectPtr& object : objects)
+      object = std::make_shared<const Json>(apiserver::ShowObject(*converter, *object));
+    return objects;
+  }
   if (key.name.empty()) return server().store().In(resource, key.ns);
   kube::ObjectPtr object = server().store().Find(resource, key);
   return object == nullptr ? std::vector<kube::ObjectPtr>() : std::vector{std::move(object)};
@@ -129,7 +149,11 @@ Result<void> SimulatedWorld::Inject(const Fault& fault) {
   trace_.NoteFault(description);
   ASSIGN_OR_RETURN(Task end, Start(fault));
   const std::uint64_t id = faults_started_++;
-  active_faults_[id] = [this, description, end = std::move(end)] {
+  const bool lags = HoldsWatchesUp(fault.kind);
+  cache_faults_ += lags ? 1 : 0;
+  active_faults_[id] = [this, description, lags, end = std::move(end)] {
+    cache_faults_ -= lags ? 1 : 0;
+    if (lags) caches_lag_until_ = runtime_.Now() + kCatchUp;
     trace_.NoteFault("end of " + description);
     end();
   };
@@ -144,7 +168,7 @@ Result<void> SimulatedWorld::Inject(const Fault& fault) {
 Result<Task> SimulatedWorld::Start(const Fault& fault) {
   switch (fault.kind) {
     case Fault::Kind::kCrash:
-      return fault.server ? CrashInPod(fault) : control_plane_->Crash(fault.target);
+      return fault.server ? CrashInPod(fault) : control_plane_.Crash(fault.target);
     case Fault::Kind::kDropWatches:
       return Repeat([this] { faults_.drop_watches.Emit(); });
     case Fault::Kind::kCompact:

@@ -9,7 +9,9 @@
 #include "fakes/cluster/cluster.h"
 #include "fakes/runtime/simulated_runtime.h"
 #include "scenarios/engine/control_plane.h"
+#include "fakes/kube/aggregator.h"
 #include "scenarios/engine/proxies.h"
+#include "scenarios/engine/refereed_api.h"
 #include "scenarios/engine/simulated_containers.h"
 #include "scenarios/engine/world.h"
 
@@ -23,7 +25,7 @@ class SimulatedWorld final : public World {
 
   EventLoop& loop() override { return runtime_; }
   Env env() override { return process_.env(); }
-  kube::Api& api() override { return user_api_; }
+  kube::Api& api() override { return refereed_api_; }
   Result<std::vector<kube::ObjectPtr>> Read(const kube::Resource& resource,
                                             const kube::Key& key) override;
   const Proxies& proxies() const override { return proxies_.all(); }
@@ -45,6 +47,9 @@ class SimulatedWorld final : public World {
     Task end;
   };
 
+  Handle Observe(std::uint64_t seed);
+  void AddInvariants();
+
   /// Each starts a fault, and returns what ends it.
   Result<Task> Start(const Fault& fault);
   Result<Task> CrashInPod(const Fault& fault);
@@ -65,9 +70,15 @@ class SimulatedWorld final : public World {
   fakes::FaultyApi sidecar_api_;
   fakes::ApiFaults user_faults_;  // Only outages reach the scenario's own steps.
   fakes::FakeApi user_network_;
-  fakes::FaultyApi user_api_;
   Referee referee_;
-  std::optional<ControlPlane> control_plane_;
+  std::uint64_t writes_ = 0;
+  int cache_faults_ = 0;  // Those that hold watches up.
+  Time caches_lag_until_;
+  Handle store_changes_;
+  ControlPlane control_plane_;
+  fakes::Aggregator aggregator_;
+  fakes::FaultyApi user_api_;
+  RefereedApi refereed_api_;
   fakes::Webhooks webhooks_;
   fakes::Autopilot autopilot_;
   fakes::FakeProxy::Dial dial_;
@@ -76,8 +87,6 @@ class SimulatedWorld final : public World {
   std::map<std::uint64_t, Task> active_faults_;
   std::uint64_t faults_started_ = 0;
   TaskGroup fault_timers_;
-  std::uint64_t writes_ = 0;
-  Handle store_changes_;
 };
 
 }  // namespace scrim::scenarios

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/backoff.h"
+#include "scenarios/engine/patient_api.h"
 
 namespace scrim::scenarios {
 
@@ -45,19 +45,13 @@ Attempt<> Stage::Wait(Duration span) {
 Attempt<> Stage::WaitUntil(const std::function<bool()>& done) { return Run(Time::max(), done); }
 
 Attempt<kube::Reply> Stage::Call(const kube::Request& request) {
-  const Time deadline = world_.loop().Now() + 1min;
-  Backoff backoff(100ms, 1s);
-  while (true) {
-    std::optional<kube::Reply> reply;
-    const Handle call =
-        world_.api().Send(request, [&reply](kube::Reply answer) { reply = std::move(answer); });
-    RETURN_IF_ERROR(WaitUntil([&reply] { return reply.has_value(); }));
-    kube::Reply answer = std::move(reply).value_or(kube::Reply());
-    if (answer || !answer.error().IsTransient()) return answer;
-    if (world_.loop().Now() >= deadline)
-      return Failed("the API stayed down for 1m: {}", answer.error().message);
-    RETURN_IF_ERROR(Wait(backoff.Next(world_.loop())));
-  }
+  std::optional<kube::Reply> reply;
+  const Handle call = SendPatiently(world_.loop(), world_.api(), request,
+                                    [&reply](kube::Reply answer) { reply = std::move(answer); });
+  RETURN_IF_ERROR(WaitUntil([&reply] { return reply.has_value(); }));
+  kube::Reply answer = std::move(reply).value_or(kube::Reply());
+  if (answer || !answer.error().IsTransient()) return answer;
+  return Failed("the API stayed down for 1m: {}", answer.error().message);
 }
 
 Attempt<> Stage::Check(int line, const Timing& timing, Probe probe) {

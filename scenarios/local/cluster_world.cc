@@ -11,11 +11,13 @@ ClusterWorld::ClusterWorld(EventLoop& loop, kube::Api& api, const app::Controlle
       webhooks_(
           [this](const http::Request& request) { return http::AskAtOnce(controller_, request); }),
       api_(loop, api, webhooks_),
+      controller_api_(loop, api_),
       process_(loop, trace.LogOf("controller/0")),
       containers_(loop, games, trace, [&api]() -> kube::Api& { return api; }),
       agents_(process_.env(), api, containers_),
       nodes_(process_.env(), api),
-      controller_({process_.env(), api_, &nodes_, files}, config, "controller/0"),
+      controller_({process_.env(), controller_api_, &nodes_, files, fakes::Aggregator::Verify}, config, "controller/0"),
+      aggregator_(loop, api_, controller_),
       proxies_(
           loop, [this](std::unique_ptr<xds::Sink> sink) { controller_.ServeXds(std::move(sink)); },
           trace, referee_) {
@@ -24,6 +26,10 @@ ClusterWorld::ClusterWorld(EventLoop& loop, kube::Api& api, const app::Controlle
   referee_.Add(AcceptedConfig());
   referee_.Add(ClosedReferences());
   Tick();
+  // A step may read through the view at once.
+  for (const Time end = loop.Now() + 5s;
+       config.options.enabled.gameservers && !controller_.ready() && loop.Now() < end;)
+    loop.RunFor(10ms);
 }
 
 // A real API server refuses a Pod whose account does not exist.
@@ -33,7 +39,7 @@ std::vector<const Manifest*> ClusterWorld::Admit(const std::vector<Manifest>& ma
   for (const Manifest& manifest : manifests) {
     to_write.push_back(&manifest);
     const std::string ns = kube::KeyOf(manifest.object).ns;
-    if (manifest.resource.group != model::kGameServers.group || !namespaces.insert(ns).second)
+    if (!manifest.resource.group.ends_with(model::kGameServers.group) || !namespaces.insert(ns).second)
       continue;
     CallAndWait(loop_, api_,
                 {kube::Verb::kCreate,
@@ -53,11 +59,12 @@ void ClusterWorld::Tick() {
 
 Result<std::vector<kube::ObjectPtr>> ClusterWorld::Read(const kube::Resource& resource,
                                                         const kube::Key& key) {
+  std::vector<kube::ObjectPtr> objects;
+  if (resource.Is(allocation::kAllocations)) return objects;
   const bool one = !key.name.empty();
   kube::Reply reply = CallAndWait(
-      loop_, api_,
+      loop_, aggregator_,
       {.verb = one ? kube::Verb::kGet : kube::Verb::kList, .resource = resource, .key = key});
-  std::vector<kube::ObjectPtr> objects;
   if (!reply) {
     if (one && reply.error().code == kube::Status::kNotFound) return objects;
     return Fail("cannot read {}: {}", resource.Name(), reply.error().message);

@@ -7,6 +7,7 @@
 #include "scenarios/engine/simulated_containers.h"
 #include "scenarios/engine/world.h"
 #include "scenarios/local/admitting_api.h"
+#include "scenarios/local/own_trust_api.h"
 
 namespace scrim::scenarios {
 
@@ -23,7 +24,7 @@ class ClusterWorld final : public World {
 
   EventLoop& loop() override { return loop_; }
   Env env() override { return process_.env(); }
-  kube::Api& api() override { return api_; }
+  kube::Api& api() override { return aggregator_; }
   Result<std::vector<kube::ObjectPtr>> Read(const kube::Resource& resource,
                                             const kube::Key& key) override;
   const Proxies& proxies() const override { return proxies_.all(); }
@@ -45,11 +46,13 @@ class ClusterWorld final : public World {
   std::string sidecar_account_;
   fakes::Webhooks webhooks_;
   AdmittingApi api_;
+  OwnTrustApi controller_api_;
   fakes::SimulatedProcess process_;
   SimulatedContainers containers_;
   fakes::NodeAgents agents_;
   locality::WatchedNodeLabels nodes_;
   app::Controller controller_;
+  fakes::Aggregator aggregator_;
   Referee referee_;
   WatchedProxies proxies_;
   std::optional<std::string> interruption_;

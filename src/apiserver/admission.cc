@@ -41,11 +41,9 @@ Json Admission::Review(bool mutating, const Json& request) const {
   } else if (!mutating && hook->validate) {
     const kube::Violations violations = hook->validate(object);
     if (violations.empty()) return response;
-    const std::string name = kube::KeyOf(object).name;
     response["allowed"] = false;
-    Json& status = response["status"] =
-        kube::StatusObject(kube::InvalidObject(hook->resource, name, violations), violations);
-    status["details"].update({{"kind", hook->resource.kind}, {"name", name}});
+    response["status"] = kube::StatusObject(
+        kube::InvalidObject(hook->resource, kube::KeyOf(object).name, violations));
   }
   return response;
 }

@@ -17,6 +17,9 @@ class Feed : Pinned {
   /// Nothing if none is waiting.
   virtual std::optional<std::string> Next() = 0;
 
+  /// Whether no message will follow those that wait.
+  virtual bool ended() const { return false; }
+
   /// `task` runs whenever a message may have come. It may drop the Feed.
   void OnMore(Task task) { on_more_ = std::move(task); }
 

@@ -14,7 +14,7 @@ struct Request {
   std::string method;
   std::string path;
   std::string query;  // Without the `?`.
-  StringMap headers;  // By lower-case name.
+  StringMap headers;  // By lower-case name. A repeated header has a line for each value.
   std::string body;
 
   /// The client's certificate and those above it, in PEM. It holds the key; nothing else is
@@ -29,6 +29,7 @@ struct Response {
 
   /// In place of the body: a line for each message, or on a request for a WebSocket, a text frame.
   std::shared_ptr<Feed> feed;
+  Strings headers;  // Further ones, each as `Name: value`.
 };
 
 /// Maps requests to responses, and knows no sockets.

@@ -2,6 +2,7 @@
 
 #include <openssl/err.h>
 #include <openssl/pem.h>
+#include <openssl/x509v3.h>
 
 #include <memory>
 
@@ -20,36 +21,60 @@ Owned<BIO> Open(const std::string& pem) {
 // Without this, OpenSSL would ask the terminal for the password of an encrypted key.
 int NoPassword(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) { return -1; }
 
-/// The first certificate, or null if there is none or any is damaged.
-Owned<X509> ReadChain(const std::string& pem) {
+/// Empty if any of them is damaged.
+std::vector<Owned<X509>> ReadChain(const std::string& pem) {
   const Owned<BIO> input = Open(pem);
-  const auto next = [&input] {
-    return Owned<X509>(PEM_read_bio_X509(input.get(), nullptr, NoPassword, nullptr), X509_free);
-  };
-  Owned<X509> first = next();
-  while (next() != nullptr) {
-  }
-  if (ERR_GET_REASON(ERR_peek_error()) != PEM_R_NO_START_LINE) first.reset();
+  std::vector<Owned<X509>> chain;
+  while (X509* next = PEM_read_bio_X509(input.get(), nullptr, NoPassword, nullptr))
+    chain.emplace_back(next, X509_free);
+  if (ERR_GET_REASON(ERR_peek_error()) != PEM_R_NO_START_LINE) chain.clear();
   ERR_clear_error();
-  return first;
+  return chain;
 }
 
 }  // namespace
 
 Result<void> CheckTls(const Tls& tls) {
   ERR_clear_error();
-  if (!tls.ca.empty() && ReadChain(tls.ca) == nullptr)
+  if (!tls.ca.empty() && ReadChain(tls.ca).empty())
     return Fail("the CA is not a PEM certificate");
   if (tls.certificate.empty() && tls.key.empty()) return {};
-  const Owned<X509> certificate = ReadChain(tls.certificate);
-  if (certificate == nullptr) return Fail("the certificate is not a PEM certificate");
+  const std::vector<Owned<X509>> chain = ReadChain(tls.certificate);
+  if (chain.empty()) return Fail("the certificate is not a PEM certificate");
   const Owned<EVP_PKEY> key(
       PEM_read_bio_PrivateKey(Open(tls.key).get(), nullptr, NoPassword, nullptr), EVP_PKEY_free);
-  const bool belongs = key != nullptr && X509_check_private_key(certificate.get(), key.get()) == 1;
+  const bool belongs = key != nullptr && X509_check_private_key(chain[0].get(), key.get()) == 1;
   ERR_clear_error();
   if (key == nullptr) return Fail("the key is not a PEM private key without a password");
   if (!belongs) return Fail("the key does not belong to the certificate");
   return {};
+}
+
+Result<std::string> VerifyClient(const std::string& chain, const std::string& ca, Time now) {
+  const std::vector<Owned<X509>> certificates = ReadChain(chain);
+  if (certificates.empty()) return Fail("it is not a certificate");
+  const Owned<X509_STORE> trusted(X509_STORE_new(), X509_STORE_free);
+  for (const Owned<X509>& authority : ReadChain(ca))
+    X509_STORE_add_cert(trusted.get(), authority.get());
+  const Owned<STACK_OF(X509)> sent(sk_X509_new_null(),
+                                   [](STACK_OF(X509) * stack) { sk_X509_free(stack); });
+  for (const Owned<X509>& certificate : certificates) sk_X509_push(sent.get(), certificate.get());
+
+  const Owned<X509_STORE_CTX> check(X509_STORE_CTX_new(), X509_STORE_CTX_free);
+  X509_STORE_CTX_init(check.get(), trusted.get(), certificates[0].get(), sent.get());
+  X509_STORE_CTX_set_purpose(check.get(), X509_PURPOSE_SSL_CLIENT);
+  X509_STORE_CTX_set_time(check.get(), 0, now.time_since_epoch() / 1s);
+  // Kubernetes lets an intermediate authority be the trusted one.
+  X509_STORE_CTX_set_flags(check.get(), X509_V_FLAG_PARTIAL_CHAIN);
+  const bool valid = X509_verify_cert(check.get()) == 1;
+  ERR_clear_error();
+  if (!valid)
+    return Fail("{}", X509_verify_cert_error_string(X509_STORE_CTX_get_error(check.get())));
+  std::string name(256, '\0');
+  name.resize(std::max(
+      0, X509_NAME_get_text_by_NID(X509_get_subject_name(certificates[0].get()), NID_commonName,
+                                   name.data(), static_cast<int>(name.size()))));
+  return name;
 }
 
 Result<std::string> DecodeBase64(std::string text) {

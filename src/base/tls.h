@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/duration.h"
 #include "base/files.h"
 #include "base/flags.h"
 
@@ -19,6 +20,10 @@ struct Tls {
 
 /// Fails unless each part that is there parses, and the key belongs to the certificate.
 Result<void> CheckTls(const Tls& tls);
+
+/// The common name of the first certificate in `chain`, if one of the authorities in `ca` vouches
+/// for it as a client's at that time. Both are PEM.
+Result<std::string> VerifyClient(const std::string& chain, const std::string& ca, Time now);
 
 /// Fails unless the text is base64.
 Result<std::string> DecodeBase64(std::string text);

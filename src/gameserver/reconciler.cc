@@ -18,8 +18,6 @@ constexpr Duration kCacheLag = 2s;
 /// When to look again at a server whose Pod or Node the cache has got wrong.
 constexpr Duration kSecondLook = 30s;
 
-bool Is(const Reply& reply, int code) { return !reply && reply.error().code == code; }
-
 }  // namespace
 
 /// One step. It has its own copies, since the caches change while it waits for a reply.
@@ -80,7 +78,7 @@ class Reconciler::Turn : Pinned {
     call_ =
         parts_.api.Send({.resource = resource, .key = key}, [=, this, &into](const Reply& reply) {
           into.reset();
-          if (Is(reply, Status::kNotFound)) return then();
+          if (kube::Failed(reply, Status::kNotFound)) return then();
           if (!reply)
             return done_(Fail("cannot read its {}: {}", resource.kind, reply.error().message));
           auto object = Decode(*reply, read);
@@ -96,7 +94,7 @@ class Reconciler::Turn : Pinned {
   void Write(kube::Request request, const char* purpose, std::function<void(const Json&)> then) {
     call_ =
         parts_.api.Send(std::move(request), [=, this, then = std::move(then)](const Reply& reply) {
-          if (!reply && !Is(reply, Status::kConflict) && !Is(reply, Status::kNotFound))
+          if (!reply && !kube::Failed(reply, Status::kConflict) && !kube::Failed(reply, Status::kNotFound))
             return done_(Fail("cannot {}: {}", purpose, reply.error().message));
           if (reply) then(*reply);
           Do(Wait{});

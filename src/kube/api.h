@@ -32,6 +32,8 @@ struct Request {
   Selectors selectors;
   int limit = 0;
   std::string continue_token;
+
+  bool dry_run = false;  // A write is checked and answered, but not stored.
 };
 
 /// Why a request failed.
@@ -49,12 +51,16 @@ struct Status {
   int code = kNoReply;
   std::string reason;
   std::string message;
+  Json details;  // The object's name, and for 422 its wrong fields.
 
   /// Whether the same request may succeed later.
   bool IsTransient() const { return code == kNoReply || code == kTooManyRequests || code >= 500; }
 };
 
 using Reply = tl::expected<Json, Status>;
+
+inline bool Failed(const Reply& reply, int code) { return !reply && reply.error().code == code; }
+
 using ObjectPtr = std::shared_ptr<const Json>;
 
 struct WatchRequest {

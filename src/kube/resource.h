@@ -21,6 +21,7 @@ struct Resource {
   bool Is(const Resource& other) const { return plural == other.plural && group == other.group; }
 };
 
+inline const Resource kConfigMaps{"", "v1", "configmaps", "ConfigMap"};
 inline const Resource kDeployments{"apps", "v1", "deployments", "Deployment"};
 inline const Resource kEndpoints{"", "v1", "endpoints", "Endpoints"};
 inline const Resource kEndpointSlices{"discovery.k8s.io", "v1", "endpointslices", "EndpointSlice"};

@@ -116,6 +116,30 @@ bool Selector::Matches(const StringMap& labels) const {
                              [&](const Requirement& one) { return Holds(one, labels); });
 }
 
+Result<void> Selector::Check() const {
+  for (const auto& [key, op, values] : requirements) {
+    if (!IsQualifiedName(key)) return Fail("{} is not a label key", Quote(key));
+    if (values.empty() != (op == Operator::kExists || op == Operator::kDoesNotExist))
+      return Fail("the operator for {} takes {} values", Quote(key), values.empty() ? "some" : "no");
+    for (const std::string& value : values) {
+      if (!IsLabelValue(value)) return Fail("{} is not a label value", Quote(value));
+    }
+  }
+  return {};
+}
+
+std::string Selector::ToString() const {
+  Strings parts;
+  for (const auto& [key, op, values] : requirements) {
+    const std::string set = Join(values, ",");
+    // In the order of Operator.
+    const Strings forms{fmt::format("{} in ({})", key, set), fmt::format("{} notin ({})", key, set),
+                        key, "!" + key, fmt::format("{}>{}", key, set), fmt::format("{}<{}", key, set)};
+    parts.push_back(forms[static_cast<std::size_t>(op)]);
+  }
+  return Join(parts, ",");
+}
+
 Selector ReadSelector(const Field& selector) {
   Selector read = Selector::Of(selector["matchLabels"].Map());
   for (const Field& expression : selector["matchExpressions"].Items()) {

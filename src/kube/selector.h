@@ -27,6 +27,12 @@ struct Selector {
 
   bool Matches(const StringMap& labels) const;
 
+  /// Fails on what an API server would refuse: a bad key or value, or the wrong number of values.
+  Result<void> Check() const;
+
+  /// What Parse reads.
+  std::string ToString() const;
+
   std::vector<Requirement> requirements;
 };
 

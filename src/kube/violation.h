@@ -20,6 +20,6 @@ Status InvalidObject(const Resource& resource, const std::string& name,
                      const Violations& violations);
 
 /// The object in which an API server says that a request failed.
-Json StatusObject(const Status& status, const Violations& causes = {});
+Json StatusObject(const Status& status);
 
 }  // namespace scrim::kube

@@ -44,7 +44,7 @@ rpc::Outcome<void> ClusterRecord::Request(State state, Duration span) {
     OpenBatch().wish = Wish{state, span, env_.runtime.Now(), AllocationOf(stored_)};
     reservation_ = {};
     // The game exits next, and the controller must not learn of that first.
-    if (state == State::kShutdown && batches_.size() == 1) WriteIn(0s);
+    if (state == State::kShutdown) Hurry();
   }
   progressed_.Emit();
   return {};

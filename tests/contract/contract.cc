@@ -3,6 +3,7 @@
 #include "fakes/kube/kinds.h"
 #include "kube/patch.h"
 #include "scenarios/local/blocking_call.h"
+#include "model/definitions.h"
 
 namespace scrim::tests {
 
@@ -18,7 +19,7 @@ Contract::Contract() {
             .name;
   Define(kWidgets, true);
   Define(kGadgets, false);
-  for (const Json& definition : fakes::OwnDefinitions())
+  for (const Json& definition : model::OwnDefinitions())
     Install(Must(fakes::Kinds().Named(kube::KeyOf(definition).name))->resource, definition);
 }
 

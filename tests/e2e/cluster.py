@@ -15,6 +15,8 @@ TOKENS = {"admin": "system:masters", "gateway": "scrim", "sidecar": "scrim", "sc
 class Cluster:
     def __init__(self, controller_manager=True):
         self.ca = Authority()
+        self.proxy_ca = Authority()
+        self.proxy = self.proxy_ca.issue("/CN=front-proxy")
         self.port = new_port()
         etcd, peer = (f"http://127.0.0.1:{new_port()}" for _ in range(2))
         self.etcd = Process(
@@ -30,6 +32,10 @@ class Cluster:
             f"--client-ca-file={self.ca.cert}", f"--token-auth-file={tokens}", "--authorization-mode=RBAC",
             "--service-account-issuer=https://issuer.example", f"--service-account-key-file={signing.cert}",
             f"--service-account-signing-key-file={signing.key}", "--service-cluster-ip-range=10.96.0.0/16",
+            f"--requestheader-client-ca-file={self.proxy_ca.cert}", "--requestheader-allowed-names=front-proxy",
+            "--requestheader-username-headers=X-Remote-User", "--requestheader-group-headers=X-Remote-Group",
+            "--requestheader-extra-headers-prefix=X-Remote-Extra-", f"--proxy-client-cert-file={self.proxy.cert}",
+            f"--proxy-client-key-file={self.proxy.key}",
             "--enable-aggregator-routing", "--shutdown-watch-termination-grace-period=2s")
         self.processes = [self.etcd, self.server]
         self.admin = self.kubeconfig({"token": "admin-token"})

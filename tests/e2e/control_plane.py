@@ -68,7 +68,8 @@ class ControlPlaneCase(unittest.TestCase):
                 "status": {"addresses": [{"type": "InternalIP", "address": address}], "allocatable": {"pods": "250"}}})
             cluster.call("PATCH", f"/api/v1/nodes/{name}", {"spec": {"taints": None}})
         cls.install(manifests_in("sidecar.md"), "sidecar")
-        cls.install(manifests_in("deploying.md") + manifests_in("gameservers.md"), "scrim")
+        cls.install(manifests_in("deploying.md") + manifests_in("gameservers.md") + manifests_in("allocation.md"), "scrim")
+        cluster.kubectl("-n", "kube-system", "create", "rolebinding", "scrim", "--role=extension-apiserver-authentication-reader", "--user=scrim")
         cls.apiserver = cls.start_apiserver(POD_ADDRESS)
         cluster.apply(service("scrim-system", "scrim-apiserver", {"https": 443}),
                       endpoint_slice("scrim-system", "scrim-apiserver", {"https": 8081}, [POD_ADDRESS]))
@@ -76,13 +77,15 @@ class ControlPlaneCase(unittest.TestCase):
                           f"--sidecar-kubeconfig={cluster.kubeconfig({'token': 'sidecar-token'})}", f"--game={BIN / 'sample-game'}")
         cls.addClassCleanup(kubelet.stop)
         eventually(lambda: cluster.call("POST", "/apis/agones.dev/v1/namespaces/default/gameservers?dryRun=All", game_server("probe"))["status"])
+        cluster.kubectl("wait", "--for=condition=Available", "apiservice", "--all", "--timeout=90s")
 
     @classmethod
     def install(cls, manifests, user):
         cls.cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "scrim-system"}})
         for manifest in manifests:
-            for webhook in manifest.get("webhooks", []):
-                webhook["clientConfig"]["caBundle"] = base64.b64encode(cls.cluster.ca.cert.read_bytes()).decode()
+            clients = [webhook["clientConfig"] for webhook in manifest.get("webhooks", [])]
+            for client in [manifest["spec"]] if manifest["kind"] == "APIService" else clients:
+                client["caBundle"] = base64.b64encode(cls.cluster.ca.cert.read_bytes()).decode()
             cls.cluster.apply(manifest)
             if manifest["kind"] == "ClusterRole":
                 name = manifest["metadata"]["name"]

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "allocation/order.h"
 #include "fakes/kube/object_store.h"
 #include "fakes/xds/fake_proxy.h"
 #include "gameserver/port_allocator.h"
@@ -24,6 +25,14 @@ struct Scene {
   const gateway::Settings& settings;
   const gameserver::Settings& gameservers;
   std::function<std::vector<gameserver::PortBooks>()> port_books;  // Of each replica.
+  std::function<bool()> caches_may_lag;  // By more than the network's delay.
+};
+
+/// A GameServerAllocation that was answered.
+struct Allocation {
+  const allocation::Order& order;
+  std::uint64_t sent_at_revision = 0;
+  const Json& reply;
 };
 
 /// Something that holds in every scenario, whatever its steps. An error describes a violation.
@@ -36,6 +45,8 @@ class Invariant : Pinned {
   virtual Result<void> AfterPush(const fakes::FakeProxy& /*proxy*/, const fakes::Push& /*push*/) {
     return {};
   }
+
+  virtual Result<void> AfterAllocation(const Allocation& /*allocation*/) { return {}; }
 
   /// Need hold only in the end, once faults have stopped.
   virtual Result<void> AtRest() { return {}; }
@@ -52,6 +63,13 @@ std::unique_ptr<Invariant> TrueHosts(const Scene& scene);
 
 /// Beyond GameServers and their Pods, the controller only adds a Service's ready time, once.
 std::unique_ptr<Invariant> ModestWrites();
+
+/// Each Allocated reply has a write of its own, to a server that met a selector, and tells the truth
+/// about that server.
+std::unique_ptr<Invariant> OneGrant();
+
+/// Nobody is told UnAllocated while a match has been free since they asked, unless watches lag.
+std::unique_ptr<Invariant> HonestRefusal(const Scene& scene);
 
 /// The controller ends an Allocated or Reserved server only when its Pod or node has failed.
 std::unique_ptr<Invariant> MatchesSafe(const Scene& scene);

@@ -39,14 +39,14 @@ class TransitionCheck final : public Invariant {
 
   Result<void> AfterWrite(const fakes::Change& change) override {
     const bool by_sidecar = change.user == kSidecarUser;
-    if (!change.Is(model::kGameServers) || !(by_sidecar || ByController(change))) return {};
+    if (!change.Is(model::kGameServers) || !(by_sidecar || ByController(change) || IsGrant(change))) return {};
     const auto before = Typed(change.before, model::ReadGameServer);
     const auto after = Typed(change.after, model::ReadGameServer);
     if (!before || !after) return {};
     if (const Result<void> held = CheckAmounts(before->status, after->status); !held)
       return Fail("{} {} on {}", change.user, held.error().message, change.key.ToString());
     const State to = after->status.state;
-    if (to == before->status.state ||
+    if (to == before->status.state || IsGrant(change) ||
         (!before->Ended() && (by_sidecar ? SidecarMay(to) : ControllerMay(*before, to))))
       return {};
     return Fail("{} moved {} from {}{} to {}", change.user, change.key.ToString(),

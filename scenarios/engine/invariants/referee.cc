@@ -22,6 +22,12 @@ void Referee::AfterPush(const fakes::FakeProxy& proxy, const fakes::Push& push) 
         FirstFailure([&](Invariant& invariant) { return invariant.AfterPush(proxy, push); });
 }
 
+void Referee::AfterAllocation(const Allocation& allocation) {
+  if (!violation_)
+    violation_ =
+        FirstFailure([&](Invariant& invariant) { return invariant.AfterAllocation(allocation); });
+}
+
 void Referee::AwaitRest(EventLoop& loop) {
   const Time deadline = loop.Now() + 10min + kQuietTime;
   // Always wait once: what the end of a fault sets off has not begun yet.

@@ -15,6 +15,8 @@ class Referee {
   void AfterWrite(const fakes::Change& change);
   void AfterPush(const fakes::FakeProxy& proxy, const fakes::Push& push);
 
+  void AfterAllocation(const Allocation& allocation);
+
   /// Runs the loop until all that must hold at rest does, for ten minutes at most.
   void AwaitRest(EventLoop& loop);
 

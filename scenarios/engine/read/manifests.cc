@@ -3,7 +3,8 @@
 #include "fakes/kube/validation.h"
 #include "kube/manifest.h"
 #include "kube/meta.h"
-#include "kube/names.h"
+#include "scenarios/engine/read/fields.h"
+#include "v1alpha1/kinds.h"
 
 namespace scrim::scenarios {
 namespace {
@@ -16,16 +17,10 @@ struct Options {
 
 Options ReadOptions(const Field& step) {
   step.AllowOnly({"apply", "namespace", "as", "rejected"});
-  Options options{{.as = step["as"].String(), .rejected = ReadRejected(step)},
-                  step["namespace"].String()};
-  if (step["as"].present() &&
-      (options.apply.as.empty() || options.apply.as.find_first_of("$./ ") != std::string::npos)) {
-    step["as"].Invalid("must be a plain word, such as match");
-  }
+  Options options{{.as = ReadVariable(step["as"]), .rejected = ReadRejected(step)},
+ ReadNamespace(step["namespace"], "")};
   if (step["as"].present() && options.apply.rejected)
     step["as"].Invalid("cannot name an object that is rejected");
-  if (step["namespace"].present() && !kube::IsDnsLabel(options.ns))
-    step["namespace"].Invalid("must be a lower-case DNS label");
   const Field apply = step.Required("apply");
   for (const Field& source : apply.json().is_array() ? apply.Items() : std::vector{apply}) {
     if (!source.json().is_string() && !source.json().is_object())
@@ -64,6 +59,10 @@ void GiveAddress(Json& node, Strings& names) {
 }
 
 Result<Manifest> Prepare(Document document, const Options& options, fakes::Kinds& kinds) {
+  // What is restored does not pass the view.
+  if (const auto* converter = v1alpha1::ConverterFor(kinds.Guess(document.json).resource);
+      converter != nullptr && !kube::UidOf(document.json).empty())
+    document.json = apiserver::StoreObject(*converter, std::move(document.json), Json());
   const fakes::Kind& kind = kinds.Guess(document.json);
   // A step that expects a refusal leaves the checking to the API.
   if (!options.apply.rejected || !kube::UidOf(document.json).empty()) {
@@ -83,11 +82,6 @@ Result<Manifest> Prepare(Document document, const Options& options, fakes::Kinds
 }
 
 }  // namespace
-
-std::optional<std::string> ReadRejected(const Field& map) {
-  if (!map.json().contains("rejected")) return std::nullopt;
-  return map.Required("rejected").String();
-}
 
 Result<Apply> ReadApply(const Document& step, Files& files, Scenario& scenario) {
   ASSIGN_OR_RETURN(Options options, step.As(ReadOptions));

@@ -11,7 +11,4 @@ Result<Apply> ReadApply(const Document& step, Files& files, Scenario& scenario);
 /// The Nodes of a scenario's `nodes`, or the default one.
 Apply ReadNodes(const Field& nodes, Scenario& scenario);
 
-/// The text of a map's `rejected` key.
-std::optional<std::string> ReadRejected(const Field& map);
-
 }  // namespace scrim::scenarios

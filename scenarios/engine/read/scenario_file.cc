@@ -113,14 +113,14 @@ Result<void> ReadSteps(const Document& document, Files& files, Scenario& scenari
        kube::kNodes.Name(), kube::kPods.Name(), model::kGameServers.Name(), kube::kLeases.Name()}};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     Step& step = scenario.steps[i];
-    if (step.verb == "apply") {
-      if (const std::string& as = std::get<Apply>(step.action).as; !as.empty())
-        context.bound.insert(as);
-      continue;
+    if (step.verb != "apply") {
+      ASSIGN_OR_RETURN(step.action, parts[i].As([&](const Field& field) {
+        return ReadAction(field, step.verb, context);
+      }));
     }
-    ASSIGN_OR_RETURN(step.action, parts[i].As([&](const Field& field) {
-      return ReadAction(field, step.verb, context);
-    }));
+    if (const auto* apply = std::get_if<Apply>(&step.action)) context.bound.insert(apply->as);
+    if (const auto* allocate = std::get_if<Allocate>(&step.action)) context.bound.insert(allocate->as);
+    context.bound.erase("");
   }
   return {};
 }

@@ -2,57 +2,15 @@
 
 #include <algorithm>
 
-#include "kube/names.h"
 #include "scenarios/engine/match.h"
-#include "scenarios/engine/read/manifests.h"
+#include "scenarios/engine/read/fields.h"
 #include "sdk/rest_request.h"
 
 namespace scrim::scenarios {
 namespace {
 
 const Strings kVerbs{"apply",   "patch", "delete",   "advance", "expect",
-                     "request", "fault", "locality", "sdk"};
-
-/// The one of `keys` that the map has.
-std::string ExactlyOne(const Field& map, const Strings& keys) {
-  Strings found;
-  std::ranges::copy_if(keys, std::back_inserter(found),
-                       [&](const std::string& key) { return map.json().contains(key); });
-  if (found.empty()) map.Invalid("needs one of " + Join(keys));
-  if (found.size() > 1)
-    map[found[1]].Refuse(
-        fmt::format("{} cannot stand beside {}", Quote(found[1]), Quote(found[0])));
-  return found.empty() ? keys[0] : found[0];
-}
-
-void RequireTrue(const Field& field) {
-  if (!field.Bool()) field.Invalid("must be true, or be left out");
-}
-
-/// A name that may be `$name` or `$name.some.field`.
-std::string CheckName(const Field& field, const std::string& name, const StepContext& context) {
-  if (name.empty() || name.find('/') != std::string::npos)
-    field.Invalid(Quote(name) + " is not a name");
-  if (!name.starts_with('$')) return name;
-  const std::string variable = Split(name.substr(1), '.')[0];
-  if (!context.bound.contains(variable)) {
-    field.Refuse(fmt::format("no earlier step binds ${} with \"as\"{}", variable,
-                             Suggest(variable, {context.bound.begin(), context.bound.end()})));
-  }
-  return name;
-}
-
-kube::Resource ReadKind(const Field& field, const std::string& name, const StepContext& context) {
-  const Result<const fakes::Kind*> kind = context.kinds.Named(name);
-  if (!kind) field.Refuse(kind.error().message);
-  return kind ? (*kind)->resource : kube::Resource();
-}
-
-std::string ReadNamespace(const Field& field, std::string_view fallback) {
-  std::string ns = field.String(fallback);
-  if (field.present() && !kube::IsDnsLabel(ns)) field.Invalid("must be a lower-case DNS label");
-  return ns;
-}
+                     "request", "fault", "locality", "sdk", "allocate"};
 
 Ref ReadRef(const Field& body, const StepContext& context, bool needs_name) {
   const Field field = body.Required("ref");
@@ -65,27 +23,6 @@ Ref ReadRef(const Field& body, const StepContext& context, bool needs_name) {
   if (!ref.ns.empty() && !ref.resource.namespaced)
     body["namespace"].Invalid(fmt::format("a {} has no namespace", ref.resource.kind));
   return ref;
-}
-
-kube::Selector ReadSelectorText(const Field& field) {
-  Result<kube::Selector> selector = kube::Selector::Parse(field.String());
-  if (!selector) field.Refuse(selector.error().message);
-  return selector.value_or(kube::Selector());
-}
-
-Timing ReadTiming(const Field& step, const Field& body) {
-  if (body["within"].present() && body["throughout"].present()) {
-    body["within"].Refuse(R"("within" cannot stand beside "throughout"; use two steps)");
-  }
-  const bool throughout = body["throughout"].present();
-  return {body[throughout ? "throughout" : "within"].Span(Timing().span), throughout,
-          step["background"].Bool() || body["background"].Bool()};
-}
-
-Json ReadHas(const Field& body) {
-  body.Required("has").Keys();
-  CheckPattern(body["has"]);
-  return body["has"].json();
 }
 
 Patch ReadPatch(const Field& body, const StepContext& context) {
@@ -122,123 +59,6 @@ Expect ReadExpect(const Field& step, const Field& body, const StepContext& conte
   expect.count = count.json();
   expect.selector = ReadSelectorText(body["selector"]);
   return expect;
-}
-
-HostPort ReadHost(const Field& field, const std::string& text) {
-  const std::optional<HostPort> host = HostPort::Parse(text);
-  if (!host || host->host.empty())
-    field.Invalid(Quote(text) + " is not address:port, such as 10.0.0.1:80 or [fd00::1]:80");
-  return host.value_or(HostPort());
-}
-
-decltype(Request::outcome) ReadOutcome(const Field& body) {
-  const std::string key = ExactlyOne(body, {"reaches", "reachesPods", "status", "refused"});
-  const Field field = body.Required(key);
-  if (key == "reaches") {
-    std::set<HostPort> hosts;
-    for (const Field& host : field.Items()) hosts.insert(ReadHost(host, host.String()));
-    if (hosts.empty()) field.Invalid("is empty; use status: 503 for no host, or 404 for no route");
-    return hosts;
-  }
-  if (key == "reachesPods") {
-    field.AllowOnly({"selector", "port", "namespace"});
-    return Request::Pods{ReadSelectorText(field.Required("selector")),
-                         ReadNamespace(field["namespace"], "default"),
-                         field.Required("port").Int(0, 1, 65535)};
-  }
-  if (key == "refused") {
-    RequireTrue(field);
-    return fakes::Outcome::kRefused;
-  }
-  const int status = field.Int();
-  if (status != 404 && status != 503)
-    field.Invalid(
-        "must be 404 (no route) or 503 (no host); for a request that gets through, use reaches");
-  return status;
-}
-
-Request ReadRequest(const Field& step, const Field& body) {
-  body.AllowOnly({"host", "listener", "path", "headers", "caller", "reaches", "reachesPods",
-                  "status", "refused", "zones", "within", "throughout", "background"});
-
-  Request read;
-  fakes::ProxyRequest& request = read.request;
-  request = {body["listener"].Choice<fakes::ProxyRequest::Listener>({"internal", "external"}),
-             body.Required("host").String(), body["path"].String("/"), body["headers"].Map(),
-             body["caller"].String()};
-  if (request.host.empty() || request.host.find_first_of("/ ") != std::string::npos)
-    body["host"].Invalid("must be a host name, with an optional :port");
-  if (!request.path.starts_with('/')) body["path"].Invalid("must start with /");
-  const auto has_header = [&request](std::string_view name) {
-    return std::ranges::any_of(request.headers,
-                               [&](const auto& header) { return Lowercase(header.first) == name; });
-  };
-  if (has_header("host")) body["headers"].Invalid("may not hold Host; that is the step's own host");
-  // A caller that shows a certificate also says who it is, unless the step has it say otherwise.
-  if (!has_header("kuscia-source") && !request.certificate_name.empty())
-    request.headers["Kuscia-Source"] = request.certificate_name;
-  read.outcome = ReadOutcome(body);
-  for (const auto& [host, zone] : body["zones"].Map())
-    read.zones[ReadHost(body["zones"][host], host)] = zone;
-  read.timing = ReadTiming(step, body);
-  return read;
-}
-
-void ReadProcess(const Field& body, const StepContext& context, Fault& fault) {
-  const Field field = body["crash"];
-  fault.target = field.String();
-  const std::size_t slash = fault.target.find('/');
-  if (fault.target.starts_with("game/") || fault.target.starts_with("sidecar/")) {
-    fault.server = {model::kGameServers, CheckName(field, fault.target.substr(slash + 1), context),
-                    ReadNamespace(body["namespace"], "")};
-    fault.target.resize(slash);
-    return;
-  }
-  Strings processes;
-  for (const char* name : {"controller", "apiserver"}) {
-    processes.emplace_back(name);
-    for (int i = 0; i < kReplicas; ++i) processes.push_back(fmt::format("{}/{}", name, i));
-  }
-  if (std::ranges::count(processes, fault.target) == 0) {
-    field.Refuse(fmt::format("no process {} runs; there are {}, game/NAME and sidecar/NAME",
-                             Quote(fault.target), Join(processes)));
-  }
-}
-
-std::string ReadWatchedKind(const Field& field, const StepContext& context) {
-  std::string name = ReadKind(field, field.String(), context).Name();
-  if (std::ranges::count(context.watched, name) == 0) {
-    field.Invalid(fmt::format("the controller does not watch {}; it watches {}", name,
-                              Join(context.watched)));
-  }
-  return name;
-}
-
-Fault ReadFault(const Field& body, const StepContext& context) {
-  Strings keys = kFaultNames;
-  keys.insert(keys.end(), {"for", "namespace"});
-  body.AllowOnly(keys, "fault");
-  const std::string name = ExactlyOne(body, kFaultNames);
-  const Field value = body.Required(name);
-  Fault fault{static_cast<Fault::Kind>(std::ranges::find(kFaultNames, name) - kFaultNames.begin())};
-  if (body["for"].present()) fault.span = body["for"].Span();
-  switch (fault.kind) {
-    case Fault::Kind::kCrash:
-      ReadProcess(body, context, fault);
-      break;
-    case Fault::Kind::kStallWatches:
-      fault.target = ReadWatchedKind(value, context);
-      break;
-    case Fault::Kind::kNodeDown:
-    case Fault::Kind::kDrain:
-      fault.target = CheckName(value, value.String(), context);
-      break;
-    default:
-      RequireTrue(value);
-  }
-  if (body["namespace"].present() && !fault.server)
-    body["namespace"].Invalid("goes only with the crash of a game or sidecar");
-  return fault;
 }
 
 CallSdk ReadSdkCall(const Field& body, const StepContext& context) {
@@ -297,6 +117,7 @@ Step::Action ReadAction(const Field& step, const std::string& verb, const StepCo
   if (verb == "request") return ReadRequest(step, body);
   if (verb == "fault") return ReadFault(body, context);
   if (verb == "sdk") return ReadSdkCall(body, context);
+  if (verb == "allocate") return ReadAllocate(body);
   if (verb == "locality") return ReadLocality(body, context);
   body.AllowOnly({"ref", "namespace"});
   return Delete{ReadRef(body, context, true)};

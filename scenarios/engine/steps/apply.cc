@@ -9,8 +9,6 @@ using kube::Reply;
 using kube::Status;
 using kube::Verb;
 
-bool Is(const Reply& reply, int code) { return !reply && reply.error().code == code; }
-
 /// The object with a copy of itself, by which the next apply tells which fields to drop.
 Json WithLastApplied(Json object) {
   object["metadata"].erase("resourceVersion");
@@ -33,10 +31,10 @@ Attempt<Reply> CreateOrUpdate(Stage& stage, const Manifest& manifest) {
                    }));
   if (key.name.empty() || known.empty()) {
     ASSIGN_OR_RETURN(Reply created, stage.Call(create));
-    if (!Is(created, Status::kConflict) || key.name.empty()) return created;
+    if (!kube::Failed(created, Status::kConflict) || key.name.empty()) return created;
   }
   ASSIGN_OR_RETURN(Reply live, stage.Call({.resource = manifest.resource, .key = key}));
-  if (Is(live, Status::kNotFound)) return stage.Call(create);
+  if (kube::Failed(live, Status::kNotFound)) return stage.Call(create);
   if (!live) return live;
   const Json last =
       ParseJson(StringAt(*live, {"metadata", "annotations", kube::kLastAppliedAnnotation}))

@@ -11,6 +11,7 @@ Attempt<> Perform(Stage& stage, const Advance& step);
 Attempt<> Perform(Stage& stage, const Fault& step);
 Attempt<> Perform(Stage& stage, const RunLocality& step);
 Attempt<> Perform(Stage& stage, const CallSdk& step);
+Attempt<> Perform(Stage& stage, const Allocate& step);
 
 /// Whether what the step expects is so at this moment.
 Result<void> Probe(Stage& stage, const Expect& step);

@@ -2,10 +2,23 @@
 
 #include "gameserver/defaults.h"
 #include "gameserver/validation.h"
+#include "v1alpha1/kinds.h"
 
 namespace scrim::app {
 
+namespace {
+
 using Candidacy = kube::LeaderElection::Candidacy;
+
+std::vector<apiserver::AdmissionHook> AdmissionHooks(const gameserver::Settings& settings,
+                                                     const gameserver::CloudProduct& product) {
+  return {{model::kGameServers,
+           [&](Json& object) { gameserver::ApplyDefaults(settings.gates, object); },
+           [&](const Json& object) { return gameserver::Validate(object, settings, product); }},
+          {kube::kPods, gameserver::PassPortsThrough}};
+}
+
+}  // namespace
 
 GatewayComponent::GatewayComponent(const Footing& footing, locality::NodeLabels& nodes)
     : election(footing.env, footing.api, footing.config.options.lease, footing.identity,
@@ -35,13 +48,20 @@ GameServerComponent::GameServerComponent(const Footing& footing,
 
 ApiServerComponent::ApiServerComponent(const Footing& footing,
                                        const gameserver::CloudProduct& product)
-    : admission({{model::kGameServers,
-                  [&gates = footing.config.gameservers.gates](Json& object) {
-                    gameserver::ApplyDefaults(gates, object);
-                  },
-                  [&settings = footing.config.gameservers, &product](const Json& object) {
-                    return gameserver::Validate(object, settings, product);
-                  }},
-                 {kube::kPods, gameserver::PassPortsThrough}}) {}
+    : allocator(footing.env, footing.api, footing.config.gameservers.gates) {
+  apiserver::Config config{&footing.reviewer, footing.verify, {allocator.endpoint()},
+                           AdmissionHooks(footing.config.gameservers, product)};
+  for (const apiserver::Converter* converter : v1alpha1::Converters())
+    config.endpoints.push_back(views.emplace_back(footing.env.runtime, footing.api, *converter).endpoint());
+  gameserver::Caches& caches = footing.caches;
+  config.hooks.push_back({"start-informers",
+                          [this, &caches] { allocator.Start(caches.servers(), caches.nodes()); },
+                          [&caches] { return caches.servers().synced() && caches.nodes().synced(); }});
+  if (Result<apiserver::CompletedConfig> completed = config.Complete()) {
+    server.emplace(footing.env, std::move(*completed));
+  } else {
+    footing.env.log.Write(Severity::kError, completed.error().message);
+  }
+}
 
 }  // namespace scrim::app

@@ -2,7 +2,9 @@
 
 #include <optional>
 
-#include "apiserver/admission.h"
+#include "allocation/allocator.h"
+#include "apiserver/server.h"
+#include "apiserver/view.h"
 #include "app/controller/controller.h"
 #include "app/controller/reloader.h"
 #include "gameserver/agones_lock.h"
@@ -17,6 +19,8 @@ namespace scrim::app {
 struct Footing {
   Env env;
   kube::Api& api;
+  kube::Api& reviewer;  // The same, but not stopped by a dry run: a review stores nothing.
+  apiserver::Verifier verify;
   Files& files;
   gameserver::Caches& caches;
   const ControllerConfig& config;
@@ -44,7 +48,9 @@ struct GameServerComponent : Pinned {
 struct ApiServerComponent : Pinned {
   ApiServerComponent(const Footing& footing, const gameserver::CloudProduct& product);
 
-  apiserver::Admission admission;
+  allocation::Allocator allocator;
+  std::deque<apiserver::View> views;
+  std::optional<apiserver::Server> server;  // Unless its configuration is wrong.
 };
 
 }  // namespace scrim::app

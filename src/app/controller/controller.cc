@@ -13,7 +13,7 @@ struct Controller::Components {
         dry_run(parts.env, parts.api),
         caches(parts.env, parts.api),
         footing{parts.env,   config.options.dry_run ? dry_run : parts.api,
-                parts.files, caches,
+                parts.api, parts.verify, parts.files, caches,
                 config,      identity} {
     const Enabled& enabled = config.options.enabled;
     if (enabled.gateway) gateway.emplace(footing, *parts.nodes);
@@ -28,6 +28,8 @@ struct Controller::Components {
                         if (enabled.apiserver) apiserver.emplace(footing, product);
                       });
   }
+
+  apiserver::Server* server() { return apiserver && apiserver->server ? &*apiserver->server : nullptr; }
 
   ControllerConfig config;
   kube::DryRunApi dry_run;
@@ -52,18 +54,17 @@ void Controller::ServeXds(std::unique_ptr<xds::Sink> sink) {
 }
 
 Handle Controller::Serve(const http::Request& request, Respond respond) {
-  if (components_->apiserver)
-    return components_->apiserver->admission.Serve(request, std::move(respond));
+  if (apiserver::Server* server = components_->server()) return server->Serve(request, std::move(respond));
   respond(apiserver::Refusal({.message = "Scrim's API server is still starting"}));
   return {};
 }
 
 bool Controller::ready() const {
-  const Components& own = *components_;
+  Components& own = *components_;
   const Enabled& enabled = own.config.options.enabled;
   return !own.stopping && (!enabled.gateway || own.gateway->store.ready()) &&
          (!enabled.gameservers || (own.gameservers && own.gameservers->controller.synced())) &&
-         (!enabled.apiserver || own.apiserver);
+         (!enabled.apiserver || (own.server() != nullptr && own.server()->ready()));
 }
 
 std::optional<gameserver::PortBooks> Controller::port_books() const {
@@ -74,12 +75,13 @@ std::optional<gameserver::PortBooks> Controller::port_books() const {
 void Controller::Stop(Task done) {
   Components& own = *components_;
   own.stopping = true;
-  const auto left = std::make_shared<int>(1 + (own.gateway ? 1 : 0) + (own.gameservers ? 1 : 0));
+  const auto left = std::make_shared<int>(1 + (own.gateway ? 1 : 0) + (own.gameservers ? 1 : 0) + (own.apiserver ? 1 : 0));
   const Task count_down = [left, done = std::move(done)] {
     if (--*left == 0) done();
   };
   own.stopped = own.footing.env.runtime.After(0s, count_down);
   if (own.gateway) own.gateway->election.Resign(count_down);
+  if (own.apiserver) own.apiserver->allocator.Drain(count_down);
   if (!own.gameservers) return;
   own.gameservers->agones.reset();
   own.gameservers->election.Resign(count_down);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "apiserver/authenticator.h"
 #include "app/controller/controller_options.h"
 #include "base/env.h"
 #include "base/http.h"
@@ -23,6 +24,7 @@ class Controller final : public http::Handler {
     kube::Api& api;
     locality::NodeLabels* nodes = nullptr;  // Needed only by the gateway.
     Files& files;
+    apiserver::Verifier verify;  // Of the front proxy's certificate; by default, OpenSSL.
   };
 
   /// `identity` tells this replica from the others.
@@ -40,7 +42,7 @@ class Controller final : public http::Handler {
   /// Nothing unless it runs GameServers and picks their ports itself.
   std::optional<gameserver::PortBooks> port_books() const;
 
-  /// Hands its Leases over. `done` runs later, when it is safe to destroy the Controller.
+  /// Hands its Leases over, and answers the allocations that are under way. `done` runs later, when it is safe to destroy the Controller.
   void Stop(Task done);
 
  private:

@@ -31,6 +31,7 @@ Result<Enabled> Enabled::Parse(const std::string& list) {
 
 void ControllerOptions::AddTo(Flags& flags) {
   const auto enable = [this](const std::string& list) -> Result<void> {
+    enabled = {false, false, false};  // After a mistake, no component asks for its own flags.
     ASSIGN_OR_RETURN(enabled, Enabled::Parse(list));
     return {};
   };

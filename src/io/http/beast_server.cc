@@ -33,16 +33,21 @@ http::Request TakeRequest(BeastRequest& message) {
                         .path = std::string(target.substr(0, mark)),
                         .body = std::move(message.body())};
   if (mark != std::string_view::npos) request.query = target.substr(mark + 1);
-  for (const auto& field : message)
-    request.headers[Lowercase(std::string(field.name_string()))] = std::string(field.value());
+  for (const auto& field : message) {
+    const auto [header, first] =
+        request.headers.try_emplace(Lowercase(std::string(field.name_string())));
+    header->second += (first ? "" : "\n") + std::string(field.value());
+  }
   return request;
 }
 
 std::string Head(const http::Response& response, std::string_view framing) {
+  std::string others;
+  for (const std::string& header : response.headers) others += header + "\r\n";
   return fmt::format(
-      "HTTP/1.1 {} {}\r\nContent-Type: {}\r\n{}\r\n\r\n", response.status,
+      "HTTP/1.1 {} {}\r\nContent-Type: {}\r\n{}{}\r\n\r\n", response.status,
       std::string(beast::http::obsolete_reason(beast::http::int_to_status(response.status))),
-      response.content_type, framing);
+      response.content_type, others, framing);
 }
 
 class HttpClient final : public Client, public std::enable_shared_from_this<HttpClient> {
@@ -168,7 +173,7 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
     }
     feed_ = std::move(response.feed);
     feed_->OnMore([this] { SendNext(); });
-    Write(Head(response, chunked() ? "Transfer-Encoding: chunked" : "Connection: close"),
+    Write(Head(response, chunked() ? "Transfer-Encoding: chunked\r\nConnection: close" : "Connection: close"),
           &HttpClient::SendNext);
     Discard({});
   }
@@ -176,6 +181,7 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
   void SendNext() {
     if (writing_) return;
     const std::optional<std::string> line = feed_->Next();
+    if (!line && feed_->ended()) return Write(chunked() ? "0\r\n\r\n" : "", &HttpClient::Close);
     if (!line) return;
     Write(chunked() ? fmt::format("{:x}\r\n{}\n\r\n", line->size() + 1, *line) : *line + "\n",
           &HttpClient::SendNext);

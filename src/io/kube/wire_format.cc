@@ -1,69 +1,24 @@
 #include "io/kube/wire_format.h"
 
-#include "base/url.h"
+#include "kube/http_form.h"
 
 namespace scrim::io {
 namespace {
 
 using kube::Status;
-using kube::Verb;
 
-std::string CollectionPath(const kube::Resource& resource, const std::string& ns) {
-  const std::string scope =
-      resource.namespaced && !ns.empty() ? "/namespaces/" + PercentEncode(ns) : "";
-  return fmt::format("/{}/{}{}/{}", resource.group.empty() ? "api" : "apis", resource.ApiVersion(),
-                     scope, resource.plural);
-}
-
-std::string Query(StringMap parameters, const kube::Selectors& selectors) {
-  parameters.insert({{"labelSelector", selectors.labels}, {"fieldSelector", selectors.fields}});
-  std::string query;
-  for (const auto& [name, value] : parameters) {
-    if (!value.empty())
-      query += fmt::format("{}{}={}", query.empty() ? '?' : '&', name, PercentEncode(value));
-  }
-  return query;
-}
-
-Status ReadStatus(const Json& body, int code) {
-  return {code, StringAt(body, {"reason"}), StringAt(body, {"message"})};
+HttpRequest OnWire(http::Request request) {
+  return {std::move(request.method),
+          request.query.empty() ? request.path : request.path + "?" + request.query,
+          ValueOf(request.headers, "content-type"), std::move(request.body)};
 }
 
 }  // namespace
 
-HttpRequest ToHttp(const kube::Request& request) {
-  HttpRequest http{.target = CollectionPath(request.resource, request.key.ns)};
-  if (request.verb == Verb::kList) {
-    http.target += Query({{"limit", request.limit > 0 ? std::to_string(request.limit) : ""},
-                          {"continue", request.continue_token}},
-                         request.selectors);
-    return http;
-  }
-  // An empty name stays in the path as `%00`, or a delete would take the whole collection.
-  if (request.verb != Verb::kCreate || !request.subresource.empty()) {
-    http.target += "/" + (request.key.name.empty() ? "%00" : PercentEncode(request.key.name));
-  }
-  if (!request.subresource.empty()) http.target += "/" + request.subresource;
-  const auto send = [&](const char* method, const char* type) {
-    http.method = method;
-    http.content_type = type;
-    if (!request.body.is_null()) http.body = Dump(request.body);
-  };
-  if (request.verb == Verb::kCreate) send("POST", "application/json");
-  if (request.verb == Verb::kUpdate) send("PUT", "application/json");
-  if (request.verb == Verb::kDelete) send("DELETE", "application/json");
-  if (request.verb == Verb::kMergePatch) send("PATCH", "application/merge-patch+json");
-  if (request.verb == Verb::kJsonPatch) send("PATCH", "application/json-patch+json");
-  return http;
-}
+HttpRequest ToHttp(const kube::Request& request) { return OnWire(kube::HttpFormOf(request)); }
 
 HttpRequest ToHttp(const kube::WatchRequest& request, Duration timeout) {
-  const StringMap parameters{{"watch", "true"},
-                             {"allowWatchBookmarks", "true"},
-                             {"resourceVersion", request.resource_version},
-                             {"timeoutSeconds", std::to_string(timeout / 1s)}};
-  return {.target =
-              CollectionPath(request.resource, request.ns) + Query(parameters, request.selectors)};
+  return OnWire(kube::HttpFormOf(request, timeout));
 }
 
 kube::Reply FromHttp(const Result<HttpReply>& reply, const kube::Resource& resource,
@@ -75,7 +30,7 @@ kube::Reply FromHttp(const Result<HttpReply>& reply, const kube::Resource& resou
     return tl::unexpected(
         Status{.message = "the reply is not a JSON object; is this an API server?"});
   }
-  Status status = ReadStatus(body, reply->status);
+  Status status = kube::ReadStatus(body, reply->status);
   if (status.message.empty())
     status.message = fmt::format("HTTP {}: {}", status.code, Quote(Trim(reply->body)));
   if (status.code == 401) {
@@ -100,7 +55,7 @@ tl::expected<kube::WatchEvent, Status> ParseWatchLine(std::string_view line) {
   if (type == "ERROR") {
     const Json& code = At(event, {"object", "code"});
     return tl::unexpected(
-        ReadStatus(At(event, {"object"}), code.is_number_integer() ? code.get<int>() : 500));
+        kube::ReadStatus(At(event, {"object"}), code.is_number_integer() ? code.get<int>() : 500));
   }
   static const Strings kTypes{"ADDED", "MODIFIED", "DELETED", "BOOKMARK"};
   const auto known = std::ranges::find(kTypes, type);

@@ -59,6 +59,28 @@ TEST_F(ServerInvariants, CatchAMatchWhosePodIsDeleted) {
   EXPECT_THAT(Violation(), StartsWith("invariant matches-safe"));
 }
 
+TEST_F(ServerInvariants, CatchAGrantOfAServerThatIsNotFree) {
+  Change("test", "status: {state: Reserved}");
+  Change("apiserver/9",
+         "{metadata: {annotations: {agones.dev/last-allocated: now, scrim.dev/grants: a}}, "
+         "status: {state: Allocated}}");
+  EXPECT_THAT(Violation(), StartsWith("invariant one-grant"));
+}
+
+TEST_F(ServerInvariants, CatchAReplyWithoutAWriteAndARefusalWithoutCause) {
+  const allocation::Order order{.ns = "default", .selectors = {{}}};
+  const fakes::ObjectStore& store = world_.server().store();
+  const auto answer = [&](scenarios::Invariant& invariant, const std::string& status) {
+    return ErrorOf(invariant.AfterAllocation({order, store.revision(), Yaml("status: " + status)}));
+  };
+  EXPECT_THAT(answer(*scenarios::OneGrant(), "{state: Allocated, gameServerName: duel}"),
+              testing::HasSubstr("no write of its own"));
+  const scenarios::Scene scene{world_.loop(), store, world_.proxies(), scenario_.controller.gateway,
+                               scenario_.controller.gameservers, nullptr, [] { return false; }};
+  EXPECT_THAT(answer(*scenarios::HonestRefusal(scene), "{state: UnAllocated}"),
+              testing::HasSubstr("default/duel was free"));
+}
+
 TEST_F(ServerInvariants, CatchARevival) {
   Change("test", "status: {state: Unhealthy}");
   Change(scenarios::kSidecarUser, "status: {state: RequestReady}");

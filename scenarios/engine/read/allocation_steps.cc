@@ -1,0 +1,47 @@
+#include "allocation/order.h"
+#include "allocation/schema.h"
+#include "apiserver/unknown_fields.h"
+#include "scenarios/engine/read/fields.h"
+
+namespace scrim::scenarios {
+namespace {
+
+/// The creation of a GameServerAllocation with the step's `spec`.
+kube::Request ReadAllocation(const Field& body) {
+  const Field spec = body.Required("spec");
+  spec.Keys();
+  Json object = {{"spec", spec.json()}};
+  // The API would only warn, and a misspelt selector matches every server.
+  for (const std::string& path : apiserver::DropUnknownFields(allocation::AllocationSchema(), object))
+    spec.Refuse("a GameServerAllocation has no field " + path);
+  if (!body["rejected"].present()) allocation::ReadOrder(body);
+  return {.verb = kube::Verb::kCreate,
+          .resource = allocation::kAllocations,
+          .key = {.ns = ReadNamespace(body["namespace"], "default")},
+          .body = std::move(object)};
+}
+
+}  // namespace
+
+Allocate ReadAllocate(const Field& body) {
+  body.AllowOnly({"spec", "namespace", "state", "has", "times", "as", "key", "rejected"});
+  const Strings states{"Allocated", "UnAllocated", "Contention"};
+  Allocate step{.request = ReadAllocation(body),
+                .state = states[body["state"].Choice<std::size_t>(states)],
+                .times = body["times"].Int(1, 1, 100'000),
+                .as = ReadVariable(body["as"]),
+                .rejected = ReadRejected(body)};
+  if (body.json().contains("has")) step.has = ReadHas(body);
+  if (body["key"].present())
+    step.request.body["metadata"]["annotations"][allocation::kKeyAnnotation] = body["key"].String();
+  for (const char* key : {"state", "has", "as"}) {
+    if (step.rejected && body[key].present()) body[key].Invalid("cannot stand beside \"rejected\"");
+  }
+  for (const char* key : {"as", "key"}) {
+    if (step.times > 1 && body[key].present()) body[key].Invalid("is for one allocation, not several");
+  }
+  if (!step.as.empty() && step.state != states[0]) body["as"].Invalid("needs the state Allocated");
+  return step;
+}
+
+}  // namespace scrim::scenarios

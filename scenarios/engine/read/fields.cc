@@ -1,0 +1,80 @@
+#include "scenarios/engine/read/fields.h"
+
+#include "kube/names.h"
+#include "scenarios/engine/match.h"
+
+namespace scrim::scenarios {
+
+std::string ExactlyOne(const Field& map, const Strings& keys) {
+  Strings found;
+  std::ranges::copy_if(keys, std::back_inserter(found),
+                       [&](const std::string& key) { return map.json().contains(key); });
+  if (found.empty()) map.Invalid("needs one of " + Join(keys));
+  if (found.size() > 1)
+    map[found[1]].Refuse(
+        fmt::format("{} cannot stand beside {}", Quote(found[1]), Quote(found[0])));
+  return found.empty() ? keys[0] : found[0];
+}
+
+void RequireTrue(const Field& field) {
+  if (!field.Bool()) field.Invalid("must be true, or be left out");
+}
+
+std::string CheckName(const Field& field, const std::string& name, const StepContext& context) {
+  if (name.empty() || name.find('/') != std::string::npos)
+    field.Invalid(Quote(name) + " is not a name");
+  if (!name.starts_with('$')) return name;
+  const std::string variable = Split(name.substr(1), '.')[0];
+  if (!context.bound.contains(variable)) {
+    field.Refuse(fmt::format("no earlier step binds ${} with \"as\"{}", variable,
+                             Suggest(variable, {context.bound.begin(), context.bound.end()})));
+  }
+  return name;
+}
+
+kube::Resource ReadKind(const Field& field, const std::string& name, const StepContext& context) {
+  const Result<const fakes::Kind*> kind = context.kinds.Named(name);
+  if (!kind) field.Refuse(kind.error().message);
+  return kind ? (*kind)->resource : kube::Resource();
+}
+
+std::string ReadNamespace(const Field& field, std::string_view fallback) {
+  std::string ns = field.String(fallback);
+  if (field.present() && !kube::IsDnsLabel(ns)) field.Invalid("must be a lower-case DNS label");
+  return ns;
+}
+
+kube::Selector ReadSelectorText(const Field& field) {
+  Result<kube::Selector> selector = kube::Selector::Parse(field.String());
+  if (!selector) field.Refuse(selector.error().message);
+  return selector.value_or(kube::Selector());
+}
+
+Timing ReadTiming(const Field& step, const Field& body) {
+  if (body["within"].present() && body["throughout"].present()) {
+    body["within"].Refuse(R"("within" cannot stand beside "throughout"; use two steps)");
+  }
+  const bool throughout = body["throughout"].present();
+  return {body[throughout ? "throughout" : "within"].Span(Timing().span), throughout,
+          step["background"].Bool() || body["background"].Bool()};
+}
+
+Json ReadHas(const Field& body) {
+  body.Required("has").Keys();
+  CheckPattern(body["has"]);
+  return body["has"].json();
+}
+
+std::optional<std::string> ReadRejected(const Field& map) {
+  if (!map.json().contains("rejected")) return std::nullopt;
+  return map.Required("rejected").String();
+}
+
+std::string ReadVariable(const Field& as) {
+  std::string word = as.String();
+  if (as.present() && (word.empty() || word.find_first_of("$./ ") != std::string::npos))
+    as.Invalid("must be a plain word, such as match");
+  return word;
+}
+
+}  // namespace scrim::scenarios

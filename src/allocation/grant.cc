@@ -1,0 +1,78 @@
+#include "allocation/grant.h"
+
+#include "base/hash.h"
+
+namespace scrim::allocation {
+namespace {
+
+void Act(const CounterAction& action, model::CounterState& counter) {
+  counter.capacity = action.capacity.value_or(counter.capacity);
+  counter.count = std::min(counter.count, counter.capacity);
+  counter.count += std::clamp(action.change, -counter.count, counter.capacity - counter.count);
+}
+
+void Act(const ListAction& action, model::ListState& list) {
+  list.capacity = std::min(action.capacity.value_or(list.capacity), model::kMaxListCapacity);
+  Strings& values = list.values;
+  values.resize(std::min(std::ssize(values), list.capacity));
+  for (const std::string& value : action.add) {
+    if (std::ssize(values) < list.capacity && std::ranges::count(values, value) == 0)
+      values.push_back(value);
+  }
+  for (const std::string& value : action.remove) std::erase(values, value);
+}
+
+/// `tokens` are those that the server had.
+void AddToken(const Order& order, const std::string& token, Strings tokens,
+              model::GameServer& server) {
+  const std::size_t kept = server.status.state == model::State::kAllocated ? kMaxTokens - 1 : 0;
+  while (tokens.size() > kept) {
+    server.labels.erase(LabelOfToken(tokens.front()));
+    tokens.erase(tokens.begin());
+  }
+  tokens.push_back(token);
+  server.annotations[kGrantsAnnotation] = Join(tokens, ",");
+  if (!order.key.empty()) server.labels[LabelOfToken(token)] = "";
+}
+
+}  // namespace
+
+std::string TokenOfKey(const std::string& key) { return Hex(Hash(key)); }
+std::string LabelOfToken(const std::string& token) { return "grant.scrim.dev/" + token; }
+
+Strings TokensOf(const model::GameServer& server) {
+  Strings tokens = Split(ValueOf(server.annotations, kGrantsAnnotation), ',');
+  std::erase(tokens, "");
+  return tokens;
+}
+
+bool IsGranted(const model::GameServer& server, const std::string& token) {
+  return server.status.state == model::State::kAllocated && !server.meta.deleting &&
+         std::ranges::count(TokensOf(server), token) > 0;
+}
+
+Strings Grant(const Order& order, const std::string& token, Time now, model::GameServer& server) {
+  Strings tokens = TokensOf(server);
+  // The sidecar tells allocations apart by this, and replicas' clocks may agree.
+  if (ValueOf(server.annotations, model::kLastAllocatedAnnotation) == FormatMicroTime(now)) now += 1us;
+  order.patch.ApplyTo(server);
+  server.annotations[model::kLastAllocatedAnnotation] = FormatMicroTime(now);
+  AddToken(order, token, std::move(tokens), server);
+  server.status.state = model::State::kAllocated;
+
+  Strings missing;
+  const auto act = [&missing](const auto& actions, auto& targets, const char* noun) {
+    for (const auto& [name, action] : actions) {
+      if (const auto target = targets.find(name); target != targets.end()) {
+        Act(action, target->second);
+      } else {
+        missing.push_back(fmt::format("{} {}", noun, Quote(name)));
+      }
+    }
+  };
+  act(order.counters, server.status.counters, "counter");
+  act(order.lists, server.status.lists, "list");
+  return missing;
+}
+
+}  // namespace scrim::allocation

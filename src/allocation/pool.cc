@@ -1,0 +1,138 @@
+#include "allocation/pool.h"
+
+namespace scrim::allocation {
+namespace {
+
+using model::GameServer;
+using model::State;
+
+/// The smallest is the best server.
+struct Rank {
+  std::pair<int, int> emptiness;  // Of its node; the same for all unless they are Packed.
+  model::Standing standing;
+  std::uint64_t chance = 0;
+  std::string_view name;
+
+  auto operator<=>(const Rank&) const = default;
+};
+
+}  // namespace
+
+Pool::Pool(Runtime& runtime, kube::Informer<GameServer>& servers,
+           const kube::Informer<model::Node>& nodes)
+    : runtime_(runtime),
+      servers_(servers),
+      nodes_(nodes),
+      changes_(servers.OnChange([this](const GameServer* before, const GameServer* after) {
+        if (before != nullptr && forgotten_.erase(before->meta.key) == 0) File(*before, -1);
+        if (after != nullptr) File(*after, 1);
+      })) {
+  for (const auto& [key, server] : servers.objects()) File(server, 1);
+}
+
+void Pool::File(const GameServer& server, int change) {
+  const State state = server.status.state;
+  if (server.meta.deleting || (state != State::kReady && state != State::kAllocated)) return;
+  Count(server, change);
+  const auto file = [&](std::string label) {
+    const auto shelf = shelves_.try_emplace({server.meta.key.ns, state, std::move(label)}).first;
+    OnNode& neighbours = shelf->second[server.status.node];
+    neighbours[server.meta.key.name] = &server;
+    if (change > 0) return;
+    neighbours.erase(server.meta.key.name);
+    if (neighbours.empty()) shelf->second.erase(server.status.node);
+    if (shelf->second.empty()) shelves_.erase(shelf);
+  };
+  file("");
+  for (const auto& [key, value] : server.labels) file(fmt::format("{}={}", key, value));
+}
+
+void Pool::Count(const GameServer& server, int change) {
+  Tally& tally = tallies_[server.status.node];
+  (server.status.state == State::kAllocated ? tally.allocated : tally.ready) += change;
+  if (tally.allocated == 0 && tally.ready == 0) tallies_.erase(server.status.node);
+}
+
+// It counts as allocated at once, so that a burst is packed as well as a sequence would be.
+void Pool::Hold(const GameServer& before, const GameServer& after) {
+  held_[before.meta.key] = {before, after};
+  Count(after, 1);
+}
+
+void Pool::Release(const kube::Key& key) {
+  if (const auto held = held_.extract(key)) Count(held.mapped().after, -1);
+}
+
+void Pool::Forget(const kube::Meta& server) {
+  const GameServer* cached = servers_.Find(server.key);
+  if (cached != nullptr && cached->meta.uid == server.uid && forgotten_.insert(server.key).second)
+    File(*cached, -1);
+}
+
+Pool::Choice Pool::Choose(const Order& order, bool at_random) const {
+  for (const ServerSelector& selector : order.selectors) {
+    if (const GameServer* best = Best(order, selector, at_random)) return {best};
+    // A server that is being filled has room again in a moment, and beats a later selector's.
+    if (std::ranges::any_of(held_, [&](const auto& held) {
+          return held.first.ns == order.ns && selector.Matches(held.second.after);
+        }))
+      return {.worth_waiting = true};
+  }
+  return {.worth_waiting = std::ranges::any_of(
+              held_, [&order](const auto& held) { return order.Matches(held.second.before); })};
+}
+
+/// The one with the fewest nodes of those that hold every match; null if there can be no match.
+const Pool::Shelf* Pool::ShelfFor(const std::string& ns, const ServerSelector& selector) const {
+  Strings labels;
+  for (const auto& [key, op, values] : selector.labels.requirements) {
+    if (op == kube::Selector::Operator::kIn && values.size() == 1)
+      labels.push_back(fmt::format("{}={}", key, values[0]));
+  }
+  if (labels.empty()) labels.emplace_back();
+  const Shelf* smallest = nullptr;
+  for (std::string& label : labels) {
+    const auto shelf = shelves_.find({ns, selector.state, std::move(label)});
+    if (shelf == shelves_.end()) return nullptr;
+    if (smallest == nullptr || shelf->second.size() < smallest->size()) smallest = &shelf->second;
+  }
+  return smallest;
+}
+
+const GameServer* Pool::Best(const Order& order, const ServerSelector& selector,
+                             bool at_random) const {
+  const Shelf* shelf = ShelfFor(order.ns, selector);
+  if (shelf == nullptr) return nullptr;
+  const GameServer* best = nullptr;
+  Rank best_rank;
+  for (const auto& [node, servers] : *shelf) {
+    Rank rank{.chance = at_random ? runtime_.Random() : 0};
+    if (order.scheduling == model::Scheduling::kPacked)
+      rank.emptiness = {-tallies_.at(node).allocated, -tallies_.at(node).ready};
+    // As it stands, the rank is a bound for each of the node's servers.
+    if ((best != nullptr && best_rank < rank) || !IsUsable(node)) continue;
+
+    auto entry = std::next(servers.begin(), rank.chance % servers.size());
+    for (std::size_t left = servers.size(); left > 0; --left, ++entry) {
+      if (entry == servers.end()) entry = servers.begin();
+      const GameServer& server = *entry->second;
+      if (!selector.Matches(server) || held_.contains(server.meta.key)) continue;
+      rank.standing = model::StandingOf(server, order.priorities);
+      if (!at_random) rank.name = entry->first;
+      if (best == nullptr || rank < best_rank) {
+        best = &server;
+        best_rank = rank;
+      }
+      if (order.priorities.empty()) break;
+    }
+  }
+  return best;
+}
+
+// A development server has no Node.
+bool Pool::IsUsable(const std::string& node) const {
+  const model::Node* known = nodes_.Find({.name = node});
+  return known == nullptr || known->ready;
+}
+
+}  // namespace scrim::allocation

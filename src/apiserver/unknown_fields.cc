@@ -1,0 +1,37 @@
+#include "apiserver/unknown_fields.h"
+
+namespace scrim::apiserver {
+namespace {
+
+void DropBelow(const Json& schema, Json& value, const std::string& path, Strings& dropped) {
+  if (value.is_array()) {
+    for (std::size_t i = 0; i < value.size(); ++i)
+      DropBelow(At(schema, {"items"}), value[i], fmt::format("{}[{}]", path, i), dropped);
+  }
+  // A map in the place of something else is left for the storage to refuse.
+  if (!value.is_object() || StringAt(schema, {"type"}) != "object" ||
+      At(schema, {"x-kubernetes-preserve-unknown-fields"}) == true)
+    return;
+  for (auto field = value.begin(); field != value.end();) {
+    const std::string& key = field.key();
+    const std::string place = path.empty() ? key : fmt::format("{}.{}", path, key);
+    const Json& declared = At(schema, {"properties", key});
+    const Json& inner = declared.is_null() ? At(schema, {"additionalProperties"}) : declared;
+    if (inner.is_null()) {
+      dropped.push_back(place);
+      field = value.erase(field);
+    } else {
+      DropBelow(inner, *field++, place, dropped);
+    }
+  }
+}
+
+}  // namespace
+
+Strings DropUnknownFields(const Json& schema, Json& object) {
+  Strings dropped;
+  DropBelow(schema, object, "", dropped);
+  return dropped;
+}
+
+}  // namespace scrim::apiserver

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace scrim::apiserver {
+
+/// Removes the fields that an object's schema does not have, and returns their paths.
+Strings DropUnknownFields(const Json& schema, Json& object);
+
+}  // namespace scrim::apiserver

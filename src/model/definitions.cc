@@ -1,0 +1,43 @@
+#include "model/definitions.h"
+
+#include "kube/manifest.h"
+#include "kube/meta.h"
+
+namespace scrim::model {
+
+const std::vector<Json>& OwnDefinitions() {
+  static const std::vector<Json> kDefinitions = [] {
+    constexpr const char* kText =
+#include "crds/crds.inc"
+        ;
+    std::vector<Json> definitions;
+    const auto keep = [&definitions](Document document) -> Result<void> {
+      definitions.push_back(std::move(document.json));
+      return {};
+    };
+    const auto unpack = [&keep](Document document) {
+      return kube::ForEachObject(std::move(document), keep);
+    };
+    ReadDocuments("proto/crds", kText, {.document = unpack});  // The contract tests would notice.
+    return definitions;
+  }();
+  return kDefinitions;
+}
+
+const Json& DefinedVersion(const kube::Resource& resource) {
+  const auto definition = std::ranges::find(OwnDefinitions(), resource.Name(), [](const Json& one) {
+    return kube::KeyOf(one).name;
+  });
+  return At(*definition, {"spec", "versions"}).front();
+}
+
+Json BuiltInYaml(const char* text) {
+  Json value;
+  ReadDocuments("built-in", text, {.document = [&value](Document document) -> Result<void> {
+                  value = std::move(document.json);
+                  return {};
+                }});
+  return value;
+}
+
+}  // namespace scrim::model

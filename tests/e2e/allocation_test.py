@@ -1,0 +1,152 @@
+"""The aggregated API behind a real kube-apiserver, on two replicas."""
+
+import http.client
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+
+import yaml
+
+from certificates import Authority
+from cluster import endpoint_slice
+from control_plane import POD_ADDRESS, ControlPlaneCase, game_server, manifests_in
+from peers import ROOT, Process, eventually, get, kubernetes_binary
+
+EXAMPLES = ROOT.parent / "shared/data/agones"
+SECOND_ADDRESS = "10.2.0.2"
+OLD = "gameservers.stable.agones.dev"
+
+
+class AggregatedApi(ControlPlaneCase):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.replicas = [cls.apiserver, cls.start_apiserver(SECOND_ADDRESS)]
+        cls.cluster.apply(endpoint_slice("scrim-system", "scrim-apiserver", {"https": 8081}, [POD_ADDRESS, SECOND_ADDRESS]))
+
+    def setUp(self):
+        super().setUp()
+        self.controller = self.start_controller()
+        self.allocations = f"/apis/allocation.agones.dev/v1/namespaces/{self.ns}/gameserverallocations"
+
+    def kubectl(self, *arguments, **options):
+        return self.cluster.kubectl("-n", self.ns, *arguments, **options)
+
+    def example(self, path):
+        if not EXAMPLES.exists():
+            self.skipTest("../shared/data is absent")
+        return EXAMPLES / path
+
+    def add_server(self, name, labels, **spec):
+        server = game_server(name, **spec)
+        server["metadata"]["labels"] = labels
+        self.cluster.call("POST", self.collection, server)
+        return self.await_state(name, "Ready")
+
+    def test_each_example_allocation_gets_agoness_reply(self):
+        paths = sorted(self.example("v1").glob("*allocation*.yaml"))
+        self.assertEqual(len(paths), 3)
+        for number, path in enumerate(paths):
+            fleet = "simple-game-server" if "simple" in path.name else "blue-fleet"
+            server = self.add_server(f"duel-{number}", {"agones.dev/fleet": fleet}, counters={"rooms": {}}, lists={"players": {}})
+            reply = json.loads(self.kubectl("create", "-f", path, "-o", "json"))
+            stored = self.await_state(f"duel-{number}", "Allocated")
+            self.assertEqual((reply["kind"], reply["metadata"]["name"]), ("GameServerAllocation", f"duel-{number}"))
+            self.assertEqual(reply["status"], {
+                "state": "Allocated", "source": "local", "gameServerName": f"duel-{number}",
+                "metadata": {key: stored["metadata"][key] for key in ("labels", "annotations")},
+                **{key: server["status"][key] for key in ("address", "addresses", "ports", "nodeName")},
+                **{key: stored["status"][key] for key in ("counters", "lists")}})
+            if path.name == "gameserverallocation.yaml":
+                self.assertEqual(stored["status"]["counters"], {"rooms": {"count": 1, "capacity": 5}})
+                self.assertEqual(stored["status"]["lists"], {"players": {"capacity": 40, "values": ["x7un", "8inz"]}})
+
+    def test_kubectl_discovers_explains_and_validates(self):
+        listed = eventually(lambda: OLD in (names := self.kubectl("api-resources", "-o", "name")) and names)
+        self.assertIn("gameserverallocations.allocation.agones.dev", listed)
+        for output in ("plaintext", "plaintext-openapiv2"):
+            eventually(lambda: "gameServerState" in self.kubectl("explain", "gsa.spec.selectors", f"--output={output}"), 90)
+        self.assertIn("portPolicy", self.kubectl("explain", "gameservers.spec.ports", "--api-version=stable.agones.dev/v1alpha1"))
+        self.assertIn("apiVersion: agones.dev/v1", self.add_server("duel", {}) and self.kubectl("get", "gameserver", "duel", "-o", "yaml"))
+        allocation = {"apiVersion": "allocation.agones.dev/v1", "kind": "GameServerAllocation", "spec": {"selector": []}}
+        with self.assertRaisesRegex(AssertionError, 'unknown field "spec.selector"'):
+            self.kubectl("create", "-f", "-", text=json.dumps(allocation))
+        self.assertIn("duel", self.kubectl("create", "--dry-run=server", "-f", "-", text=json.dumps({**allocation, "spec": {}})))
+        self.assertEqual(self.servers()[0]["status"]["state"], "Ready")
+
+    def test_old_example_runs_without_its_host_port_and_is_watched(self):
+        watch = self.keep(Process(kubernetes_binary("kubectl"), f"--kubeconfig={self.cluster.admin}",
+                                  f"--cache-dir={self.cluster.admin}.cache", "-n", self.ns, "get", OLD, "-w"))
+        path = self.example("v1alpha1/gameserver.yaml")
+        with self.assertRaisesRegex(AssertionError, r"spec.ports\[0\].hostPort: cannot be given with the policy Dynamic"):
+            self.kubectl("apply", "-f", path)
+        server = yaml.safe_load(path.read_text())
+        del server["spec"]["ports"][0]["hostPort"]
+        self.kubectl("apply", "-f", "-", text=json.dumps(server))
+        before = self.await_state("gds-example", "Ready")
+        eventually(lambda: ["gds-example", "Ready", before["status"]["address"]] in [line.split()[:3] for line in watch.log().splitlines()])
+
+        server["metadata"]["labels"] = {"stable.agones.dev/fleet": "old"}
+        self.kubectl("apply", "-f", "-", text=json.dumps(server))
+        self.assertEqual(self.servers()[0]["metadata"]["labels"]["agones.dev/fleet"], "old")
+        self.assertEqual(self.servers()[0]["spec"], before["spec"])
+        self.kubectl("delete", OLD, "--dry-run=server", "gds-example")
+        self.assertNotIn("deletionTimestamp", self.servers()[0]["metadata"])
+        self.kubectl("delete", OLD, "-l", "stable.agones.dev/fleet=old")
+        self.assertEqual(self.servers(), [])
+
+    def test_namespace_deletes_to_the_end(self):
+        """https://github.com/agones-dev/agones/issues/3172"""
+        self.add_server("duel", {})
+        self.kubectl("delete", "namespace", self.ns, "--timeout=90s")
+        self.assertEqual(self.pods(), [])
+
+    def test_only_a_user_with_the_role_through_the_proxy_allocates(self):
+        """https://github.com/agones-dev/agones/issues/4572"""
+        def post(host, port, pair=None, **headers):
+            connection = http.client.HTTPSConnection(host, port, timeout=20, context=self.cluster.ca.client_context(pair))
+            connection.request("POST", self.allocations, "{}", {"Content-Type": "application/json", **headers})
+            return connection.getresponse().status
+
+        as_admin = {"X-Remote-User": "admin", "X-Remote-Group": "system:masters"}
+        for pair in (None, Authority().issue("/CN=front-proxy"), self.cluster.ca.issue("/CN=front-proxy"), self.cluster.proxy_ca.issue("/CN=other")):
+            self.assertEqual(post(POD_ADDRESS, 8081, pair, **as_admin), 401)
+        self.assertEqual(post(POD_ADDRESS, 8081, self.cluster.proxy, **{"X-Remote-User": "nobody"}), 403)
+        as_nobody = {"Authorization": "Bearer nobody-token"}
+        self.assertEqual(post("127.0.0.1", self.cluster.port, **as_nobody), 403)
+        role = next(manifest for manifest in manifests_in("allocation.md") if manifest["kind"] == "Role")
+        self.kubectl("apply", "-f", "-", text=json.dumps(role))
+        self.kubectl("create", "rolebinding", "matchmaker", f"--role={role['metadata']['name']}", "--group=scrim")
+        eventually(lambda: post("127.0.0.1", self.cluster.port, **as_nobody) == 201)
+
+    def test_fifty_clients_get_each_of_a_thousand_servers_once(self):
+        """https://github.com/agones-dev/agones/issues/1856"""
+        def make(number):
+            server = game_server(f"dev-{number}", ports=[{"portPolicy": "Static", "hostPort": 7000 + number}])
+            server["metadata"]["annotations"] = {"agones.dev/dev-address": f"10.3.0.{number % 10}"}
+            self.cluster.call("POST", self.collection, server)
+
+        def client(_):
+            names = []
+            while (status := self.cluster.call("POST", self.allocations, {"spec": {}})["status"])["state"] == "Allocated":
+                names.append(status["gameServerName"])
+            self.assertEqual(status["state"], "UnAllocated")
+            return names, time.time()
+
+        with ThreadPoolExecutor(50) as pool:
+            list(pool.map(make, range(1000)))
+            eventually(lambda: time.sleep(1) or {server["status"]["state"] for server in self.servers()} == {"Ready"}, 120)
+            results = list(pool.map(client, range(50)))
+        self.assertCountEqual([name for names, _ in results for name in names], [f"dev-{number}" for number in range(1000)])
+        last_grant = max(server["metadata"]["annotations"]["agones.dev/last-allocated"] for server in self.servers())
+        self.assertLess(datetime.fromisoformat(last_grant).timestamp(), min(refused_at for _, refused_at in results))
+        for replica in self.replicas:
+            self.assertRegex(get(replica.http, "/metrics")[1], r'allocations_duration_seconds_count{.*status="Allocated"} \d{3}')
+
+    def test_z_uninstalling_as_the_manual_says_leaves_namespaces_deletable(self):
+        """https://github.com/agones-dev/agones/issues/4381"""
+        services = [manifest["metadata"]["name"] for manifest in manifests_in("allocation.md") if manifest["kind"] == "APIService"]
+        self.kubectl("delete", "apiservice", *services)
+        self.kubectl("delete", "service", "-n", "scrim-system", "scrim-apiserver")
+        self.kubectl("delete", "namespace", self.cluster.new_namespace(), "--timeout=90s")
