@@ -50,16 +50,17 @@ Handle Aggregator::Send(kube::Request request, ReplyCallback done) {
     Timer inbound;
   };
   auto call = std::make_shared<Call>();
-  const auto respond = [this, own = call.get(), done = std::move(done)](const http::Response& response) {
+  const auto respond = [this, own = call.get(),
+                        done = std::move(done)](const http::Response& response) {
     own->inbound =
         runtime_.After(NetworkDelay(runtime_), [done, reply = ReplyIn(response)] { done(reply); });
   };
-  call->outbound = runtime_.After(
-      NetworkDelay(runtime_),
-      [this, own = call.get(), respond,
-       http = Vouch(kube::HttpFormOf(request), "admin", {"system:masters"})] {
-        own->serving = service_.Serve(http, respond);
-      });
+  call->outbound =
+      runtime_.After(NetworkDelay(runtime_),
+                     [this, own = call.get(), respond,
+                      http = Vouch(kube::HttpFormOf(request), "admin", {"system:masters"})] {
+                       own->serving = service_.Serve(http, respond);
+                     });
   return Handle(std::move(call));
 }
 

@@ -16,7 +16,7 @@ struct Kind {
   bool generation = false;
   bool custom = false;
   bool aggregated = false;  // Scrim's own API server has it, and the store does not.
-  Json schema;  // Null if any field may be stored.
+  Json schema;              // Null if any field may be stored.
 };
 
 /// The kinds that a fake API serves: Kubernetes's common ones, Scrim's own, and those that it has

@@ -3,6 +3,14 @@
 #include "kube/meta.h"
 
 namespace scrim::fakes {
+namespace {
+
+const Json& LabelsIn(const kube::ObjectPtr& object) {
+  static const Json kNone;
+  return object != nullptr ? At(*object, {"metadata", "labels"}) : kNone;
+}
+
+}  // namespace
 
 const Objects& ObjectStore::All(const kube::Resource& resource) const {
   static const Objects kNone;
@@ -27,6 +35,13 @@ std::vector<kube::ObjectPtr> ObjectStore::In(const kube::Resource& resource,
   return found;
 }
 
+Objects ObjectStore::WithLabel(const kube::Resource& resource, const std::string& label) const {
+  Objects found;
+  for (const kube::Key& key : by_label_.Find({label, resource.Name()}))
+    found[key] = Find(resource, key);
+  return found;
+}
+
 kube::ObjectPtr ObjectStore::Put(const Kind& kind, Json object, const std::string& user) {
   object["metadata"]["resourceVersion"] = std::to_string(revision_ + 1);
   auto stored = std::make_shared<const Json>(std::move(object));
@@ -43,6 +58,12 @@ void ObjectStore::Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr
   Objects& objects = collections_[kind.resource.Name()];
   kube::ObjectPtr before = std::exchange(objects[key], after);
   if (after == nullptr) objects.erase(key);
+  if (LabelsIn(before) != LabelsIn(after)) {
+    for (const auto& [label, value] : LabelsIn(before).items())
+      by_label_.Remove({label, kind.resource.Name()}, key);
+    for (const auto& [label, value] : LabelsIn(after).items())
+      by_label_.Add({label, kind.resource.Name()}, key);
+  }
   if (log_.size() == kLogSize) log_.pop_front();
   log_.push_back({++revision_, &kind, key, std::move(before), std::move(after), user});
   changed_.Emit(log_.back());

@@ -10,6 +10,7 @@
 #include "base/signal.h"
 #include "fakes/kube/kinds.h"
 #include "kube/api.h"
+#include "kube/index.h"
 
 namespace scrim::fakes {
 
@@ -42,6 +43,9 @@ class ObjectStore : Pinned {
   /// Those of one namespace; of all, if it is empty.
   std::vector<kube::ObjectPtr> In(const kube::Resource& resource, const std::string& ns) const;
 
+  /// Those that have a label with this key.
+  Objects WithLabel(const kube::Resource& resource, const std::string& label) const;
+
   /// Stores the object under a new resourceVersion.
   kube::ObjectPtr Put(const Kind& kind, Json object, const std::string& user);
   void Remove(const Kind& kind, const kube::Key& key, const std::string& user);
@@ -65,6 +69,7 @@ class ObjectStore : Pinned {
               const std::string& user);
 
   std::map<std::string, Objects> collections_;
+  kube::Index<std::pair<std::string, std::string>, kube::Key> by_label_;  // And by collection.
   std::uint64_t revision_ = 1;
   std::deque<Change> log_;
   Signal<const Change&> changed_;

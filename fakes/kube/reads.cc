@@ -15,8 +15,7 @@ std::string FieldValue(const Json& object, const Strings& path) {
   return value->is_string() ? value->get<std::string>() : Dump(*value);
 }
 
-Objects AsOf(const ObjectStore& store, const Kind& kind, std::uint64_t revision) {
-  Objects objects = store.All(kind.resource);
+Objects AsOf(const ObjectStore& store, const Kind& kind, std::uint64_t revision, Objects objects) {
   for (auto change = store.log().rbegin();
        change != store.log().rend() && change->revision > revision; ++change) {
     if (change->kind != &kind) continue;
@@ -55,6 +54,13 @@ bool Filter::Matches(const Json& object) const {
          });
 }
 
+Objects Filter::Candidates(const ObjectStore& store, const kube::Resource& resource) const {
+  const auto needed = std::ranges::find(labels_.requirements, kube::Selector::Operator::kIn,
+                                        &kube::Selector::Requirement::op);
+  return needed == labels_.requirements.end() ? store.All(resource)
+                                              : store.WithLabel(resource, needed->key);
+}
+
 std::optional<kube::WatchEvent> Filter::See(const Change& change) const {
   const bool was_in = change.before != nullptr && Matches(*change.before);
   if (change.after != nullptr && Matches(*change.after)) {
@@ -86,7 +92,7 @@ kube::Reply ListPage(const ObjectStore& store, const Kind& kind, const kube::Req
                {"items", Json::array()}};
   list["metadata"]["resourceVersion"] = std::to_string(revision);
   Json& items = list["items"];
-  const Objects objects = AsOf(store, kind, revision);
+  const Objects objects = AsOf(store, kind, revision, filter.Candidates(store, kind.resource));
   for (auto next = objects.upper_bound(after); next != objects.end(); ++next) {
     if (!filter.Matches(*next->second)) continue;
     if (request.limit > 0 && std::ssize(items) == request.limit) {

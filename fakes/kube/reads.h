@@ -17,6 +17,9 @@ class Filter {
 
   bool Matches(const Json& object) const;
 
+  /// Objects of the store, among them all that match.
+  Objects Candidates(const ObjectStore& store, const kube::Resource& resource) const;
+
   /// How a watch with this filter sees a change, if at all. An object that enters the filter is
   /// added, and one that leaves it is deleted, with its previous content.
   std::optional<kube::WatchEvent> See(const Change& change) const;

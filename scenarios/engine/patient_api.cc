@@ -7,7 +7,8 @@ namespace {
 
 class PatientCall : Pinned {
  public:
-  PatientCall(Runtime& runtime, kube::Api& api, kube::Request request, kube::Api::ReplyCallback done)
+  PatientCall(Runtime& runtime, kube::Api& api, kube::Request request,
+              kube::Api::ReplyCallback done)
       : runtime_(runtime),
         api_(api),
         request_(std::move(request)),

@@ -17,11 +17,12 @@ class RefereedApi final : public kube::Api {
     allocation::Order order =
         Decode(request.body, allocation::ReadOrder).value_or(allocation::Order());
     order.ns = request.key.ns;
-    return api_.Send(std::move(request), [this, order = std::move(order), revision = store_.revision(),
-                                          done = std::move(done)](kube::Reply reply) {
-      if (reply) referee_.AfterAllocation({order, revision, *reply});
-      done(std::move(reply));
-    });
+    return api_.Send(std::move(request),
+                     [this, order = std::move(order), revision = store_.revision(),
+                      done = std::move(done)](kube::Reply reply) {
+                       if (reply) referee_.AfterAllocation({order, revision, *reply});
+                       done(std::move(reply));
+                     });
   }
 
   Handle Watch(kube::WatchRequest request, kube::WatchCallbacks callbacks) override {

@@ -11,7 +11,8 @@ Replica::Process::Process(Replica& replica)
                 : std::make_unique<fakes::FakeNodeLabels>(replica.surroundings_.runtime,
                                                           replica.surroundings_.server.store(),
                                                           replica.surroundings_.faults)),
-      controller({process.env(), replica.api_, nodes.get(), replica.surroundings_.files, fakes::Aggregator::Verify},
+      controller({process.env(), replica.api_, nodes.get(), replica.surroundings_.files,
+                  fakes::Aggregator::Verify},
                  replica.config_, replica.name_) {}
 
 Replica::Replica(const Surroundings& surroundings, std::string name, const app::Enabled& enabled,

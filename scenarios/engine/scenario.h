@@ -138,8 +138,8 @@ struct Allocate {
 };
 
 struct Step {
-  using Action =
-      std::variant<Apply, Patch, Delete, Advance, Expect, Request, Fault, RunLocality, CallSdk, Allocate>;
+  using Action = std::variant<Apply, Patch, Delete, Advance, Expect, Request, Fault, RunLocality,
+                              CallSdk, Allocate>;
 
   int line = 0;
   std::string verb;

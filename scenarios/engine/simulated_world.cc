@@ -55,7 +55,9 @@ SimulatedWorld::SimulatedWorld(const Scenario& scenario, std::uint64_t seed, Fil
       aggregator_(runtime_, user_network_, control_plane_),
       user_api_(runtime_, aggregator_, user_faults_),
       refereed_api_(user_api_, server().store(), referee_),
-      webhooks_([this](const http::Request& request) { return http::AskAtOnce(control_plane_, request); }),
+      webhooks_([this](const http::Request& request) {
+        return http::AskAtOnce(control_plane_, request);
+      }),
       autopilot_(cluster_.server.store(), webhooks_),
       dial_([this](std::unique_ptr<xds::Sink> sink) { control_plane_.ServeXds(std::move(sink)); }),
       proxies_(
@@ -81,9 +83,10 @@ void SimulatedWorld::AddInvariants() {
   const Scene scene{runtime_,
                     server().store(),
                     proxies_.all(),
-scenario_.controller.gateway, scenario_.controller.gameservers,
+                    scenario_.controller.gateway,
+                    scenario_.controller.gameservers,
                     [this] { return control_plane_.PortBooks(); },
- [this] { return cache_faults_ > 0 || runtime_.Now() < caches_lag_until_; }};
+                    [this] { return cache_faults_ > 0 || runtime_.Now() < caches_lag_until_; }};
   referee_.Add(AcceptedConfig());
   referee_.Add(ClosedReferences());
   referee_.Add(TrueHosts(scene));

@@ -16,7 +16,8 @@ ClusterWorld::ClusterWorld(EventLoop& loop, kube::Api& api, const app::Controlle
       containers_(loop, games, trace, [&api]() -> kube::Api& { return api; }),
       agents_(process_.env(), api, containers_),
       nodes_(process_.env(), api),
-      controller_({process_.env(), controller_api_, &nodes_, files, fakes::Aggregator::Verify}, config, "controller/0"),
+      controller_({process_.env(), controller_api_, &nodes_, files, fakes::Aggregator::Verify},
+                  config, "controller/0"),
       aggregator_(loop, api_, controller_),
       proxies_(
           loop, [this](std::unique_ptr<xds::Sink> sink) { controller_.ServeXds(std::move(sink)); },
@@ -39,7 +40,8 @@ std::vector<const Manifest*> ClusterWorld::Admit(const std::vector<Manifest>& ma
   for (const Manifest& manifest : manifests) {
     to_write.push_back(&manifest);
     const std::string ns = kube::KeyOf(manifest.object).ns;
-    if (!manifest.resource.group.ends_with(model::kGameServers.group) || !namespaces.insert(ns).second)
+    if (!manifest.resource.group.ends_with(model::kGameServers.group) ||
+        !namespaces.insert(ns).second)
       continue;
     CallAndWait(loop_, api_,
                 {kube::Verb::kCreate,

@@ -75,7 +75,8 @@ Handle Allocator::Send(kube::Request request, ReplyCallback done) {
     attempts_.erase(id);
     CheckDrained();
     if (const auto waiting = weak.lock())
-      (*waiting)(outcome.map([&object](const Verdict& verdict) { return Answer(object, verdict); }));
+      (*waiting)(
+          outcome.map([&object](const Verdict& verdict) { return Answer(object, verdict); }));
   };
   attempts_.try_emplace(id, *shared_, std::move(*order), request.dry_run, finish);
   return Handle(std::move(caller));

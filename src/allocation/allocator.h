@@ -31,7 +31,8 @@ class Allocator final : public kube::Api {
 
  private:
   apiserver::Outcome<Order> Admit(const kube::Request& request) const;
-  void Observe(model::Scheduling scheduling, const apiserver::Outcome<Verdict>& outcome, Time started);
+  void Observe(model::Scheduling scheduling, const apiserver::Outcome<Verdict>& outcome,
+               Time started);
   void CheckDrained();
 
   Env env_;

@@ -57,7 +57,8 @@ void Attempt::LookForKey() {
                                 if (!reply) return RetryLater(reply.error(), &Attempt::LookForKey);
                                 failure_.reset();
                                 for (const Json& object : At(*reply, {"items"})) {
-                                  if (IsGranted(ServerIn(object), token_)) return Win(ServerIn(object));
+                                  if (IsGranted(ServerIn(object), token_))
+                                    return Win(ServerIn(object));
                                 }
                                 Choose();
                               });
@@ -65,7 +66,8 @@ void Attempt::LookForKey() {
 
 void Attempt::Choose() {
   Runtime& runtime = shared_.env.runtime;
-  // Replicas that fill Allocated servers must meet on the same Ready one, or each would open its own.
+  // Replicas that fill Allocated servers must meet on the same Ready one, or each would open its
+  // own.
   const bool racing = shared_.last_race && runtime.Now() < *shared_.last_race + kRaceMemory;
   const bool spread = order_.scheduling == model::Scheduling::kDistributed;
   const Pool::Choice choice =
@@ -153,8 +155,9 @@ void Attempt::LetGo() {
 
 void Attempt::Win(model::GameServer server) {
   if (before_ && !missing_.empty()) {
-    shared_.events.Post(model::kGameServers, server.meta,
-                        {"ActionFailed", "An allocation acted on what the server lacks: " + Join(missing_)});
+    shared_.events.Post(
+        model::kGameServers, server.meta,
+        {"ActionFailed", "An allocation acted on what the server lacks: " + Join(missing_)});
   }
   Finish(Verdict{Verdict::State::kAllocated, std::move(server), token_});
 }

@@ -54,7 +54,8 @@ bool IsGranted(const model::GameServer& server, const std::string& token) {
 Strings Grant(const Order& order, const std::string& token, Time now, model::GameServer& server) {
   Strings tokens = TokensOf(server);
   // The sidecar tells allocations apart by this, and replicas' clocks may agree.
-  if (ValueOf(server.annotations, model::kLastAllocatedAnnotation) == FormatMicroTime(now)) now += 1us;
+  if (ValueOf(server.annotations, model::kLastAllocatedAnnotation) == FormatMicroTime(now))
+    now += 1us;
   order.patch.ApplyTo(server);
   server.annotations[model::kLastAllocatedAnnotation] = FormatMicroTime(now);
   AddToken(order, token, std::move(tokens), server);

@@ -10,13 +10,15 @@ using model::State;
 Bounds ReadBounds(const Field& map, const char* least, const char* most) {
   Bounds bounds{ReadAmount(map[least])};
   if (const std::int64_t given = ReadAmount(map[most]); given != 0) bounds.most = given;
-  if (bounds.most < bounds.least) map[most].Invalid(fmt::format("must be 0, or at least {}", least));
+  if (bounds.most < bounds.least)
+    map[most].Invalid(fmt::format("must be 0, or at least {}", least));
   return bounds;
 }
 
 ServerSelector ReadServerSelector(const Field& field) {
   ServerSelector selector{kube::ReadSelector(field)};
-  if (const Result<void> valid = selector.labels.Check(); !valid) field.Invalid(valid.error().message);
+  if (const Result<void> valid = selector.labels.Check(); !valid)
+    field.Invalid(valid.error().message);
   if (model::ChoiceOrFirst<bool>(field["gameServerState"], {"Ready", "Allocated"}))
     selector.state = State::kAllocated;
   for (const std::string& name : field["counters"].Keys()) {
@@ -78,8 +80,9 @@ bool ServerSelector::Matches(const model::GameServer& server) const {
 }
 
 bool Order::Matches(const model::GameServer& server) const {
-  return server.meta.key.ns == ns &&
-         std::ranges::any_of(selectors, [&](const ServerSelector& one) { return one.Matches(server); });
+  return server.meta.key.ns == ns && std::ranges::any_of(selectors, [&](const ServerSelector& one) {
+           return one.Matches(server);
+         });
 }
 
 bool Order::TakesAllocated() const {
@@ -97,13 +100,12 @@ Order ReadOrder(const Field& object) {
   const Field spec = object["spec"];
   if (const Field enabled = spec["multiClusterSetting"]["enabled"]; enabled.Bool())
     enabled.Invalid("Scrim allocates only in its own cluster; ask each cluster in turn");
-  Order order{
-      .key = object["metadata"]["annotations"][kKeyAnnotation].String(),
-      .selectors = ReadServerSelectors(spec),
-      .scheduling =
-          model::ChoiceOrFirst<model::Scheduling>(spec["scheduling"], model::kSchedulingNames),
-      .priorities = model::ReadPriorities(spec["priorities"]),
-      .patch = model::ReadMetadataPatch(spec["metadata"])};
+  Order order{.key = object["metadata"]["annotations"][kKeyAnnotation].String(),
+              .selectors = ReadServerSelectors(spec),
+              .scheduling = model::ChoiceOrFirst<model::Scheduling>(spec["scheduling"],
+                                                                    model::kSchedulingNames),
+              .priorities = model::ReadPriorities(spec["priorities"]),
+              .patch = model::ReadMetadataPatch(spec["metadata"])};
   for (const std::string& name : spec["counters"].Keys())
     order.counters[name] = ReadCounterAction(spec["counters"][name]);
   for (const std::string& name : spec["lists"].Keys())

@@ -38,7 +38,9 @@ Authenticator::Authenticator(Env env, kube::Api& api, Verifier verify)
     : runtime_(env.runtime),
       verify_(std::move(verify)),
       trust_(env, api,
-             {{kube::kConfigMaps, kTrustConfigMap.ns, {.fields = "metadata.name=" + kTrustConfigMap.name}}},
+             {{kube::kConfigMaps,
+               kTrustConfigMap.ns,
+               {.fields = "metadata.name=" + kTrustConfigMap.name}}},
              ReadTrust),
       changes_(trust_.OnChange([this](const Trust*, const Trust*) { verified_until_.clear(); })) {}
 
@@ -61,12 +63,14 @@ Outcome<User> Authenticator::Authenticate(const http::Request& request) {
         kTrustConfigMap.ToString()));
   }
   if (const Result<void> proxy = CheckProxy(request.peer_chain, *trust); !proxy)
-    return Unauthorized("requests must come through Kubernetes's API server: " + proxy.error().message);
+    return Unauthorized("requests must come through Kubernetes's API server: " +
+                        proxy.error().message);
 
   const Strings names = ValuesOf(request, trust->user_headers);
   if (names.empty()) return Unauthorized("the request names no user");
   const Strings uids = ValuesOf(request, trust->uid_headers);
-  User user{names.front(), uids.empty() ? "" : uids.front(), ValuesOf(request, trust->group_headers)};
+  User user{names.front(), uids.empty() ? "" : uids.front(),
+            ValuesOf(request, trust->group_headers)};
   for (const std::string& prefix : trust->extra_prefixes) {
     for (const auto& [header, values] : request.headers) {
       if (!header.starts_with(Lowercase(prefix))) continue;

@@ -14,7 +14,8 @@ Handle Catalog::Serve(const http::Request& request, Respond respond) {
     documents_ = DiscoveryDocuments(groups_);
     documents_.merge(OpenApiDocuments(groups_));
   }
-  const auto found = documents_.find(request.path.substr(0, request.path.find_last_not_of('/') + 1));
+  const auto found =
+      documents_.find(request.path.substr(0, request.path.find_last_not_of('/') + 1));
   if (found == documents_.end()) return next_.Serve(request, std::move(respond));
 
   http::Response response = Answer(request, found->second);

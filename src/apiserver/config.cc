@@ -46,7 +46,8 @@ Result<CompletedConfig> Config::Complete() const {
   }
   for (const PostStartHook& hook : hooks) {
     if (hook.name.empty() || !hook.start || !hook.done || !names.insert(hook.name).second)
-      problems.Add(fmt::format("the hook {} needs a name of its own, a start and an end", Quote(hook.name)));
+      problems.Add(
+          fmt::format("the hook {} needs a name of its own, a start and an end", Quote(hook.name)));
   }
   RETURN_IF_ERROR(problems.Check());
 

@@ -14,8 +14,8 @@ struct Endpoint {
   /// a get and an update.
   Strings verbs;
   Strings short_names;
-  Json schema;   // OpenAPI v3, as in a CustomResourceDefinition.
-  Json columns;  // As that spells `additionalPrinterColumns`.
+  Json schema;                   // OpenAPI v3, as in a CustomResourceDefinition.
+  Json columns;                  // As that spells `additionalPrinterColumns`.
   kube::Api* storage = nullptr;  // Outlives the server.
 
   bool Takes(std::string_view verb) const { return std::ranges::count(verbs, verb) > 0; }

@@ -63,7 +63,8 @@ Outcome<> Exchange::ReadListOptions() {
     return BadRequest("resourceVersionMatch=Exact is not supported");
   request_.verb = Verb::kList;
   request_.selectors = {ValueOf(query, "labelSelector"), ValueOf(query, "fieldSelector")};
-  request_.limit = static_cast<int>(std::min<std::int64_t>(*limit, std::numeric_limits<int>::max()));
+  request_.limit =
+      static_cast<int>(std::min<std::int64_t>(*limit, std::numeric_limits<int>::max()));
   request_.continue_token = ValueOf(query, "continue");
   return {};
 }
@@ -71,7 +72,8 @@ Outcome<> Exchange::ReadListOptions() {
 Outcome<> Exchange::ReadWriteOptions() {
   const StringMap& query = route_.query;
   request_.dry_run = query.contains("dryRun");
-  if (request_.dry_run && ValueOf(query, "dryRun") != "All") return BadRequest("dryRun must be All");
+  if (request_.dry_run && ValueOf(query, "dryRun") != "All")
+    return BadRequest("dryRun must be All");
   const Strings modes{"", "Ignore", "Warn", "Strict"};
   if (std::ranges::count(modes, ValueOf(query, "fieldValidation")) == 0)
     return BadRequest("fieldValidation must be Ignore, Warn or Strict");

@@ -30,7 +30,8 @@ Handle GroupHandler::Serve(const http::Request& request, Respond respond) {
     return Presenter::For(request, route, *endpoint);
   });
   if (!presenter || route.verb == "watch") {
-    respond(presenter ? Watch(*endpoint, route, std::move(*presenter)) : Refusal(presenter.error()));
+    respond(presenter ? Watch(*endpoint, route, std::move(*presenter))
+                      : Refusal(presenter.error()));
     return {};
   }
   auto exchange = std::make_shared<Exchange>(runtime_, *endpoint, route, std::move(*presenter),

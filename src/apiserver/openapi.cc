@@ -55,8 +55,9 @@ void DescribeBody(Dialect dialect, const std::string& verb, const Json& schema, 
 
 Json Operation(Dialect dialect, const kube::Resource& resource, const std::string& verb,
                const std::string& method) {
-  const Json schema = {{"$ref", (dialect == Dialect::kV2 ? "#/definitions/" : "#/components/schemas/") +
-                                    SchemaName(resource)}};
+  const Json schema = {
+      {"$ref", (dialect == Dialect::kV2 ? "#/definitions/" : "#/components/schemas/") +
+                   SchemaName(resource)}};
   Json operation = {{"operationId", fmt::format("{}.{}", verb, SchemaName(resource))},
                     {"x-kubernetes-action", verb == "list" ? verb : method},
                     {"x-kubernetes-group-version-kind", KindOf(resource)}};

@@ -50,7 +50,8 @@ Outcome<Presenter> Presenter::For(const http::Request& request, const Route& rou
     if (as == "Table") return Presenter(endpoint, Form::kTable, row_object);
     if (as.starts_with("PartialObjectMetadata")) return Presenter(endpoint, Form::kMetadata, "");
   }
-  return tl::unexpected(kube::Status{406, "NotAcceptable", "replies come only as application/json"});
+  return tl::unexpected(
+      kube::Status{406, "NotAcceptable", "replies come only as application/json"});
 }
 
 Json Presenter::Present(Json reply, Time now) const {
@@ -64,8 +65,8 @@ Json Presenter::Present(Json reply, Time now) const {
 
 Json Presenter::Table(const Json& reply, Time now) const {
   Json table = {{"apiVersion", kMetaVersion}, {"kind", "Table"}, {"rows", Json::array()}};
-  table["metadata"] = IsList(reply) ? At(reply, {"metadata"})
-                                    : Json{{"resourceVersion", kube::VersionOf(reply)}};
+  table["metadata"] =
+      IsList(reply) ? At(reply, {"metadata"}) : Json{{"resourceVersion", kube::VersionOf(reply)}};
   Json& headings = table["columnDefinitions"];
   headings.push_back({{"name", "Name"}, {"type", "string"}, {"format", "name"}});
   for (const Json& column : endpoint_->columns)
@@ -74,8 +75,10 @@ Json Presenter::Table(const Json& reply, Time now) const {
   for (const Json& object : IsList(reply) ? reply["items"] : Json::array({reply})) {
     Json row;
     row["cells"].push_back(kube::KeyOf(object).name);
-    for (const Json& column : endpoint_->columns) row["cells"].push_back(CellOf(object, column, now));
-    if (row_object_ != "None") row["object"] = row_object_ == "Object" ? object : MetadataOf(object);
+    for (const Json& column : endpoint_->columns)
+      row["cells"].push_back(CellOf(object, column, now));
+    if (row_object_ != "None")
+      row["object"] = row_object_ == "Object" ? object : MetadataOf(object);
     table["rows"].push_back(std::move(row));
   }
   return table;

@@ -14,9 +14,10 @@ Server::Server(Env env, CompletedConfig config)
     chain_.push_back(std::make_unique<GroupHandler>(env.runtime, endpoints, *chain_.back()));
   chain_.push_back(std::make_unique<Catalog>(config_.groups, *chain_.back()));
 
-  config_.hooks.push_back({"start-authentication",
-                           [this, env] { authenticator_.emplace(env, *config_.api, config_.verify); },
-                           [this] { return authenticator_->synced(); }});
+  config_.hooks.push_back(
+      {"start-authentication",
+       [this, env] { authenticator_.emplace(env, *config_.api, config_.verify); },
+       [this] { return authenticator_->synced(); }});
   start_ = env.runtime.After(0s, [this] {
     for (const PostStartHook& hook : config_.hooks) hook.start();
     started_ = true;
@@ -60,10 +61,12 @@ http::Response Server::Readiness() const {
 }
 
 Outcome<std::pair<User, Route>> Server::Identify(const http::Request& request) {
-  if (!ready()) return tl::unexpected(kube::Status{.message = "Scrim's API server is still starting"});
+  if (!ready())
+    return tl::unexpected(kube::Status{.message = "Scrim's API server is still starting"});
   ASSIGN_OR_RETURN(User user, authenticator_->Authenticate(request));
   if (request.body.size() > kMaxBodyBytes)
-    return tl::unexpected(kube::Status{413, "RequestEntityTooLarge", "the body is larger than 3 MiB"});
+    return tl::unexpected(
+        kube::Status{413, "RequestEntityTooLarge", "the body is larger than 3 MiB"});
   ASSIGN_OR_RETURN(Route route, RouteOf(request));
   return std::pair(std::move(user), std::move(route));
 }

@@ -32,7 +32,8 @@ Endpoint View::endpoint() {
 
 Handle View::Send(kube::Request request, ReplyCallback done) {
   if (const std::optional<kube::Status> refusal = Convert(request.selectors))
-    return runtime_.After(0s, [refusal, done = std::move(done)] { done(tl::unexpected(*refusal)); });
+    return runtime_.After(0s,
+                          [refusal, done = std::move(done)] { done(tl::unexpected(*refusal)); });
   request.resource = converter_.stored();
   const ReplyCallback show = [this, done = std::move(done)](kube::Reply reply) {
     done(ShowReply(std::move(reply)));
@@ -77,7 +78,8 @@ Handle View::Watch(kube::WatchRequest request, kube::WatchCallbacks callbacks) {
 
 std::optional<kube::Status> View::Convert(kube::Selectors& selectors) const {
   Result<kube::Selector> selector = kube::Selector::Parse(selectors.labels);
-  if (!selector) return kube::Status{kube::Status::kBadRequest, "BadRequest", selector.error().message};
+  if (!selector)
+    return kube::Status{kube::Status::kBadRequest, "BadRequest", selector.error().message};
   for (kube::Selector::Requirement& requirement : selector->requirements)
     requirement.key = converter_.StoredLabelKey(requirement.key);
   selectors.labels = selector->ToString();

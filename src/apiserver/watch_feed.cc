@@ -35,7 +35,8 @@ void WatchFeed::OnEvent(const kube::WatchEvent& event) {
   if (backlog_bytes_ > kMaxBacklogBytes) {
     lines_.clear();
     backlog_bytes_ = 0;
-    return End(kube::Status{kube::Status::kGone, "Expired", "the client has fallen too far behind"});
+    return End(
+        kube::Status{kube::Status::kGone, "Expired", "the client has fallen too far behind"});
   }
   constexpr std::array kTypes{"ADDED", "MODIFIED", "DELETED", "BOOKMARK"};
   Queue(kTypes[static_cast<std::size_t>(event.type)],

@@ -152,9 +152,10 @@ void Field::Invalid(std::string_view problem) const {
   Location location;
   Locate(*root_, nearest_, location);
   if (location.text.starts_with('.')) location.text.erase(0, 1);
-  *error_ = FieldError{std::move(location.path),
-                       fmt::format("{}{}{}", location.text, location.text.empty() ? "" : ": ", problem),
-                       location.text, std::string(problem)};
+  *error_ =
+      FieldError{std::move(location.path),
+                 fmt::format("{}{}{}", location.text, location.text.empty() ? "" : ": ", problem),
+                 location.text, std::string(problem)};
 }
 
 void Field::Refuse(std::string message) const {

@@ -36,8 +36,7 @@ std::vector<Owned<X509>> ReadChain(const std::string& pem) {
 
 Result<void> CheckTls(const Tls& tls) {
   ERR_clear_error();
-  if (!tls.ca.empty() && ReadChain(tls.ca).empty())
-    return Fail("the CA is not a PEM certificate");
+  if (!tls.ca.empty() && ReadChain(tls.ca).empty()) return Fail("the CA is not a PEM certificate");
   if (tls.certificate.empty() && tls.key.empty()) return {};
   const std::vector<Owned<X509>> chain = ReadChain(tls.certificate);
   if (chain.empty()) return Fail("the certificate is not a PEM certificate");

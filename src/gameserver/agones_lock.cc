@@ -47,15 +47,16 @@ void AgonesLock::Await(const Lease& lease) {
 // that finds the version of a whole duration ago shows that the Lease has run out.
 void AgonesLock::Confirm(const Lease& lease) {
   const kube::Key key = lease.meta.key;
-  held_[key] = api_.Send({.resource = kube::kLeases, .key = key}, [=, this](const kube::Reply& reply) {
-    if (!reply && reply.error().code == kube::Status::kNotFound) return Free(key);
-    const Lease live = Decode(reply.value_or(Json()), ReadLease).value_or(Lease());
-    if (live.meta.resource_version.empty())
-      return Await({.meta = {.key = key}, .duration = lease.duration});
-    if (live.holder.empty() || live.meta.resource_version == lease.meta.resource_version)
-      return Free(key);
-    Await(live);
-  });
+  held_[key] =
+      api_.Send({.resource = kube::kLeases, .key = key}, [=, this](const kube::Reply& reply) {
+        if (!reply && reply.error().code == kube::Status::kNotFound) return Free(key);
+        const Lease live = Decode(reply.value_or(Json()), ReadLease).value_or(Lease());
+        if (live.meta.resource_version.empty())
+          return Await({.meta = {.key = key}, .duration = lease.duration});
+        if (live.holder.empty() || live.meta.resource_version == lease.meta.resource_version)
+          return Free(key);
+        Await(live);
+      });
 }
 
 void AgonesLock::Free(const kube::Key& key) {

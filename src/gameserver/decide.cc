@@ -83,7 +83,8 @@ Update MoveTo(model::GameServer server, State state, std::string why, Time now) 
   using Type = kube::Notice::Type;
   server.status.state = state;
   if (state == State::kError) server.annotations[model::kErroredAtAnnotation] = FormatTime(now);
-  const Type type = state == State::kUnhealthy || state == State::kError ? Type::kWarning : Type::kNormal;
+  const Type type =
+      state == State::kUnhealthy || state == State::kError ? Type::kWarning : Type::kNormal;
   return {std::move(server), kube::Notice{NameOf(state), std::move(why), type}};
 }
 

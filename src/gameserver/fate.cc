@@ -41,7 +41,8 @@ std::optional<Fate> FateOfAddress(const Situation& situation) {
   // A kubelet may leave addresses out for a moment. A new one of the same type points to a new
   // machine, which is reason enough to hand the server out no more, but not to end a match.
   const auto old = std::ranges::find(status.addresses, status.address, &model::Address::address);
-  const bool replaced = status.state == State::kReady &&
+  const bool replaced =
+      status.state == State::kReady &&
       std::ranges::any_of(situation.node->addresses, [&](const model::Address& now) {
         return old != status.addresses.end() && now.type == old->type &&
                std::ranges::count(status.addresses, now) == 0;

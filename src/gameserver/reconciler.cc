@@ -94,7 +94,8 @@ class Reconciler::Turn : Pinned {
   void Write(kube::Request request, const char* purpose, std::function<void(const Json&)> then) {
     call_ =
         parts_.api.Send(std::move(request), [=, this, then = std::move(then)](const Reply& reply) {
-          if (!reply && !kube::Failed(reply, Status::kConflict) && !kube::Failed(reply, Status::kNotFound))
+          if (!reply && !kube::Failed(reply, Status::kConflict) &&
+              !kube::Failed(reply, Status::kNotFound))
             return done_(Fail("cannot {}: {}", purpose, reply.error().message));
           if (reply) then(*reply);
           Do(Wait{});
@@ -152,15 +153,14 @@ class Reconciler::Turn : Pinned {
   void SendPod() {
     Result<Json> pod = BuildPod(server_, parts_.settings, parts_.product);
     if (!pod) return GiveUp("Its Pod cannot be built: " + pod.error().message);
-    call_ = parts_.api.Send(
-        {.verb = Verb::kCreate,
-         .resource = kube::kPods,
-         .key = {.ns = server_.meta.key.ns},
-         .body = std::move(*pod)},
-        [this](const Reply& reply) {
-          if (!reply) return OnPodRefused(reply.error());
-          OnPodMade();
-        });
+    call_ = parts_.api.Send({.verb = Verb::kCreate,
+                             .resource = kube::kPods,
+                             .key = {.ns = server_.meta.key.ns},
+                             .body = std::move(*pod)},
+                            [this](const Reply& reply) {
+                              if (!reply) return OnPodRefused(reply.error());
+                              OnPodMade();
+                            });
   }
 
   void OnPodMade() {

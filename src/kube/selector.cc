@@ -120,7 +120,8 @@ Result<void> Selector::Check() const {
   for (const auto& [key, op, values] : requirements) {
     if (!IsQualifiedName(key)) return Fail("{} is not a label key", Quote(key));
     if (values.empty() != (op == Operator::kExists || op == Operator::kDoesNotExist))
-      return Fail("the operator for {} takes {} values", Quote(key), values.empty() ? "some" : "no");
+      return Fail("the operator for {} takes {} values", Quote(key),
+                  values.empty() ? "some" : "no");
     for (const std::string& value : values) {
       if (!IsLabelValue(value)) return Fail("{} is not a label value", Quote(value));
     }
@@ -133,8 +134,9 @@ std::string Selector::ToString() const {
   for (const auto& [key, op, values] : requirements) {
     const std::string set = Join(values, ",");
     // In the order of Operator.
-    const Strings forms{fmt::format("{} in ({})", key, set), fmt::format("{} notin ({})", key, set),
-                        key, "!" + key, fmt::format("{}>{}", key, set), fmt::format("{}<{}", key, set)};
+    const Strings forms{
+        fmt::format("{} in ({})", key, set), fmt::format("{} notin ({})", key, set), key, "!" + key,
+        fmt::format("{}>{}", key, set),      fmt::format("{}<{}", key, set)};
     parts.push_back(forms[static_cast<std::size_t>(op)]);
   }
   return Join(parts, ",");

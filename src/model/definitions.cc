@@ -25,9 +25,8 @@ const std::vector<Json>& OwnDefinitions() {
 }
 
 const Json& DefinedVersion(const kube::Resource& resource) {
-  const auto definition = std::ranges::find(OwnDefinitions(), resource.Name(), [](const Json& one) {
-    return kube::KeyOf(one).name;
-  });
+  const auto definition = std::ranges::find(OwnDefinitions(), resource.Name(),
+                                            [](const Json& one) { return kube::KeyOf(one).name; });
   return At(*definition, {"spec", "versions"}).front();
 }
 

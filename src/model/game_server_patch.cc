@@ -57,15 +57,12 @@ Json Written(const std::map<std::string, T>& entries) {
 }  // namespace
 
 Json StatusJson(const GameServerStatus& status) {
-  Json json = {{"state", Written(status.state)},
-               {"nodeName", status.node},
-               {"address", status.address},
-               {"addresses", Written(status.addresses)},
-               {"ports", Written(status.ports)},
-               {"reservedUntil", Written(status.reserved_until)},
-               {"players", Written(status.players)},
-               {"counters", Written(status.counters)},
-               {"lists", Written(status.lists)}};
+  Json json = {
+      {"state", Written(status.state)},     {"nodeName", status.node},
+      {"address", status.address},          {"addresses", Written(status.addresses)},
+      {"ports", Written(status.ports)},     {"reservedUntil", Written(status.reserved_until)},
+      {"players", Written(status.players)}, {"counters", Written(status.counters)},
+      {"lists", Written(status.lists)}};
   std::erase_if(json.get_ref<Json::object_t&>(),
                 [](const auto& field) { return field.second.empty(); });
   return json;

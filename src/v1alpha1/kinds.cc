@@ -19,9 +19,9 @@ Strings WithNewerSpec(std::string_view path, Strings others) {
 const std::vector<const apiserver::Converter*>& Converters() {
   static const OlderVersion kGameServer(
       model::kGameServers,
-      WithNewerSpec("spec", {"status.addresses", "status.reservedUntil", "status.players",
-                             "status.counters", "status.lists", "status.eviction",
-                             "status.immutableReplicas"}));
+      WithNewerSpec(
+          "spec", {"status.addresses", "status.reservedUntil", "status.players", "status.counters",
+                   "status.lists", "status.eviction", "status.immutableReplicas"}));
   static const std::vector<const apiserver::Converter*> kAll{&kGameServer};
   return kAll;
 }

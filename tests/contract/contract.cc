@@ -2,8 +2,8 @@
 
 #include "fakes/kube/kinds.h"
 #include "kube/patch.h"
-#include "scenarios/local/blocking_call.h"
 #include "model/definitions.h"
+#include "scenarios/local/blocking_call.h"
 
 namespace scrim::tests {
 

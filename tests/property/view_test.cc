@@ -23,7 +23,8 @@ Json AnyMetadata() {
 /// Any of the fields that the schema has, so that one that is added to it is tested too.
 Json AnyValue(const Json& schema) {
   const std::string& type = StringAt(schema, {"type"});
-  if (schema.contains("enum")) return schema["enum"][Below(static_cast<int>(schema["enum"].size()))];
+  if (schema.contains("enum"))
+    return schema["enum"][Below(static_cast<int>(schema["enum"].size()))];
   if (schema.contains("format")) return "2030-01-01T00:00:00Z";
   if (type == "string") return OneOf<std::string>({"a", "b", "c"});
   if (type == "boolean") return Below(2) == 0;
@@ -34,12 +35,14 @@ Json AnyValue(const Json& schema) {
       items.push_back(AnyValue(schema["items"]));
     return items;
   }
-  if (schema.contains("additionalProperties")) return {{"one", AnyValue(schema["additionalProperties"])}};
+  if (schema.contains("additionalProperties"))
+    return {{"one", AnyValue(schema["additionalProperties"])}};
   Json object = Json::object();
   if (!schema.contains("properties")) object["metadata"] = AnyMetadata();
   const Json& required = At(schema, {"required"});
   for (const auto& [key, inner] : At(schema, {"properties"}).items()) {
-    if (Below(3) > 0 || std::count(required.begin(), required.end(), key) > 0) object[key] = AnyValue(inner);
+    if (Below(3) > 0 || std::count(required.begin(), required.end(), key) > 0)
+      object[key] = AnyValue(inner);
   }
   return object;
 }
@@ -47,9 +50,11 @@ Json AnyValue(const Json& schema) {
 RC_GTEST_PROP(View, UpdateOfWhatWasReadLosesNothing, ()) {
   const apiserver::Converter& converter = *OneOf(v1alpha1::Converters());
   const kube::Key key{"default", "duel"};
-  Json object = AnyValue(At(model::DefinedVersion(converter.stored()), {"schema", "openAPIV3Schema"}));
+  Json object =
+      AnyValue(At(model::DefinedVersion(converter.stored()), {"schema", "openAPIV3Schema"}));
   object["metadata"] = AnyMetadata();
-  object["metadata"]["finalizers"] = OneOf<Strings>({{"agones.dev"}, {"agones.dev/controller", "stable.agones.dev"}});
+  object["metadata"]["finalizers"] =
+      OneOf<Strings>({{"agones.dev"}, {"agones.dev/controller", "stable.agones.dev"}});
   object.merge_patch(kube::NewObject(converter.stored(), key));
   ApiServerRig rig;
   rig.Put(object);
@@ -74,7 +79,8 @@ TEST(View, NewerFieldsFollowAPortThatIsMovedOrRenamed) {
   };
   EXPECT_EQ(ports("[{name: c}, {name: b}, {name: a}]"),
             Yaml("[{name: c}, {name: b, container: logs}, {name: a, range: voice}]"));
-  EXPECT_EQ(ports("[{name: c}, {name: b}]"), Yaml("[{name: c, range: voice}, {name: b, container: logs}]"));
+  EXPECT_EQ(ports("[{name: c}, {name: b}]"),
+            Yaml("[{name: c, range: voice}, {name: b, container: logs}]"));
   EXPECT_EQ(ports("[{name: c}, {name: a}]")[0], Yaml("name: c"));
 }
 

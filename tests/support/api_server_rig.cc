@@ -9,7 +9,8 @@ ApiServerRig::ApiServerRig(std::uint64_t seed, int count) : Simulation(seed) {
   const app::ControllerConfig config;
   for (int i = 0; i < count; ++i) {
     replicas.emplace_back(scenarios::Replica::Surroundings{runtime, server, faults, files_, config},
-                          fmt::format("apiserver/{}", i), app::Enabled{false, false, true}, nullptr);
+                          fmt::format("apiserver/{}", i), app::Enabled{false, false, true},
+                          nullptr);
   }
   runtime.RunFor(1s);
 }
@@ -29,15 +30,16 @@ Json ApiServerRig::Stored(const std::string& name) {
 
 kube::Reply ApiServerRig::Call(kube::Request request) {
   std::optional<kube::Reply> reply;
-  const Handle call =
-      aggregator.Send(std::move(request), [&reply](kube::Reply given) { reply = std::move(given); });
+  const Handle call = aggregator.Send(std::move(request),
+                                      [&reply](kube::Reply given) { reply = std::move(given); });
   while (!reply) runtime.RunOnce(Time::max());
   return *reply;
 }
 
 http::Response ApiServerRig::Ask(const http::Request& request) {
   std::optional<http::Response> answer;
-  const Handle call = Serve(request, [&answer](http::Response given) { answer = std::move(given); });
+  const Handle call =
+      Serve(request, [&answer](http::Response given) { answer = std::move(given); });
   while (!answer) runtime.RunOnce(Time::max());
   return *answer;
 }

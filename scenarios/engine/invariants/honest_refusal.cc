@@ -21,7 +21,8 @@ class RefusalCheck final : public Invariant {
       const auto server = Typed(object, model::ReadGameServer);
       if (!server || !order.Matches(*server)) continue;
       const kube::ObjectPtr node = scene_.store.Find(kube::kNodes, {.name = server->status.node});
-      if (node == nullptr || (!IsNewerThan(node, allocation) && Typed(node, model::ReadNode)->ready))
+      if (node == nullptr ||
+          (!IsNewerThan(node, allocation) && Typed(node, model::ReadNode)->ready))
         return Fail("a request got UnAllocated while {} was free", server->meta.key.ToString());
     }
     return {};

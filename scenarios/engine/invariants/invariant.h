@@ -64,8 +64,8 @@ std::unique_ptr<Invariant> TrueHosts(const Scene& scene);
 /// Beyond GameServers and their Pods, the controller only adds a Service's ready time, once.
 std::unique_ptr<Invariant> ModestWrites();
 
-/// Each Allocated reply has a write of its own, to a server that met a selector, and tells the truth
-/// about that server.
+/// Each Allocated reply has a write of its own, to a server that met a selector, and tells the
+/// truth about that server.
 std::unique_ptr<Invariant> OneGrant();
 
 /// Nobody is told UnAllocated while a match has been free since they asked, unless watches lag.

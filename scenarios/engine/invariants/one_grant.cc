@@ -18,9 +18,11 @@ class GrantCheck final : public Invariant {
     const Strings tokens = allocation::TokensOf(ServerOf(change.after));
     const model::GameServer before = ServerOf(change.before);
     const model::State from = before.status.state;
-    if (before.meta.deleting || (from != model::State::kReady && from != model::State::kAllocated) ||
+    if (before.meta.deleting ||
+        (from != model::State::kReady && from != model::State::kAllocated) ||
         StateOf(change.after) != "Allocated" || tokens.empty())
-      return Fail("{} allocated {}, which was {}", change.user, change.key.ToString(), NameOf(from));
+      return Fail("{} allocated {}, which was {}", change.user, change.key.ToString(),
+                  NameOf(from));
     if (allocation::IsGranted(before, tokens.back()))
       return Fail("{} granted {} twice to one request", change.user, change.key.ToString());
     writes_[change.key][tokens.back()] = {change.before, change.after};

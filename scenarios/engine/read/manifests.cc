@@ -18,7 +18,7 @@ struct Options {
 Options ReadOptions(const Field& step) {
   step.AllowOnly({"apply", "namespace", "as", "rejected"});
   Options options{{.as = ReadVariable(step["as"]), .rejected = ReadRejected(step)},
- ReadNamespace(step["namespace"], "")};
+                  ReadNamespace(step["namespace"], "")};
   if (step["as"].present() && options.apply.rejected)
     step["as"].Invalid("cannot name an object that is rejected");
   const Field apply = step.Required("apply");

@@ -119,7 +119,8 @@ Result<void> ReadSteps(const Document& document, Files& files, Scenario& scenari
       }));
     }
     if (const auto* apply = std::get_if<Apply>(&step.action)) context.bound.insert(apply->as);
-    if (const auto* allocate = std::get_if<Allocate>(&step.action)) context.bound.insert(allocate->as);
+    if (const auto* allocate = std::get_if<Allocate>(&step.action))
+      context.bound.insert(allocate->as);
     context.bound.erase("");
   }
   return {};

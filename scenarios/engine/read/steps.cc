@@ -10,7 +10,7 @@ namespace scrim::scenarios {
 namespace {
 
 const Strings kVerbs{"apply",   "patch", "delete",   "advance", "expect",
-                     "request", "fault", "locality", "sdk", "allocate"};
+                     "request", "fault", "locality", "sdk",     "allocate"};
 
 Ref ReadRef(const Field& body, const StepContext& context, bool needs_name) {
   const Field field = body.Required("ref");

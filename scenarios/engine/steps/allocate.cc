@@ -8,7 +8,8 @@ namespace {
 /// An `expect` sees the true state, which reaches the allocators a moment later.
 constexpr Duration kCatchUpTime = 100ms;
 
-Attempt<> JudgeAllocation(const Allocate& step, const std::string& action, const kube::Reply& reply) {
+Attempt<> JudgeAllocation(const Allocate& step, const std::string& action,
+                          const kube::Reply& reply) {
   RETURN_IF_ERROR(
       Judge(action, reply ? Result<void>() : Fail("{}", reply.error().message), step.rejected));
   if (!reply) return {};

@@ -49,14 +49,17 @@ GameServerComponent::GameServerComponent(const Footing& footing,
 ApiServerComponent::ApiServerComponent(const Footing& footing,
                                        const gameserver::CloudProduct& product)
     : allocator(footing.env, footing.api, footing.config.gameservers.gates) {
-  apiserver::Config config{&footing.reviewer, footing.verify, {allocator.endpoint()},
+  apiserver::Config config{&footing.reviewer,
+                           footing.verify,
+                           {allocator.endpoint()},
                            AdmissionHooks(footing.config.gameservers, product)};
   for (const apiserver::Converter* converter : v1alpha1::Converters())
-    config.endpoints.push_back(views.emplace_back(footing.env.runtime, footing.api, *converter).endpoint());
+    config.endpoints.push_back(
+        views.emplace_back(footing.env.runtime, footing.api, *converter).endpoint());
   gameserver::Caches& caches = footing.caches;
-  config.hooks.push_back({"start-informers",
-                          [this, &caches] { allocator.Start(caches.servers(), caches.nodes()); },
-                          [&caches] { return caches.servers().synced() && caches.nodes().synced(); }});
+  config.hooks.push_back(
+      {"start-informers", [this, &caches] { allocator.Start(caches.servers(), caches.nodes()); },
+       [&caches] { return caches.servers().synced() && caches.nodes().synced(); }});
   if (Result<apiserver::CompletedConfig> completed = config.Complete()) {
     server.emplace(footing.env, std::move(*completed));
   } else {

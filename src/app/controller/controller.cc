@@ -13,7 +13,8 @@ struct Controller::Components {
         dry_run(parts.env, parts.api),
         caches(parts.env, parts.api),
         footing{parts.env,   config.options.dry_run ? dry_run : parts.api,
-                parts.api, parts.verify, parts.files, caches,
+                parts.api,   parts.verify,
+                parts.files, caches,
                 config,      identity} {
     const Enabled& enabled = config.options.enabled;
     if (enabled.gateway) gateway.emplace(footing, *parts.nodes);
@@ -29,7 +30,9 @@ struct Controller::Components {
                       });
   }
 
-  apiserver::Server* server() { return apiserver && apiserver->server ? &*apiserver->server : nullptr; }
+  apiserver::Server* server() {
+    return apiserver && apiserver->server ? &*apiserver->server : nullptr;
+  }
 
   ControllerConfig config;
   kube::DryRunApi dry_run;
@@ -54,7 +57,8 @@ void Controller::ServeXds(std::unique_ptr<xds::Sink> sink) {
 }
 
 Handle Controller::Serve(const http::Request& request, Respond respond) {
-  if (apiserver::Server* server = components_->server()) return server->Serve(request, std::move(respond));
+  if (apiserver::Server* server = components_->server())
+    return server->Serve(request, std::move(respond));
   respond(apiserver::Refusal({.message = "Scrim's API server is still starting"}));
   return {};
 }
@@ -75,7 +79,8 @@ std::optional<gameserver::PortBooks> Controller::port_books() const {
 void Controller::Stop(Task done) {
   Components& own = *components_;
   own.stopping = true;
-  const auto left = std::make_shared<int>(1 + (own.gateway ? 1 : 0) + (own.gameservers ? 1 : 0) + (own.apiserver ? 1 : 0));
+  const auto left = std::make_shared<int>(1 + (own.gateway ? 1 : 0) + (own.gameservers ? 1 : 0) +
+                                          (own.apiserver ? 1 : 0));
   const Task count_down = [left, done = std::move(done)] {
     if (--*left == 0) done();
   };

@@ -42,7 +42,8 @@ class Controller final : public http::Handler {
   /// Nothing unless it runs GameServers and picks their ports itself.
   std::optional<gameserver::PortBooks> port_books() const;
 
-  /// Hands its Leases over, and answers the allocations that are under way. `done` runs later, when it is safe to destroy the Controller.
+  /// Hands its Leases over, and answers the allocations that are under way. `done` runs later, when
+  /// it is safe to destroy the Controller.
   void Stop(Task done);
 
  private:

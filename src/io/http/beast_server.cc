@@ -173,7 +173,8 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
     }
     feed_ = std::move(response.feed);
     feed_->OnMore([this] { SendNext(); });
-    Write(Head(response, chunked() ? "Transfer-Encoding: chunked\r\nConnection: close" : "Connection: close"),
+    Write(Head(response,
+               chunked() ? "Transfer-Encoding: chunked\r\nConnection: close" : "Connection: close"),
           &HttpClient::SendNext);
     Discard({});
   }

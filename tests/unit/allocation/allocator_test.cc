@@ -51,8 +51,10 @@ TEST_F(Allocator, DistributedPicksAnyUnlessThereArePriorities) {
   AddServer("d", Yaml("status: {lists: {guests: {capacity: 2}}}"));
   AddServer("e", Yaml("status: {lists: {guests: {capacity: 9}}}"));
   runtime.RunFor(1s);
-  EXPECT_THAT(picks("{scheduling: Distributed, priorities: [{type: List, key: guests, order: Descending}]}"),
-              testing::ElementsAre("e"));
+  EXPECT_THAT(
+      picks(
+          "{scheduling: Distributed, priorities: [{type: List, key: guests, order: Descending}]}"),
+      testing::ElementsAre("e"));
 }
 
 TEST_F(Allocator, TakesOneWriteAndNoSleep) {
@@ -76,8 +78,8 @@ TEST_F(Allocator, OutageIsATimeoutThatNamesTheServerInDoubt) {
 TEST_F(Allocator, OverlappingRequestsWithOneKeyShareAServer) {
   AddOn("node", {"a", "b"});
   std::string first;
-  const Handle call = aggregator.Send(Allocation("{}", "k"),
-                                      [&first](const kube::Reply& reply) { first = NameIn(reply); });
+  const Handle call = aggregator.Send(
+      Allocation("{}", "k"), [&first](const kube::Reply& reply) { first = NameIn(reply); });
   EXPECT_EQ(NameIn(Call(Allocation("{}", "k"))), "a");
   runtime.RunFor(1s);
   EXPECT_EQ(first, "a");
@@ -87,8 +89,8 @@ TEST_F(Allocator, StoppingReplicaAnswersWhatItHasTaken) {
   AddOn("node", {"a"});
   SetFault(faults.down, 1);
   std::string granted;
-  const Handle call = aggregator.Send(Allocation("{}"),
-                                      [&granted](const kube::Reply& reply) { granted = NameIn(reply); });
+  const Handle call = aggregator.Send(
+      Allocation("{}"), [&granted](const kube::Reply& reply) { granted = NameIn(reply); });
   runtime.RunFor(50ms);
   bool stopped = false;
   replicas[0].controller()->Stop([&stopped] { stopped = true; });
@@ -118,12 +120,13 @@ class Stampede : ApiServerRig {
  public:
   Stampede(std::uint64_t seed, int servers) : ApiServerRig(seed, 2), clients_(50) {
     for (int i = 0; i < servers; ++i) {
-      AddServer(fmt::format("gs-{}", i), {{"status", {{"nodeName", fmt::format("node-{}", i % 10)}}}});
+      AddServer(fmt::format("gs-{}", i),
+                {{"status", {{"nodeName", fmt::format("node-{}", i % 10)}}}});
     }
     runtime.RunFor(1s);
     referee_.Add(scenarios::OneGrant());
-    const Handle writes =
-        server.store().OnChange([this](const fakes::Change& change) { referee_.AfterWrite(change); });
+    const Handle writes = server.store().OnChange(
+        [this](const fakes::Change& change) { referee_.AfterWrite(change); });
     for (Handle& client : clients_) Request(client);
     while (refused_ < clients_.size()) Misbehave();
   }
@@ -133,20 +136,22 @@ class Stampede : ApiServerRig {
 
  private:
   void Request(Handle& client) {
-    client = scenarios::SendPatiently(
-        runtime, api_, Allocation("{}", std::to_string(++keys_)), [this, &client](const kube::Reply& reply) {
-          if (referee_.violation()) problems.push_back(*referee_.violation());
-          if (NameIn(reply).empty()) return OnRefusal(*reply);
-          granted.insert(NameIn(reply));
-          Request(client);
-        });
+    client = scenarios::SendPatiently(runtime, api_, Allocation("{}", std::to_string(++keys_)),
+                                      [this, &client](const kube::Reply& reply) {
+                                        if (referee_.violation())
+                                          problems.push_back(*referee_.violation());
+                                        if (NameIn(reply).empty()) return OnRefusal(*reply);
+                                        granted.insert(NameIn(reply));
+                                        Request(client);
+                                      });
   }
 
   void OnRefusal(const Json& reply) {
     ++refused_;
     if (At(reply, {"status", "state"}) != "UnAllocated") problems.push_back(Dump(reply));
     for (const auto& [key, object] : server.store().All(model::kGameServers)) {
-      if (StringAt(*object, {"status", "state"}) == "Ready") problems.push_back(key.name + " was free");
+      if (StringAt(*object, {"status", "state"}) == "Ready")
+        problems.push_back(key.name + " was free");
     }
   }
 

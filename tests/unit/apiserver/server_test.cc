@@ -19,12 +19,14 @@ const std::string kGsa = "/apis/allocation.agones.dev/v1/namespaces/default/game
 class AggregatedApi : public testing::Test, protected ApiServerRig {
  protected:
   AggregatedApi() {
-    AddServer("duel", Yaml("{metadata: {labels: {agones.dev/fleet: a}}, status: {ports: [{port: 7}]}}"));
+    AddServer("duel",
+              Yaml("{metadata: {labels: {agones.dev/fleet: a}}, status: {ports: [{port: 7}]}}"));
     runtime.RunFor(3min);
   }
 
   /// `line` is a method and a target.
-  static http::Request Make(const std::string& line, std::string body = "", StringMap headers = {}) {
+  static http::Request Make(const std::string& line, std::string body = "",
+                            StringMap headers = {}) {
     const Strings target = Split(Split(line, ' ')[1] + "?", '?');
     return fakes::Aggregator::Vouch(
         {Split(line, ' ')[0], target[0], target[1], std::move(headers), std::move(body)}, "ann",
@@ -48,7 +50,8 @@ class AggregatedApi : public testing::Test, protected ApiServerRig {
 // https://github.com/agones-dev/agones/issues/3172
 TEST_F(AggregatedApi, DiscoveryComesInBothFormsWithOnlyVerbsThatWork) {
   const std::string type = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
-  const http::Response modern = Ask(Make("GET /apis", "", {{"accept", type + ",application/json"}}));
+  const http::Response modern =
+      Ask(Make("GET /apis", "", {{"accept", type + ",application/json"}}));
   EXPECT_EQ(modern.content_type, type);
   EXPECT_EQ(Must(ParseJson(modern.body))["items"][0]["versions"][0]["resources"][0]["verbs"],
             Yaml("[create]"));
@@ -61,7 +64,8 @@ TEST_F(AggregatedApi, DiscoveryComesInBothFormsWithOnlyVerbsThatWork) {
 
 TEST_F(AggregatedApi, OpenApiDescribesWhatIsRegistered) {
   Json v2 = Read("/openapi/v2");
-  const Json& spec = v2["definitions"]["dev.agones.stable.v1alpha1.GameServer"]["properties"]["spec"];
+  const Json& spec =
+      v2["definitions"]["dev.agones.stable.v1alpha1.GameServer"]["properties"]["spec"];
   EXPECT_TRUE(spec["properties"].contains("health"));
   EXPECT_FALSE(spec["properties"].contains("counters"));
   EXPECT_THAT(Dump(v2), testing::Not(HasSubstr("nullable")));
@@ -106,7 +110,8 @@ TEST_F(AggregatedApi, EveryRefusalIsAStatus) {
       {Make("POST " + kGsa + "?dryRun=yes", "{}"), "400 dryRun"},
       {Make("POST " + kGsa, "{}", {{"content-type", "text/plain"}}), "415"},
       {Make("POST " + kGsa, std::string(apiserver::Server::kMaxBodyBytes + 1, ' ')), "413"},
-      {Make("PATCH " + kOld + "/duel", "{}", {{"content-type", "application/apply-patch+yaml"}}), "415"}};
+      {Make("PATCH " + kOld + "/duel", "{}", {{"content-type", "application/apply-patch+yaml"}}),
+       "415"}};
   for (const auto& [request, expected] : cases)
     EXPECT_THAT(Refusal(request), testing::StartsWith(expected)) << request.path;
   EXPECT_EQ(Stored("duel")["status"]["state"], "Ready");
@@ -148,7 +153,8 @@ TEST_F(AggregatedApi, PatchOutlastsAConflictUnlessItNamesAVersion) {
   };
   const Timer meddler = runtime.After(16ms, [this] { AddServer("duel"); });
   EXPECT_EQ(Ask(patch(R"([{"op":"add","path":"/spec/container","value":"x"}])")).status, 200);
-  EXPECT_EQ(Ask(patch(R"([{"op":"add","path":"/metadata/resourceVersion","value":"1"}])")).status, 409);
+  EXPECT_EQ(Ask(patch(R"([{"op":"add","path":"/metadata/resourceVersion","value":"1"}])")).status,
+            409);
   EXPECT_EQ(Ask(patch(R"([{"op":"remove","path":"/none"}])")).status, 422);
 }
 
@@ -157,7 +163,8 @@ TEST_F(AggregatedApi, WatchStreamsConvertedEventsAndEnds) {
   runtime.RunFor(1s);
   Remove(model::kGameServers, {"default", "duel"});
   runtime.RunFor(1s);
-  EXPECT_THAT(feed->Next().value_or(""), AllOf(HasSubstr("ADDED"), HasSubstr("stable.agones.dev/fleet")));
+  EXPECT_THAT(feed->Next().value_or(""),
+              AllOf(HasSubstr("ADDED"), HasSubstr("stable.agones.dev/fleet")));
   EXPECT_THAT(feed->Next().value_or(""), HasSubstr("DELETED"));
   EXPECT_FALSE(feed->ended());
   runtime.RunFor(4s);
@@ -218,7 +225,8 @@ TEST_F(AggregatedApi, HooksGateReadiness) {
 TEST_F(AggregatedApi, ReviewThatFailsAllowsNothingButDiscovery) {
   EXPECT_THAT(Refusal(fakes::Aggregator::Vouch(Make("POST " + kGsa, "{}"), "bo", {})),
               HasSubstr("503 cannot ask whether"));
-  EXPECT_EQ(Ask(fakes::Aggregator::Vouch(Make("GET /apis"), "system:kube-aggregator", {})).status, 200);
+  EXPECT_EQ(Ask(fakes::Aggregator::Vouch(Make("GET /apis"), "system:kube-aggregator", {})).status,
+            200);
 }
 
 TEST(Authorizer, AsksAboutTheWholeRequestAndRemembersForAWhile) {
@@ -228,7 +236,8 @@ TEST(Authorizer, AsksAboutTheWholeRequestAndRemembersForAWhile) {
   const apiserver::User user{"bo", "u1", {"staff"}, {{"scope", {"a"}}}};
   const apiserver::Route route = Must(apiserver::RouteOf({.method = "POST", .path = kGsa}));
   std::string answer;
-  const Handle review = authorizer.Review(user, route, [&](const auto& given) { answer = ErrorOf(given); });
+  const Handle review =
+      authorizer.Review(user, route, [&](const auto& given) { answer = ErrorOf(given); });
   EXPECT_EQ(api.requests.at(0).body["spec"],
             Yaml("{user: bo, uid: u1, groups: [staff], extra: {scope: [a]}, resourceAttributes: "
                  "{verb: create, group: allocation.agones.dev, version: v1, resource: "
@@ -242,18 +251,22 @@ TEST(Authorizer, AsksAboutTheWholeRequestAndRemembersForAWhile) {
 }
 
 TEST(ApiServerConfig, ReportsEveryProblemAtOnce) {
-  const apiserver::Config config{.endpoints = {{model::kGameServers, {"patch", "fly"}}}, .hooks = {{"idle"}}};
-  EXPECT_THAT(Split(ErrorOf(config.Complete()), '\n'),
-              ElementsAre(HasSubstr("Kubernetes API"), HasSubstr("no storage"), HasSubstr("no schema"),
-                          HasSubstr("unknown verb"), HasSubstr("cannot patch"), HasSubstr("idle")));
+  const apiserver::Config config{.endpoints = {{model::kGameServers, {"patch", "fly"}}},
+                                 .hooks = {{"idle"}}};
+  EXPECT_THAT(
+      Split(ErrorOf(config.Complete()), '\n'),
+      ElementsAre(HasSubstr("Kubernetes API"), HasSubstr("no storage"), HasSubstr("no schema"),
+                  HasSubstr("unknown verb"), HasSubstr("cannot patch"), HasSubstr("idle")));
 }
 
 TEST(VerifyClient, TakesOnlyWhatTheAuthoritySignedWhileItIsValid) {
   const Tls proxy = MakeTls("front-proxy");
   const Time now = std::chrono::system_clock::now() + 1s;
-  EXPECT_EQ(Must(VerifyClient(proxy.certificate, MakeTls("other").ca + proxy.ca, now)), "front-proxy");
+  EXPECT_EQ(Must(VerifyClient(proxy.certificate, MakeTls("other").ca + proxy.ca, now)),
+            "front-proxy");
   EXPECT_FALSE(VerifyClient(proxy.certificate, MakeTls("front-proxy").ca, now));
-  EXPECT_THAT(ErrorOf(VerifyClient(proxy.certificate, proxy.ca, now + 24h * 365 * 50)), HasSubstr("expired"));
+  EXPECT_THAT(ErrorOf(VerifyClient(proxy.certificate, proxy.ca, now + 24h * 365 * 50)),
+              HasSubstr("expired"));
   EXPECT_FALSE(VerifyClient("junk", proxy.ca, now));
 }
 

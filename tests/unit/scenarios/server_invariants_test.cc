@@ -75,8 +75,13 @@ TEST_F(ServerInvariants, CatchAReplyWithoutAWriteAndARefusalWithoutCause) {
   };
   EXPECT_THAT(answer(*scenarios::OneGrant(), "{state: Allocated, gameServerName: duel}"),
               testing::HasSubstr("no write of its own"));
-  const scenarios::Scene scene{world_.loop(), store, world_.proxies(), scenario_.controller.gateway,
-                               scenario_.controller.gameservers, nullptr, [] { return false; }};
+  const scenarios::Scene scene{world_.loop(),
+                               store,
+                               world_.proxies(),
+                               scenario_.controller.gateway,
+                               scenario_.controller.gameservers,
+                               nullptr,
+                               [] { return false; }};
   EXPECT_THAT(answer(*scenarios::HonestRefusal(scene), "{state: UnAllocated}"),
               testing::HasSubstr("default/duel was free"));
 }
