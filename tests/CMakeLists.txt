@@ -28,6 +28,10 @@ function(scrim_test name)
   set_target_properties(${name}_tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name}_tests PRIVATE scrim_tests_support GTest::gmock_main ${ARGN})
+  # Of a template's copies the linker keeps the first, which should be an optimized one.
+  target_link_options(${name}_tests PRIVATE
+    "LINKER:--whole-archive,$<TARGET_FILE:scrim_base>,$<TARGET_FILE:scrim_kube>"
+    "LINKER:$<TARGET_FILE:scrim_model>,$<TARGET_FILE:scrim_fakes>,--no-whole-archive")
   target_precompile_headers(${name}_tests REUSE_FROM scrim_test_pch)
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
     DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)

@@ -16,9 +16,9 @@ class Autopilot final : public Admission {
 
   kube::Reply Mutate(const kube::Resource& resource, Json object) override;
 
-  tl::expected<void, kube::Status> Validate(const kube::Resource& resource,
-                                            const Json& object) override {
-    return next_.Validate(resource, object);
+  tl::expected<void, kube::Status> Validate(const kube::Resource& resource, const Json& object,
+                                            const Json& old) override {
+    return next_.Validate(resource, object, old);
   }
 
  private:

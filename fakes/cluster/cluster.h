@@ -2,6 +2,7 @@
 
 #include "fakes/cluster/deployment_controller.h"
 #include "fakes/cluster/endpoints_controller.h"
+#include "fakes/cluster/event_expiry.h"
 #include "fakes/cluster/garbage_collector.h"
 #include "fakes/cluster/node_agents.h"
 #include "fakes/kube/fake_api.h"
@@ -13,6 +14,7 @@ struct Cluster : Pinned {
   Cluster(Env env, Kinds kinds, ContainerRuntime& containers)
       : server(env.runtime, std::move(kinds)),
         garbage(env, server),
+        events(env, server),
         deployments(env, server),
         endpoints(env, server),
         agents_api(env.runtime, server, "node-agents"),
@@ -20,6 +22,7 @@ struct Cluster : Pinned {
 
   ApiServer server;
   GarbageCollector garbage;
+  EventExpiry events;
   DeploymentController deployments;
   EndpointsController endpoints;
   FakeApi agents_api;

@@ -48,12 +48,12 @@ void GarbageCollector::OnChange(const Change& change) {
   }
   if (change.after != nullptr) {
     alive_[uid] = {change.kind, change.key};
-    deleted_.erase(uid);
+    deleted_.Erase(uid);
     by_namespace_.Add(change.key.ns, uid);
     for (const kube::Owner& owner : kube::OwnersOf(*change.after)) dependents_.Add(owner.uid, uid);
     return Enqueue(uid);
   }
-  deleted_.insert(uid);
+  if (!change.Is(kube::kEvents)) deleted_.Add(uid);
   if (const auto ns = actor_.store().Find(kube::kNamespaces, {.name = change.key.ns}))
     Enqueue(kube::UidOf(*ns));
   if (!change.Is(kube::kNodes)) return;
@@ -86,7 +86,7 @@ void GarbageCollector::FollowOwners(const Place& place, const Json& object) {
   bool kept_alive = false;
   for (const kube::Owner& owner : kube::OwnersOf(object)) {
     const kube::ObjectPtr found = Find(owner.uid);
-    if (deleted_.contains(owner.uid) || (found != nullptr && WaitsFor(*found, kForeground))) {
+    if (deleted_.Has(owner.uid) || (found != nullptr && WaitsFor(*found, kForeground))) {
       gone.insert(owner.uid);
     } else {
       kept_alive = true;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "fakes/cluster/actor.h"
+#include "fakes/runtime/recent.h"
 #include "kube/index.h"
 
 namespace scrim::fakes {
@@ -32,7 +33,7 @@ class GarbageCollector : Pinned {
 
   Actor actor_;
   std::map<std::string, Place> alive_;  // By uid, as are all of these.
-  std::set<std::string> deleted_;
+  Recent<std::string> deleted_;
   std::set<std::string> stranded_;  // Pods whose Node was deleted.
   kube::Index<std::string, std::string> dependents_;
   kube::Index<std::string, std::string> by_namespace_;

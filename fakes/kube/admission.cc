@@ -3,16 +3,23 @@
 #include "base/tls.h"
 #include "fakes/kube/statuses.h"
 #include "kube/patch.h"
-#include "model/game_server.h"
+#include "model/autoscaler.h"
 
 namespace scrim::fakes {
+
+bool Webhooks::ValidateUpdatesOf(const kube::Resource& resource) {
+  return resource.Is(model::kFleets) || resource.Is(model::kGameServerSets) ||
+         resource.Is(model::kAutoscalers);
+}
 
 kube::Reply Webhooks::Mutate(const kube::Resource& resource, Json object) {
   const bool passes_through =
       resource.Is(kube::kPods) &&
       StringAt(object, {"metadata", "labels", "agones.dev/port"}) == "autopilot-passthrough";
-  if (!passes_through && !resource.Is(model::kGameServers)) return object;
-  ASSIGN_OR_RETURN(const Json response, Review("/mutate", resource, object));
+  if (!passes_through && !resource.Is(model::kGameServers) && !resource.Is(model::kFleets) &&
+      !resource.Is(model::kAutoscalers))
+    return object;
+  ASSIGN_OR_RETURN(const Json response, Review("/mutate", resource, object, Json()));
   if (StringAt(response, {"patch"}).empty()) return object;
   Result<Json> patched =
       DecodeBase64(StringAt(response, {"patch"}))
@@ -24,21 +31,23 @@ kube::Reply Webhooks::Mutate(const kube::Resource& resource, Json object) {
 }
 
 tl::expected<void, kube::Status> Webhooks::Validate(const kube::Resource& resource,
-                                                    const Json& object) {
-  if (resource.Is(model::kGameServers)) {
-    RETURN_IF_ERROR(Review("/validate", resource, object));
+                                                    const Json& object, const Json& old) {
+  if (ValidateUpdatesOf(resource) || (old.is_null() && resource.Is(model::kGameServers))) {
+    RETURN_IF_ERROR(Review("/validate", resource, object, old));
   }
   return {};
 }
 
-kube::Reply Webhooks::Review(const char* path, const kube::Resource& resource, const Json& object) {
+kube::Reply Webhooks::Review(const char* path, const kube::Resource& resource, const Json& object,
+                             const Json& old) {
   Json review = {{"apiVersion", "admission.k8s.io/v1"}, {"kind", "AdmissionReview"}};
   review["request"] = {
       {"uid", "review"},
-      {"operation", "CREATE"},
+      {"operation", old.is_null() ? "CREATE" : "UPDATE"},
       {"resource",
        {{"group", resource.group}, {"version", resource.version}, {"resource", resource.plural}}},
-      {"object", object}};
+      {"object", object},
+      {"oldObject", old}};
   const std::optional<http::Response> answer =
       send_({.method = "POST", .path = path, .body = Dump(review)});
   if (!answer || answer->status != 200)

@@ -8,15 +8,17 @@
 
 namespace scrim::fakes {
 
-/// What an API server does to a new object before it stores it.
+/// What an API server does to an object before it stores it.
 class Admission : Pinned {
  public:
   virtual ~Admission() = default;
 
-  /// Runs before the object has a generated name, and before its schema is checked.
+  /// Runs on a new object, before it has a generated name, and before its schema is checked.
   virtual kube::Reply Mutate(const kube::Resource& resource, Json object) = 0;
+
+  /// `old` is null for a new one. Writes to subresources are not shown.
   virtual tl::expected<void, kube::Status> Validate(const kube::Resource& resource,
-                                                    const Json& object) = 0;
+                                                    const Json& object, const Json& old) = 0;
 };
 
 /// Calls Scrim's webhooks with AdmissionReviews, for what docs/gameservers.md registers them for. A
@@ -28,12 +30,15 @@ class Webhooks final : public Admission {
 
   explicit Webhooks(Send send) : send_(std::move(send)) {}
 
+  static bool ValidateUpdatesOf(const kube::Resource& resource);
+
   kube::Reply Mutate(const kube::Resource& resource, Json object) override;
-  tl::expected<void, kube::Status> Validate(const kube::Resource& resource,
-                                            const Json& object) override;
+  tl::expected<void, kube::Status> Validate(const kube::Resource& resource, const Json& object,
+                                            const Json& old) override;
 
  private:
-  kube::Reply Review(const char* path, const kube::Resource& resource, const Json& object);
+  kube::Reply Review(const char* path, const kube::Resource& resource, const Json& object,
+                     const Json& old);
 
   Send send_;
 };

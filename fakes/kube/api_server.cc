@@ -1,6 +1,7 @@
 #include "fakes/kube/api_server.h"
 
 #include "base/hash.h"
+#include "fakes/kube/quota.h"
 #include "fakes/kube/reads.h"
 #include "fakes/kube/schema.h"
 #include "fakes/kube/statuses.h"
@@ -32,6 +33,7 @@ tl::expected<void, kube::Status> CheckBody(const Kind& kind, const Json& object,
 
 bool Serves(const Kind& kind, const std::string& subresource) {
   return subresource.empty() || (subresource == "status" && kind.status_subresource) ||
+         (subresource == "scale" && kind.scalable) ||
          (subresource == "binding" && kind.resource.Is(kube::kPods)) ||
          (subresource == "finalize" && kind.resource.Is(kube::kNamespaces));
 }
@@ -75,6 +77,17 @@ bool Lingers(const Kind& kind, const Json& object) {
          (kind.resource.Is(kube::kNamespaces) && !At(object, {"spec", "finalizers"}).empty());
 }
 
+Json ScaleOf(const Json& object) {
+  Json scale = kube::NewObject({"autoscaling", "v1", "scales", "Scale"}, kube::KeyOf(object));
+  for (const char* field : {"uid", "resourceVersion"})
+    CopyField(object["metadata"], scale["metadata"], field);
+  for (const char* part : {"spec", "status"}) {
+    const Json& replicas = At(object, {part, "replicas"});
+    scale[part]["replicas"] = replicas.is_null() ? Json(0) : replicas;
+  }
+  return scale;
+}
+
 std::int64_t GraceSeconds(const Kind& kind, const Json& object, const Json& options) {
   const std::string& phase = StringAt(object, {"status", "phase"});
   const bool runs =
@@ -114,6 +127,7 @@ Reply ApiServer::Serve(const kube::Request& request, const std::string& user) {
   if ((request.verb == Verb::kCreate) != (request.subresource == "binding")) {
     return Refuse(405, "MethodNotAllowed", "this subresource does not take this verb");
   }
+  if (request.subresource == "scale") return Scale(call, *old);
   switch (request.verb) {
     case Verb::kCreate:
       return Bind(call, *old);
@@ -167,8 +181,9 @@ Reply ApiServer::Create(const Call& call) {
   if (const auto valid = Validate(call.kind, object, nullptr); !valid)
     return Invalid(resource, key.name, valid.error().message);
   if (admission_ != nullptr) {
-    RETURN_IF_ERROR(admission_->Validate(resource, object));
+    RETURN_IF_ERROR(admission_->Validate(resource, object, Json()));
   }
+  RETURN_IF_ERROR(CheckQuotas(store_, resource, key));
   if (store_.Find(resource, key) != nullptr) {
     return Refuse(kube::Status::kConflict, "AlreadyExists",
                   fmt::format("{} \"{}\" already exists", resource.Name(), key.name));
@@ -220,7 +235,25 @@ Reply ApiServer::Update(const Call& call, const Json& old, Json object) {
   if (const auto valid = Validate(call.kind, object, &old); !valid)
     return Invalid(resource, name, valid.error().message);
   if (StartsGeneration(call.kind, old, object)) AddGeneration(call.kind, object);
+  if (admission_ != nullptr && call.request.subresource.empty()) {
+    RETURN_IF_ERROR(admission_->Validate(resource, object, old));
+  }
   return Commit(call, old, std::move(object));
+}
+
+Reply ApiServer::Scale(const Call& call, const Json& old) {
+  const Verb verb = call.request.verb;
+  if (verb == Verb::kGet) return ScaleOf(old);
+  if (verb != Verb::kUpdate && verb != Verb::kMergePatch)
+    return Refuse(405, "MethodNotAllowed", "this subresource does not take this verb");
+  const Json scale = verb == Verb::kUpdate ? call.request.body
+                                           : kube::ApplyMergePatch(ScaleOf(old), call.request.body);
+  Json object = old;
+  object["spec"]["replicas"] =
+      At(scale, {"spec", "replicas"}).is_null() ? Json(0) : scale["spec"]["replicas"];
+  if (!kube::VersionOf(scale).empty())
+    object["metadata"]["resourceVersion"] = kube::VersionOf(scale);
+  return Update(call, old, std::move(object)).map(ScaleOf);
 }
 
 Reply ApiServer::Bind(const Call& call, Json pod) {

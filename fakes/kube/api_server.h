@@ -23,7 +23,7 @@ class ApiServer : Pinned {
   /// resourceVersion and any defaults that it lacks. It must have passed CheckShape.
   void Restore(Json object, const std::string& user);
 
-  /// New objects go through it from now on. It must live as long as any are made.
+  /// Writes go through it from now on. It must live as long as any are made.
   void SetAdmission(Admission& admission) { admission_ = &admission; }
 
   ObjectStore& store() { return store_; }
@@ -41,6 +41,7 @@ class ApiServer : Pinned {
   kube::Reply Create(const Call& call);
   kube::Reply Patch(const Call& call, const Json& old);
   kube::Reply Update(const Call& call, const Json& old, Json object);
+  kube::Reply Scale(const Call& call, const Json& old);
   kube::Reply Bind(const Call& call, Json pod);
   kube::Reply Delete(const Call& call, const Json& old);
   kube::Reply Commit(const Call& call, const Json& old, Json object);

@@ -65,6 +65,7 @@ constexpr auto kBuiltIn = std::to_array<Row>({
 constexpr auto kAggregated = std::to_array<Row>({
     {"allocation.agones.dev/v1", "GameServerAllocation"},
     {"stable.agones.dev/v1alpha1", "GameServer"},
+    {"stable.agones.dev/v1alpha1", "Fleet"},
 });
 
 std::string PluralOf(const std::string& kind) {
@@ -95,6 +96,8 @@ Kind ReadDefinition(const Field& object) {
     if (!kind.resource.version.empty() && !version["storage"].Bool()) continue;
     kind.resource.version = version["name"].String();
     kind.status_subresource = version["subresources"]["status"].present();
+    kind.scalable =
+        version["subresources"]["scale"]["specReplicasPath"].String() == ".spec.replicas";
     kind.schema = version["schema"]["openAPIV3Schema"].json();
   }
   return kind;

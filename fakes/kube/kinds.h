@@ -13,6 +13,7 @@ struct Kind {
   kube::Resource resource;
   Strings short_names;
   bool status_subresource = false;
+  bool scalable = false;
   bool generation = false;
   bool custom = false;
   bool aggregated = false;  // Scrim's own API server has it, and the store does not.

@@ -9,17 +9,17 @@ namespace {
 /// Passes before a check that follows an action, so that a state about to change does not pass.
 constexpr Duration kSettleTime = 1s;
 
-/// `line` follows the steps.
-Attempt<> TakeSteps(Stage& stage, const Scenario& scenario, Trace& trace, int& line) {
+Attempt<> TakeSteps(Stage& stage, const Scenario& scenario, Trace& trace) {
+  stage.line = scenario.nodes.line;
   RETURN_IF_ERROR(Perform(stage, std::get<Apply>(scenario.nodes.action)));
   bool settled = false;
   for (const Step& step : scenario.steps) {
-    line = step.line;
-    trace.Note("step", {{"line", line}, {"step", step.verb}});
+    stage.line = step.line;
+    trace.Note("step", {{"line", step.line}, {"step", step.verb}});
     const auto take = [&]<typename Action>(const Action& action) -> Attempt<> {
       if constexpr (requires { action.timing; }) {
         if (!std::exchange(settled, true)) RETURN_IF_ERROR(stage.Wait(kSettleTime));
-        return stage.Check(line, action.timing, [&stage, &action] { return Probe(stage, action); });
+        return stage.Check(action.timing, [&stage, &action] { return Probe(stage, action); });
       } else {
         settled = false;
         return Perform(stage, action);
@@ -27,7 +27,7 @@ Attempt<> TakeSteps(Stage& stage, const Scenario& scenario, Trace& trace, int& l
     };
     RETURN_IF_ERROR(std::visit(take, step.action));
   }
-  RETURN_IF_ERROR(stage.FinishChecks());
+  RETURN_IF_ERROR(stage.Finish());
   stage.world().Settle();
   return stage.Wait(0s);
 }
@@ -36,8 +36,9 @@ Attempt<> TakeSteps(Stage& stage, const Scenario& scenario, Trace& trace, int& l
 
 RunResult RunIn(World& world, const Scenario& scenario, std::uint64_t seed, Trace& trace) {
   Stage stage(world);
-  RunResult result{.seed = seed, .line = scenario.nodes.line};
-  if (const Attempt<> taken = TakeSteps(stage, scenario, trace, result.line); !taken) {
+  const Attempt<> taken = TakeSteps(stage, scenario, trace);
+  RunResult result{.seed = seed, .line = stage.line, .reports = stage.Reports()};
+  if (!taken) {
     const Failure& failure = taken.error();
     result.verdict = failure.mistake ? Verdict::kMistake : Verdict::kFailed;
     result.message = failure.message;

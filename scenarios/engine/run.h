@@ -23,6 +23,7 @@ struct RunResult {
   std::string message;
   Strings last_changes;
   Strings guesses;
+  Strings reports;  // Of the loads, each in several lines.
   std::string trace;
 };
 

@@ -137,9 +137,18 @@ struct Allocate {
   std::optional<std::string> rejected;
 };
 
+struct Load {
+  kube::Request request;
+  double rate = 1;
+  Duration span{};
+  std::optional<Duration> match;
+  std::optional<int> max_refused;
+  bool background = false;
+};
+
 struct Step {
   using Action = std::variant<Apply, Patch, Delete, Advance, Expect, Request, Fault, RunLocality,
-                              CallSdk, Allocate>;
+                              CallSdk, Allocate, Load>;
 
   int line = 0;
   std::string verb;

@@ -98,7 +98,10 @@ void SimulatedWorld::AddInvariants() {
   referee_.Add(SoundPorts(scene));
   referee_.Add(PodOwnership(scene));
   referee_.Add(TrueEndpoint());
+  referee_.Add(FleetBounds(scene));
+  referee_.Add(CalmRestart(scene));
   referee_.Add(NothingStuck(scene));
+  referee_.Add(FleetsSettle(scene));
   referee_.Add(Quiet(scene));
   referee_.Add(Converged(scene));
 }
@@ -235,7 +238,7 @@ void SimulatedWorld::End(std::uint64_t fault) {
 
 void SimulatedWorld::Settle() {
   while (!active_faults_.empty()) End(active_faults_.begin()->first);
-  referee_.AwaitRest(runtime_);
+  referee_.AwaitRest(runtime_, [this] { Inject({Fault::Kind::kCrash, "controller"}); });
 }
 
 }  // namespace scrim::scenarios

@@ -11,8 +11,9 @@ Attempt<> Stage::Run(Time deadline, const std::function<bool()>& done) {
   while (true) {
     if (const auto& violation = world_.violation()) return Failed("{}", *violation);
     RETURN_IF_ERROR(PollChecks());
+    RETURN_IF_ERROR(AdvanceActivities());
     if (done() || loop.Now() >= deadline) return {};
-    Time until = deadline;
+    Time until = std::min(deadline, activity_due_.value_or(deadline));
     for (const PendingCheck& check : checks_) until = std::min(until, check.deadline);
     loop.RunOnce(until);
   }
@@ -54,14 +55,29 @@ Attempt<kube::Reply> Stage::Call(const kube::Request& request) {
   return Failed("the API stayed down for 1m: {}", answer.error().message);
 }
 
-Attempt<> Stage::Check(int line, const Timing& timing, Probe probe) {
+Attempt<> Stage::Check(const Timing& timing, Probe probe) {
   checks_.push_back({line, timing, world_.loop().Now() + timing.span, std::move(probe)});
   if (timing.background) return PollChecks();
   return WaitUntil([this] { return checks_.empty() || checks_.back().timing.background; });
 }
 
-Attempt<> Stage::FinishChecks() {
-  return WaitUntil([this] { return checks_.empty(); });
+Attempt<> Stage::AdvanceActivities() {
+  activity_due_.reset();
+  for (const auto& activity : activities_) {
+    ASSIGN_OR_RETURN(const std::optional<Time> due, activity->Advance());
+    if (due) activity_due_ = std::min(*due, activity_due_.value_or(*due));
+  }
+  return {};
+}
+
+Attempt<> Stage::Finish() {
+  return WaitUntil([this] { return checks_.empty() && !activity_due_; });
+}
+
+Strings Stage::Reports() const {
+  Strings reports;
+  for (const auto& activity : activities_) reports.push_back(activity->Report());
+  return reports;
 }
 
 void Stage::Bind(const std::string& variable, const kube::Resource& resource, kube::Key key) {

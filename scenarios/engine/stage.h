@@ -25,6 +25,19 @@ tl::unexpected<Failure> Failed(fmt::format_string<Args...> format, Args&&... arg
   return tl::unexpected(Failure{fmt::format(format, std::forward<Args>(args)...)});
 }
 
+/// Something that a step starts, and that goes on while later ones are taken.
+class Activity : Pinned {
+ public:
+  virtual ~Activity() = default;
+
+  /// Is called between the loop's tasks, and does what is due. Returns when that will next be so,
+  /// or nothing once it is over.
+  virtual Attempt<std::optional<Time>> Advance() = 0;
+
+  /// What the user is told of it, so far.
+  virtual std::string Report() const = 0;
+};
+
 /// What steps do their work with. Its calls block by running the world's loop, and all the while
 /// it keeps an eye on the invariants and on the checks that run in the background.
 class Stage : Pinned {
@@ -42,8 +55,14 @@ class Stage : Pinned {
   /// Sends a request as the user, again and again for up to a minute while the API is down.
   Attempt<kube::Reply> Call(const kube::Request& request);
 
-  Attempt<> Check(int line, const Timing& timing, Probe probe);
-  Attempt<> FinishChecks();
+  Attempt<> Check(const Timing& timing, Probe probe);
+  void Start(std::unique_ptr<Activity> activity) { activities_.push_back(std::move(activity)); }
+
+  /// Waits for the checks and activities in the background.
+  Attempt<> Finish();
+  Strings Reports() const;
+
+  int line = 0;  // Of the step that is being taken.
 
   void Bind(const std::string& variable, const kube::Resource& resource, kube::Key key);
 
@@ -62,9 +81,12 @@ class Stage : Pinned {
 
   Attempt<> Run(Time deadline, const std::function<bool()>& done);
   Attempt<> PollChecks();
+  Attempt<> AdvanceActivities();
 
   World& world_;
   std::list<PendingCheck> checks_;
+  std::vector<std::unique_ptr<Activity>> activities_;
+  std::optional<Time> activity_due_;  // Nothing if all are over.
   std::map<std::string, std::pair<kube::Resource, kube::Key>> bindings_;
 };
 

@@ -28,8 +28,7 @@ void FencedApi::Label(kube::Request& request, const Json& live) const {
     for (const auto& [name, value] : kube::LabelsOf(live))
       body["metadata"]["labels"][name] = nullptr;
   }
-  // A JSON patch that sets the labels has read them, ours among them.
-  label(body);
+  label(body);  // This leaves a JSON patch alone, which has read the labels if it sets them.
   if (request.resource.group == "apps" && At(body, {"spec", "template"}).is_object())
     label(body["spec"]["template"]);
 }

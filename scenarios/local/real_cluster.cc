@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "kube/leader_election.h"
+#include "model/fleet.h"
 #include "scenarios/local/blocking_call.h"
 #include "scenarios/local/cleanup.h"
 #include "scenarios/local/cluster_world.h"
@@ -37,7 +38,9 @@ std::optional<std::string> ReasonToSkip(const Step& step, bool has_controllers) 
   for (const auto& [resource, object] : apply->manifests) {
     if (!kube::UidOf(object).empty()) return "restores an object with a uid";
     const bool controlled = resource.Is(kube::kDeployments) || resource.Is(kube::kPods) ||
-                            resource.Is(kube::kEndpoints) || !kube::OwnersOf(object).empty();
+                            resource.Is(kube::kEndpoints) || resource.Is(kube::kQuotas) ||
+                            resource.plural == model::kFleets.plural ||
+                            resource.Is(model::kGameServerSets) || !kube::OwnersOf(object).empty();
     if (controlled && !has_controllers)
       return fmt::format("needs a kube-controller-manager for its {}", resource.kind);
   }

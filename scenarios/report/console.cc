@@ -21,6 +21,7 @@ std::string DescribeFailure(const Scenario& scenario, const RunResult& result,
   std::string text = fmt::format("{}:{}  at {}  seed {}\n  {}\n", scenario.file, result.line,
                                  FormatDuration(at), result.seed, result.message);
   if (result.verdict == Verdict::kMistake) return text;
+  text += Join(result.reports, "");
   if (!result.last_changes.empty())
     text += "  last changes:\n  " + Join(result.last_changes, "\n  ") + "\n";
   std::string where = cluster.kubeconfig.empty() ? fmt::format("--seed {}", result.seed)
@@ -72,6 +73,10 @@ void Console::EndScenario(const Scenario& scenario, const RunResult& last) {
     out_ << Paint("skip", kYellow) << " " << scenario.file << "  " << last.message << "\n";
   } else if (failures == 0) {
     out_ << Paint("ok", kGreen) << "   " << scenario.file << "\n";
+  }
+  if (failures == 0 && !last.reports.empty()) {
+    if (options_.runs_per_scenario > 1) out_ << fmt::format("  on seed {}:\n", last.seed);
+    out_ << Join(last.reports, "");
   }
   if (const Strings& guesses = last.guesses; !guesses.empty()) {
     out_ << fmt::format("  guessed {}{}\n", guesses[0],

@@ -10,8 +10,8 @@ namespace scrim::allocation {
 /// reply says which. Any number of replicas may run.
 class Allocator final : public kube::Api {
  public:
-  /// More than these at once get 429.
-  static constexpr std::size_t kMaxPending = 2000;
+  /// More than these at once get 429, which leaves connections for the webhooks.
+  static constexpr std::size_t kMaxPending = 500;
 
   /// The arguments outlive it.
   Allocator(Env env, kube::Api& api, const model::FeatureGates& gates)

@@ -14,6 +14,8 @@ using kube::Status;
 /// How long a server that the client has seen to be Ready may take to reach our cache.
 constexpr Duration kCacheGrace = 100ms;
 
+constexpr Duration kWriteTime = 2s;
+
 /// For this long after a lost race, replicas spread out over equally good servers.
 constexpr Duration kRaceMemory = 5s;
 
@@ -29,6 +31,7 @@ Attempt::Attempt(Shared& shared, Order order, bool dry_run, Done done)
       dry_run_(dry_run),
       done_(std::move(done)),
       token_(order_.key.empty() ? Hex(shared.env.runtime.Random()) : TokenOfKey(order_.key)),
+      last_call_(shared.env.runtime.Now() + kDeadline - kWriteTime),
       pending_(shared.env.runtime.After(0s, [this] { Begin(); })),
       deadline_(shared.env.runtime.After(kDeadline, [this] { OnDeadline(); })) {}
 
@@ -37,13 +40,13 @@ Attempt::~Attempt() {
   LetGo();
   if (!active_) return;
   shared_.active.erase({order_.ns, token_});
-  shared_.released.Emit();
+  shared_.deactivated.Emit();
 }
 
 void Attempt::Begin() {
   if (order_.key.empty()) return Choose();
   active_ = shared_.active.insert({order_.ns, token_}).second;
-  if (!active_) return Park(&Attempt::Begin);
+  if (!active_) return Park(shared_.deactivated, &Attempt::Begin);
   LookForKey();
 }
 
@@ -70,9 +73,16 @@ void Attempt::Choose() {
   // own.
   const bool racing = shared_.last_race && runtime.Now() < *shared_.last_race + kRaceMemory;
   const bool spread = order_.scheduling == model::Scheduling::kDistributed;
+  const bool by_lot = spread || (racing && !order_.TakesAllocated());
+  if (runtime.Now() > last_call_)
+    return contended_ ? Finish(Verdict{Verdict::State::kContention}) : OnDeadline();
+  // The lots follow from the token, so that two tries with one key tend to meet on one server.
   const Pool::Choice choice =
-      shared_.pool.Choose(order_, spread || (racing && !order_.TakesAllocated()));
-  if (choice.worth_waiting) return Park(&Attempt::Choose);
+      shared_.pool.Choose(order_, by_lot ? std::optional(Hash(token_)) : std::nullopt);
+  if (choice.wait_for != nullptr) {
+    contended_ = true;
+    return Park(*choice.wait_for, &Attempt::Choose);
+  }
   if (choice.server == nullptr) {
     if (std::exchange(missed_, true)) return Finish(Verdict());
     pending_ = runtime.After(kCacheGrace, [this] { Choose(); });
@@ -80,15 +90,15 @@ void Attempt::Choose() {
   }
   if (IsGranted(*choice.server, token_)) return Win(*choice.server);
   after_ = *choice.server;
-  missing_ = Grant(order_, token_, runtime.Now(), after_);
+  warnings_ = Grant(order_, token_, runtime.Now(), after_);
   if (dry_run_) return Win(after_);
   before_ = *choice.server;
   shared_.pool.Hold(*before_, after_);
   Write();
 }
 
-void Attempt::Park(void (Attempt::*resume)()) {
-  pending_ = shared_.released.Subscribe([this, resume] {
+void Attempt::Park(Signal<>& until, void (Attempt::*resume)()) {
+  pending_ = until.Subscribe([this, resume] {
     pending_ = shared_.env.runtime.After(0s, [this, resume] { (this->*resume)(); });
   });
 }
@@ -109,6 +119,7 @@ void Attempt::OnWritten(const Reply& reply) {
     return Finish(tl::unexpected(Status{.message = "the server runs with --dry-run"}));
   if (status.code != Status::kConflict && status.code != Status::kNotFound)
     return RetryLater(status, &Attempt::ReadBack);
+  contended_ = true;
   shared_.last_race = shared_.env.runtime.Now();
   ReadBack();
 }
@@ -122,7 +133,9 @@ void Attempt::OnReadBack(const Reply& reply) {
   if (!reply && reply.error().code != Status::kNotFound)
     return RetryLater(reply.error(), &Attempt::ReadBack);
   model::GameServer live = ServerIn(reply.value_or(Json()));
-  if (live.meta.resource_version == before_->meta.resource_version) return Write();
+  if (live.meta.resource_version == before_->meta.resource_version)
+    return RetryLater(failure_.value_or(Status{.message = "the write does not go through"}),
+                      &Attempt::Write);
   failure_.reset();
   if (live.meta.uid == before_->meta.uid) {
     shared_.servers.Learn(*reply);
@@ -150,20 +163,17 @@ void Attempt::LetGo() {
   if (!before_) return;
   shared_.pool.Release(before_->meta.key);
   before_.reset();
-  shared_.released.Emit();
 }
 
 void Attempt::Win(model::GameServer server) {
-  if (before_ && !missing_.empty()) {
-    shared_.events.Post(
-        model::kGameServers, server.meta,
-        {"ActionFailed", "An allocation acted on what the server lacks: " + Join(missing_)});
+  if (before_) {
+    for (const kube::Notice& warning : warnings_)
+      shared_.events.Post(model::kGameServers, server.meta, warning);
   }
   Finish(Verdict{Verdict::State::kAllocated, std::move(server), token_});
 }
 
 void Attempt::OnDeadline() {
-  if (!before_ && !failure_) return Finish(Verdict{Verdict::State::kContention});
   Finish(tl::unexpected(Status{
       504, "Timeout",
       fmt::format("{}{}", failure_ ? failure_->message : "Kubernetes's API did not answer in time",

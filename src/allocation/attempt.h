@@ -28,7 +28,7 @@ class Attempt : Pinned {
         : env(its_env),
           api(its_api),
           servers(its_servers),
-          pool(env.runtime, servers, nodes),
+          pool(servers, nodes),
           events(env, api, "gameserver-allocator") {}
 
     Env env;
@@ -36,8 +36,8 @@ class Attempt : Pinned {
     kube::Informer<model::GameServer>& servers;
     Pool pool;
     kube::EventRecorder events;
-    Signal<> released;           // A held server is let go.
     std::set<kube::Key> active;  // The namespaces and tokens that are being worked on.
+    Signal<> deactivated;
     std::optional<Time> last_race;
   };
 
@@ -51,7 +51,7 @@ class Attempt : Pinned {
   void Begin();
   void LookForKey();
   void Choose();
-  void Park(void (Attempt::*resume)());
+  void Park(Signal<>& until, void (Attempt::*resume)());
   void Write();
   void OnWritten(const kube::Reply& reply);
   void ReadBack();
@@ -69,9 +69,11 @@ class Attempt : Pinned {
   std::string token_;
   bool active_ = false;
   bool missed_ = false;
+  bool contended_ = false;
+  Time last_call_;  // A write that began later might not be answered in time.
   std::optional<model::GameServer> before_;  // The server that is held.
   model::GameServer after_;
-  Strings missing_;
+  std::vector<kube::Notice> warnings_;
   std::optional<kube::Status> failure_;  // Of the API, if it has not answered since.
   Backoff backoff_{10ms, 1s};
   Handle pending_;

@@ -31,17 +31,17 @@ void AddToken(const Order& order, const std::string& token, Strings tokens,
     tokens.erase(tokens.begin());
   }
   tokens.push_back(token);
-  server.annotations[kGrantsAnnotation] = Join(tokens, ",");
+  server.annotations[model::kGrantsAnnotation] = Join(tokens, ",");
   if (!order.key.empty()) server.labels[LabelOfToken(token)] = "";
 }
 
 }  // namespace
 
 std::string TokenOfKey(const std::string& key) { return Hex(Hash(key)); }
-std::string LabelOfToken(const std::string& token) { return "grant.scrim.dev/" + token; }
+std::string LabelOfToken(const std::string& token) { return model::kGrantLabelPrefix + token; }
 
 Strings TokensOf(const model::GameServer& server) {
-  Strings tokens = Split(ValueOf(server.annotations, kGrantsAnnotation), ',');
+  Strings tokens = Split(ValueOf(server.annotations, model::kGrantsAnnotation), ',');
   std::erase(tokens, "");
   return tokens;
 }
@@ -51,7 +51,8 @@ bool IsGranted(const model::GameServer& server, const std::string& token) {
          std::ranges::count(TokensOf(server), token) > 0;
 }
 
-Strings Grant(const Order& order, const std::string& token, Time now, model::GameServer& server) {
+std::vector<kube::Notice> Grant(const Order& order, const std::string& token, Time now,
+                                model::GameServer& server) {
   Strings tokens = TokensOf(server);
   // The sidecar tells allocations apart by this, and replicas' clocks may agree.
   if (ValueOf(server.annotations, model::kLastAllocatedAnnotation) == FormatMicroTime(now))
@@ -61,18 +62,20 @@ Strings Grant(const Order& order, const std::string& token, Time now, model::Gam
   AddToken(order, token, std::move(tokens), server);
   server.status.state = model::State::kAllocated;
 
-  Strings missing;
+  std::vector<kube::Notice> missing;
   const auto act = [&missing](const auto& actions, auto& targets, const char* noun) {
     for (const auto& [name, action] : actions) {
       if (const auto target = targets.find(name); target != targets.end()) {
         Act(action, target->second);
       } else {
-        missing.push_back(fmt::format("{} {}", noun, Quote(name)));
+        missing.push_back(
+            {fmt::format("{}ActionError", noun),
+             fmt::format("An allocation acted on {}, which the server lacks", Quote(name))});
       }
     }
   };
-  act(order.counters, server.status.counters, "counter");
-  act(order.lists, server.status.lists, "list");
+  act(order.counters, server.status.counters, "Counter");
+  act(order.lists, server.status.lists, "List");
   return missing;
 }
 

@@ -1,5 +1,10 @@
 #include "allocation/pool.h"
 
+#include <cmath>
+
+#include "allocation/grant.h"
+#include "base/hash.h"
+
 namespace scrim::allocation {
 namespace {
 
@@ -10,18 +15,21 @@ using model::State;
 struct Rank {
   std::pair<int, int> emptiness;  // Of its node; the same for all unless they are Packed.
   model::Standing standing;
-  std::uint64_t chance = 0;
+  double chance = 0;
   std::string_view name;
 
   auto operator<=>(const Rank&) const = default;
 };
 
+/// Is the smallest of all nodes' as often as the node's share of the servers says.
+double Weighted(std::uint64_t lot, std::size_t servers) {
+  return -std::log(std::ldexp(static_cast<double>(lot) + 1, -64)) / static_cast<double>(servers);
+}
+
 }  // namespace
 
-Pool::Pool(Runtime& runtime, kube::Informer<GameServer>& servers,
-           const kube::Informer<model::Node>& nodes)
-    : runtime_(runtime),
-      servers_(servers),
+Pool::Pool(kube::Informer<GameServer>& servers, const kube::Informer<model::Node>& nodes)
+    : servers_(servers),
       nodes_(nodes),
       changes_(servers.OnChange([this](const GameServer* before, const GameServer* after) {
         if (before != nullptr && forgotten_.erase(before->meta.key) == 0) File(*before, -1);
@@ -55,12 +63,14 @@ void Pool::Count(const GameServer& server, int change) {
 
 // It counts as allocated at once, so that a burst is packed as well as a sequence would be.
 void Pool::Hold(const GameServer& before, const GameServer& after) {
-  held_[before.meta.key] = {before, after};
+  held_[before.meta.key] = {before, after, after};
   Count(after, 1);
 }
 
 void Pool::Release(const kube::Key& key) {
-  if (const auto held = held_.extract(key)) Count(held.mapped().after, -1);
+  const auto held = held_.extract(key);
+  Count(held.mapped().after, -1);
+  held.mapped().released.Emit();
 }
 
 void Pool::Forget(const kube::Meta& server) {
@@ -69,17 +79,21 @@ void Pool::Forget(const kube::Meta& server) {
     File(*cached, -1);
 }
 
-Pool::Choice Pool::Choose(const Order& order, bool at_random) const {
+Pool::Choice Pool::Choose(const Order& order, std::optional<std::uint64_t> seed) {
   for (const ServerSelector& selector : order.selectors) {
-    if (const GameServer* best = Best(order, selector, at_random)) return {best};
-    // A server that is being filled has room again in a moment, and beats a later selector's.
-    if (std::ranges::any_of(held_, [&](const auto& held) {
-          return held.first.ns == order.ns && selector.Matches(held.second.after);
-        }))
-      return {.worth_waiting = true};
+    if (const GameServer* best = Best(order, selector, seed)) return {best};
+    // A server that is being filled can be had in a moment, and beats a later selector's.
+    for (auto& [key, held] : held_) {
+      if (key.ns != order.ns || !selector.Matches(held.promised)) continue;
+      Grant(order, "promised", Time(), held.promised);
+      return {.wait_for = &held.released};
+    }
   }
-  return {.worth_waiting = std::ranges::any_of(
-              held_, [&order](const auto& held) { return order.Matches(held.second.before); })};
+  for (auto& [key, held] : held_) {
+    if (order.Matches(held.before) || order.Matches(held.after))
+      return {.wait_for = &held.released};
+  }
+  return {};
 }
 
 /// The one with the fewest nodes of those that hold every match; null if there can be no match.
@@ -100,25 +114,26 @@ const Pool::Shelf* Pool::ShelfFor(const std::string& ns, const ServerSelector& s
 }
 
 const GameServer* Pool::Best(const Order& order, const ServerSelector& selector,
-                             bool at_random) const {
+                             std::optional<std::uint64_t> seed) const {
   const Shelf* shelf = ShelfFor(order.ns, selector);
   if (shelf == nullptr) return nullptr;
   const GameServer* best = nullptr;
   Rank best_rank;
   for (const auto& [node, servers] : *shelf) {
-    Rank rank{.chance = at_random ? runtime_.Random() : 0};
+    const std::uint64_t lot = seed ? Hash(node, *seed) : 0;
+    Rank rank{.chance = seed ? Weighted(lot, servers.size()) : 0};
     if (order.scheduling == model::Scheduling::kPacked)
       rank.emptiness = {-tallies_.at(node).allocated, -tallies_.at(node).ready};
     // As it stands, the rank is a bound for each of the node's servers.
     if ((best != nullptr && best_rank < rank) || !IsUsable(node)) continue;
 
-    auto entry = std::next(servers.begin(), rank.chance % servers.size());
+    auto entry = std::next(servers.begin(), lot % servers.size());
     for (std::size_t left = servers.size(); left > 0; --left, ++entry) {
       if (entry == servers.end()) entry = servers.begin();
       const GameServer& server = *entry->second;
       if (!selector.Matches(server) || held_.contains(server.meta.key)) continue;
       rank.standing = model::StandingOf(server, order.priorities);
-      if (!at_random) rank.name = entry->first;
+      if (!seed) rank.name = entry->first;
       if (best == nullptr || rank < best_rank) {
         best = &server;
         best_rank = rank;

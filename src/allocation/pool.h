@@ -1,7 +1,6 @@
 #pragma once
 
 #include "allocation/order.h"
-#include "base/runtime.h"
 #include "kube/informer.h"
 
 namespace scrim::allocation {
@@ -11,16 +10,15 @@ class Pool : Pinned {
  public:
   struct Choice {
     const model::GameServer* server = nullptr;  // Good until the cache changes.
-    /// With no server: whether a write that is under way may yet leave one.
-    bool worth_waiting = false;
+    /// With no server: the end of a write that is under way, which may yet leave one.
+    Signal<>* wait_for = nullptr;
   };
 
   /// The caches outlive it.
-  Pool(Runtime& runtime, kube::Informer<model::GameServer>& servers,
-       const kube::Informer<model::Node>& nodes);
+  Pool(kube::Informer<model::GameServer>& servers, const kube::Informer<model::Node>& nodes);
 
-  /// Equally good servers go by name, or with `at_random` by chance.
-  Choice Choose(const Order& order, bool at_random) const;
+  /// Equally good servers go by name, or with a `seed` by lot. The same seed draws the same lots.
+  Choice Choose(const Order& order, std::optional<std::uint64_t> seed);
 
   /// Keeps a server from being chosen while it is being changed to `after`.
   void Hold(const model::GameServer& before, const model::GameServer& after);
@@ -42,16 +40,17 @@ class Pool : Pinned {
   struct Held {
     model::GameServer before;
     model::GameServer after;
+    model::GameServer promised;  // As it will be when those who wait for it have had their turns.
+    Signal<> released;
   };
 
   void File(const model::GameServer& server, int change);
   void Count(const model::GameServer& server, int change);
   const Shelf* ShelfFor(const std::string& ns, const ServerSelector& selector) const;
   const model::GameServer* Best(const Order& order, const ServerSelector& selector,
-                                bool at_random) const;
+                                std::optional<std::uint64_t> seed) const;
   bool IsUsable(const std::string& node) const;
 
-  Runtime& runtime_;
   const kube::Informer<model::GameServer>& servers_;
   const kube::Informer<model::Node>& nodes_;
   std::map<ShelfName, Shelf> shelves_;

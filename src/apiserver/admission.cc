@@ -30,16 +30,19 @@ Json Admission::Review(bool mutating, const Json& request) const {
     return candidate.resource.Is({.group = StringAt(request, {"resource", "group"}),
                                   .plural = StringAt(request, {"resource", "resource"})});
   });
-  if (hook == hooks_.end() || StringAt(request, {"operation"}) != "CREATE" ||
+  const Json& old = At(request, {"oldObject"});
+  const bool creates = StringAt(request, {"operation"}) == "CREATE";
+  // An object that is stored must be able to lose its finalizers, even if it would be refused now.
+  if (hook == hooks_.end() || (!creates && At(old, {"spec"}) == At(object, {"spec"})) ||
       !StringAt(request, {"subResource"}).empty() || !object.is_object())
     return response;
-  if (mutating && hook->mutate) {
+  if (mutating && creates && hook->mutate) {
     Json mutated = object;
     hook->mutate(mutated);
     response["patchType"] = "JSONPatch";
     response["patch"] = EncodeBase64(Dump(Json::diff(object, mutated)));
   } else if (!mutating && hook->validate) {
-    const kube::Violations violations = hook->validate(object);
+    const kube::Violations violations = hook->validate(object, old);
     if (violations.empty()) return response;
     response["allowed"] = false;
     response["status"] = kube::StatusObject(

@@ -8,17 +8,18 @@
 
 namespace scrim::apiserver {
 
-/// What is done to new objects of one kind. Either function may be missing.
+/// What is done to objects of one kind. Either function may be missing.
 struct AdmissionHook {
   kube::Resource resource;
 
-  /// Runs before the schema is checked, so the object may have any shape.
+  /// Runs on a new object, before the schema is checked, so the object may have any shape.
   std::function<void(Json& object)> mutate;
-  std::function<kube::Violations(const Json& object)> validate;
+  /// Runs on a new object, with a null `old`, and on each update that changes the spec.
+  std::function<kube::Violations(const Json& object, const Json& old)> validate;
 };
 
-/// Answers the AdmissionReviews that are posted to `/mutate` and `/validate`. What has no hook, and
-/// any operation but a creation, is allowed as it is.
+/// Answers the AdmissionReviews that are posted to `/mutate` and `/validate`. What has no hook is
+/// allowed as it is.
 class Admission final : public http::Handler {
  public:
   explicit Admission(std::vector<AdmissionHook> hooks) : hooks_(std::move(hooks)) {}

@@ -40,6 +40,11 @@ void Metrics::Set(const Gauge& gauge, double value, const Labels& labels) {
   family->Add(labels).Set(value);
 }
 
+void Metrics::Remove(const Gauge& gauge, const Labels& labels) {
+  if (const auto family = families_->gauges.find(gauge.name); family != families_->gauges.end())
+    family->second->Remove(&family->second->Add(labels));
+}
+
 void Metrics::Observe(const Histogram& histogram, double value, const Labels& labels) {
   auto*& family = families_->histograms[histogram.name];
   if (family == nullptr)

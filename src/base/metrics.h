@@ -37,6 +37,7 @@ class Metrics : Pinned {
   /// Adding 0 makes a series appear before its first event.
   void Add(const Counter& counter, const Labels& labels = {}, double amount = 1);
   void Set(const Gauge& gauge, double value, const Labels& labels = {});
+  void Remove(const Gauge& gauge, const Labels& labels);
   void Observe(const Histogram& histogram, double value, const Labels& labels = {});
 
   /// Everything, in the text exposition format.

@@ -82,6 +82,8 @@ Action Follow(const Situation& situation, const CloudProduct& product) {
 Update MoveTo(model::GameServer server, State state, std::string why, Time now) {
   using Type = kube::Notice::Type;
   server.status.state = state;
+  if (state == State::kReady) server.ForgetGrants();  // Agones's sidecar would not have.
+  if (IsFinal(state)) server.annotations[model::kEndedAnnotation] = why;
   if (state == State::kError) server.annotations[model::kErroredAtAnnotation] = FormatTime(now);
   const Type type =
       state == State::kUnhealthy || state == State::kError ? Type::kWarning : Type::kNormal;

@@ -34,6 +34,12 @@ class Informer : Pinned {
   Handle OnSync(Task task) { return synced_.Subscribe(std::move(task)); }
   bool synced() const { return unsynced_ == 0; }
 
+  /// Whether the watch has come as far as this version.
+  bool HasSeen(const std::string& version) const {
+    return std::ranges::none_of(
+        feeds_, [&](const auto& feed) { return IsNewer(version, feed->version()); });
+  }
+
   /// The pointer is good until that object changes.
   const T* Find(const Key& key) const {
     const auto found = objects_.find(key);
@@ -63,6 +69,8 @@ class Informer : Pinned {
           ns_(scope.ns),
           kind_(scope.resource.kind),
           watcher_(env, api, scope, *this) {}
+
+    const std::string& version() const { return watcher_.version(); }
 
     void OnListStart() override { listed_.clear(); }
 

@@ -34,6 +34,14 @@ std::vector<Owner> OwnersOf(const Json& object) {
   return owners;
 }
 
+std::optional<Owner> ControllerOf(const Json& object, const Resource& kind) {
+  for (const Json& owner : At(object, {"metadata", "ownerReferences"})) {
+    if (StringAt(owner, {"kind"}) == kind.kind && At(owner, {"controller"}) == true)
+      return Owner{kind.kind, StringAt(owner, {"name"}), StringAt(owner, {"uid"})};
+  }
+  return std::nullopt;
+}
+
 bool IsDeleting(const Json& object) {
   return !At(object, {"metadata", "deletionTimestamp"}).is_null();
 }

@@ -34,6 +34,8 @@ const std::string& UidOf(const Json& object);
 const std::string& VersionOf(const Json& object);
 StringMap LabelsOf(const Json& object);
 std::vector<Owner> OwnersOf(const Json& object);
+/// The owner that controls it, if that is of this kind.
+std::optional<Owner> ControllerOf(const Json& object, const Resource& kind);
 bool IsDeleting(const Json& object);
 
 /// Whether one version of an object is later than another. An API server counts them up.

@@ -33,6 +33,7 @@ inline const Resource kMutatingWebhooks{"admissionregistration.k8s.io", "v1",
 inline const Resource kNamespaces{"", "v1", "namespaces", "Namespace", false};
 inline const Resource kNodes{"", "v1", "nodes", "Node", false};
 inline const Resource kPods{"", "v1", "pods", "Pod"};
+inline const Resource kQuotas{"", "v1", "resourcequotas", "ResourceQuota"};
 inline const Resource kServiceAccounts{"", "v1", "serviceaccounts", "ServiceAccount"};
 inline const Resource kServices{"", "v1", "services", "Service"};
 

@@ -39,6 +39,9 @@ class Watcher : Pinned {
 
   Watcher(Env env, Api& api, Scope scope, Observer& observer);
 
+  /// Every change up to this one has been delivered.
+  const std::string& version() const { return version_; }
+
  private:
   void ListPage(std::string continue_token);
   void OnPage(bool first, const Reply& reply);

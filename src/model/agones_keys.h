@@ -8,12 +8,19 @@ namespace scrim::model {
 inline constexpr const char* kFinalizer = "agones.dev/controller";
 inline constexpr const char* kOldFinalizer = "agones.dev";
 inline constexpr const char* kFleetLabel = "agones.dev/fleet";
+inline constexpr const char* kSetLabel = "agones.dev/gameserverset";
 inline constexpr const char* kDevAddressAnnotation = "agones.dev/dev-address";
 inline constexpr const char* kErroredAtAnnotation = "agones.dev/errored-at";
 
 /// When it was last allocated. Each allocation writes a new value, which tells it from the last.
 inline constexpr const char* kLastAllocatedAnnotation = "agones.dev/last-allocated";
 
+/// Ours: the tokens of its latest allocations in this match, and a label for each that had a key.
+inline constexpr const char* kGrantsAnnotation = "scrim.dev/grants";
+inline constexpr const char* kGrantLabelPrefix = "grant.scrim.dev/";
+/// Ours: why the controller ended it, and what that says after a scale-down or rollout.
+inline constexpr const char* kEndedAnnotation = "scrim.dev/ended-because";
+inline constexpr const char* kDismissed = "Its set no longer needs it";
 /// Ours: the name of the port that gets a host name on the gateway.
 inline constexpr const char* kGatewayPortAnnotation = "scrim.dev/gateway-port";
 

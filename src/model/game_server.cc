@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "model/fleet.h"
+
 namespace scrim::model {
 namespace {
 
@@ -34,6 +36,12 @@ GameServerStatus ReadGameServerStatus(const Field& field) {
 
 const std::string& NameOf(State state) { return StateNames()[static_cast<std::size_t>(state)]; }
 
+void GameServer::ForgetGrants() {
+  annotations.erase(kGrantsAnnotation);
+  std::erase_if(labels,
+                [](const auto& label) { return label.first.starts_with(kGrantLabelPrefix); });
+}
+
 std::optional<std::string> GameServer::DevAddress() const {
   const std::string address = ValueOf(annotations, kDevAddressAnnotation);
   return address.empty() ? std::nullopt : std::optional(address);
@@ -61,6 +69,8 @@ GameServer ReadGameServer(const Field& object) {
                     .finalizers = metadata["finalizers"].StringList(),
                     .status = ReadGameServerStatus(status),
                     .has_status = status.present()};
+  if (auto set = kube::ControllerOf(object.json(), kGameServerSets))
+    server.set_uid = std::move(set->uid);
   server.spec = ReadGameServerSpec(object["spec"], server.status.state <= State::kCreating);
   const Field safe = status["eviction"]["safe"];
   server.eviction = safe.present() ? safe.Choice<Eviction>(kEvictionNames) : server.spec.eviction;

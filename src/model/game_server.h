@@ -75,6 +75,7 @@ struct GameServer {
   StringMap labels;
   StringMap annotations;
   Strings finalizers;
+  std::string set_uid;  // Of the GameServerSet that controls it, if one does.
   GameServerSpec spec;
   GameServerStatus status;
   Eviction eviction = Eviction::kNever;  // As the status has it, which the template can overrule.
@@ -82,6 +83,9 @@ struct GameServer {
 
   /// Whether nothing may change its state any more.
   bool Ended() const { return meta.deleting || IsFinal(status.state); }
+
+  /// Its match is over, so no retry of an allocation may get it.
+  void ForgetGrants();
 
   /// Where a development server runs. It has no Pod.
   std::optional<std::string> DevAddress() const;

@@ -16,6 +16,7 @@ bool Grant(const Wish& wish, const std::optional<std::string>& own_stamp, Time n
   if (frees && allocation && allocation != wish.known_allocation && allocation != own_stamp)
     return false;
 
+  if (frees) server.ForgetGrants();
   server.status.state = wish.state;
   server.status.reserved_until.reset();
   if (wish.span > 0s) server.status.reserved_until = now + wish.span;

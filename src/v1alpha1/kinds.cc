@@ -1,6 +1,6 @@
 #include "v1alpha1/kinds.h"
 
-#include "model/game_server.h"
+#include "model/fleet.h"
 #include "v1alpha1/older_version.h"
 
 namespace scrim::v1alpha1 {
@@ -22,7 +22,12 @@ const std::vector<const apiserver::Converter*>& Converters() {
       WithNewerSpec(
           "spec", {"status.addresses", "status.reservedUntil", "status.players", "status.counters",
                    "status.lists", "status.eviction", "status.immutableReplicas"}));
-  static const std::vector<const apiserver::Converter*> kAll{&kGameServer};
+  static const OlderVersion kFleet(
+      model::kFleets,
+      WithNewerSpec("spec.template.spec", {"spec.allocationOverflow", "spec.priorities",
+                                           "status.players", "status.counters", "status.lists",
+                                           "status.allocations", "status.conditions"}));
+  static const std::vector<const apiserver::Converter*> kAll{&kGameServer, &kFleet};
   return kAll;
 }
 

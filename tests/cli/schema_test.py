@@ -23,7 +23,7 @@ class Schema(InFolder):
                 VALIDATOR.validate(yaml.safe_load(path.read_text()))
 
     def test_has_the_keys_that_scrim_knows_for_each_step(self):
-        for step in ("patch", "delete", "expect", "request", "fault", "locality", "sdk", "allocate"):
+        for step in ("patch", "delete", "expect", "request", "fault", "locality", "sdk", "allocate", "load"):
             scenario = {"scenario": 1, "steps": [{step: {"zzzzzzzz": 1}}]}
             self.assertFalse(VALIDATOR.is_valid(scenario))
             error = scrim("run", self.write("s.json", json.dumps(scenario))).stderr

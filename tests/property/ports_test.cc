@@ -90,7 +90,7 @@ class NoWebhook final : public fakes::Admission {
     return pod;
   }
   tl::expected<void, kube::Status> Validate(const kube::Resource& /*resource*/,
-                                            const Json& /*object*/) override {
+                                            const Json& /*object*/, const Json& /*old*/) override {
     return {};
   }
 };

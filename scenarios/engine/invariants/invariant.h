@@ -50,6 +50,12 @@ class Invariant : Pinned {
 
   /// Need hold only in the end, once faults have stopped.
   virtual Result<void> AtRest() { return {}; }
+
+  /// The steps are over, and the faults have stopped.
+  virtual void OnLastStep() {}
+
+  /// The system has come to rest, and the controller is about to be restarted.
+  virtual void OnRestart() {}
 };
 
 /// No proxy rejects a response.
@@ -61,7 +67,7 @@ std::unique_ptr<Invariant> ClosedReferences();
 /// Each host that a proxy gets has been a ready endpoint of that Service, and is whitelisted.
 std::unique_ptr<Invariant> TrueHosts(const Scene& scene);
 
-/// Beyond GameServers and their Pods, the controller only adds a Service's ready time, once.
+/// Beyond Agones's kinds and game Pods, the controller only adds a Service's ready time, once.
 std::unique_ptr<Invariant> ModestWrites();
 
 /// Each Allocated reply has a write of its own, to a server that met a selector, and tells the
@@ -88,13 +94,25 @@ std::unique_ptr<Invariant> PodOwnership(const Scene& scene);
 /// A server that becomes Ready has the node, address and ports of its Pod.
 std::unique_ptr<Invariant> TrueEndpoint();
 
-/// In the end, no server waits for the controller, and no Pod outlives its server.
+/// A Fleet gets one set for a template, no children once it is being deleted, no servers beyond its
+/// replicas and surge, and in a rolling update keeps its floor of Ready ones.
+std::unique_ptr<Invariant> FleetBounds(const Scene& scene);
+
+/// In the end, each Fleet and set has the servers that it asks for, and a status that counts them.
+std::unique_ptr<Invariant> FleetsSettle(const Scene& scene);
+
+/// A controller that restarts at rest writes nothing.
+std::unique_ptr<Invariant> CalmRestart(const Scene& scene);
+
+/// In the end, no server waits for the controller, no Pod outlives its server, and deletions
+/// finish.
 std::unique_ptr<Invariant> NothingStuck(const Scene& scene);
 
 /// Every proxy holds what a fresh build gives, and each Service with a host has its ready time.
 std::unique_ptr<Invariant> Converged(const Scene& scene);
 
-/// For kQuietTime, there was no push, and no write but to a Lease.
+/// For kQuietTime, there was no push, and no write but to a Lease. Where servers keep
+/// ending, they are replaced at a bounded rate instead.
 std::unique_ptr<Invariant> Quiet(const Scene& scene);
 
 /// Longer than any back-off.

@@ -1,4 +1,5 @@
 #include "gameserver/decide.h"
+#include "model/fleet.h"
 #include "scenarios/engine/invariants/invariant.h"
 #include "scenarios/engine/invariants/server_change.h"
 
@@ -28,10 +29,17 @@ class MatchCheck final : public Invariant {
     const bool deletes = change.after == nullptr || kube::IsDeleting(*change.after);
     if (change.Is(kube::kPods) && deletes && InUse(store_.Find(model::kGameServers, change.key)))
       return Fail("{} deleted the Pod of {}, which is in use", change.user, change.key.ToString());
+    if (change.Is(model::kGameServerSets) && deletes) {
+      for (const auto& [key, server] : store_.All(model::kGameServers)) {
+        const auto set = kube::ControllerOf(*server, model::kGameServerSets);
+        if (InUse(server) && set && set->uid == kube::UidOf(*change.before))
+          return Fail("{} deleted the set of {}, which is in use", change.user, key.ToString());
+      }
+    }
     if (!change.Is(model::kGameServers) || !InUse(change.before) ||
         (!deletes && InUse(change.after)))
       return {};
-    if (!deletes &&
+    if (!deletes && !IsDismissal(change) &&
         IsBroken(Typed(change.before, model::ReadGameServer).value_or(model::GameServer())))
       return {};
     return Fail("{} ended {}, which was {} and whose Pod and node are sound", change.user,

@@ -13,7 +13,7 @@ class WriteCheck final : public Invariant {
         change.Is(kube::kEvents))
       return {};
     const std::string& role = StringAt(change.object(), {"metadata", "labels", model::kRoleLabel});
-    if (change.Is(model::kGameServers) ||
+    if (change.kind->resource.group.ends_with(model::kGameServers.group) ||
         (change.Is(kube::kPods) && role == model::kGameServerRole))
       return {};
     if (change.Is(kube::kServices) && change.before != nullptr && change.after != nullptr) {

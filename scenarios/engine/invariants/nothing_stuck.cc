@@ -1,3 +1,4 @@
+#include "model/fleet.h"
 #include "scenarios/engine/invariants/invariant.h"
 #include "scenarios/engine/invariants/server_change.h"
 
@@ -20,15 +21,29 @@ class StuckCheck final : public Invariant {
     for (const auto& [key, object] : store_.All(kube::kPods)) {
       const std::string owner =
           Typed(object, model::ReadGamePod).value_or(model::GamePod()).owner_uid;
-      if (gone_.contains(owner) && !kube::IsDeleting(*object))
+      if (gone_.Has(owner) && !kube::IsDeleting(*object))
         return Fail("pod {} outlives its GameServer", key.ToString());
+    }
+    for (const kube::Resource& resource :
+         {model::kFleets, model::kGameServerSets, kube::kNamespaces}) {
+      for (const auto& [key, object] : store_.All(resource)) {
+        if (kube::IsDeleting(*object) && held_by_others_.empty())
+          return Fail("{} {} is still being deleted", Lowercase(resource.kind), key.ToString());
+      }
     }
     return {};
   }
 
   Result<void> AfterWrite(const fakes::Change& change) override {
     if (change.Is(model::kGameServers) && change.after == nullptr)
-      gone_.insert(kube::UidOf(*change.before));
+      gone_.Add(kube::UidOf(*change.before));
+    held_by_others_.erase(kube::UidOf(change.object()));
+    if (change.after == nullptr) return {};
+    for (const Json& name : At(*change.after, {"metadata", "finalizers"})) {
+      if (name != "orphan" && name != "foregroundDeletion" &&
+          !StringAt(name, {}).starts_with("agones.dev"))
+        held_by_others_.insert(kube::UidOf(*change.after));
+    }
     return {};
   }
 
@@ -58,7 +73,8 @@ class StuckCheck final : public Invariant {
   }
 
   const fakes::ObjectStore& store_;
-  std::set<std::string> gone_;
+  fakes::Recent<std::string> gone_;
+  std::set<std::string> held_by_others_;  // Objects with a finalizer that nobody here removes.
 };
 
 }  // namespace

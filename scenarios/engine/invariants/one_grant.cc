@@ -13,7 +13,14 @@ class GrantCheck final : public Invariant {
 
   Result<void> AfterWrite(const fakes::Change& change) override {
     if (!change.Is(model::kGameServers)) return {};
-    if (change.after == nullptr) Retire(change.key);
+    // A reply may still be on its way when its server goes.
+    if (change.before == nullptr) gone_.Erase(change.key);
+    if (const auto forgotten = change.after == nullptr ? gone_.Add(change.key) : std::nullopt)
+      writes_.erase(*forgotten);
+    if (StateOf(change.before) == "Allocated" && StateOf(change.after) != "Allocated") {
+      for (auto& [token, write] : writes_[change.key])
+        write.over_at = std::min(write.over_at, change.revision);
+    }
     if (!IsGrant(change)) return {};
     const Strings tokens = allocation::TokensOf(ServerOf(change.after));
     const model::GameServer before = ServerOf(change.before);
@@ -40,17 +47,15 @@ class GrantCheck final : public Invariant {
     if (found == writes.end())
       return Fail("a reply names {}, and no write of its own allocated that", key.ToString());
     const Write write = found->second;
+    found->second.answered = true;
     if (allocation.order.key.empty()) writes.erase(found);
-    if (!allocation.order.Matches(ServerOf(write.before)))
-      return Fail("{} was allocated, though it met no selector", key.ToString());
-    if (!allocation.order.patch.IsOn(ServerOf(write.after)))
-      return Fail("the write that allocated {} lacks the metadata", key.ToString());
-    for (const char* field : {"address", "nodeName", "ports"}) {
-      const Json& told = At(reply, {"status", field});
-      const Json& stored = At(*write.after, {"status", field});
-      if (told != stored && !(told.empty() && stored.empty()))
-        return Fail("the reply for {} has another {} than the server", key.ToString(), field);
-    }
+    if (write.over_at <= allocation.sent_at_revision)
+      return Fail("a retry got {}, whose match was over", key.ToString());
+    // A retry gets the server as it is by then, whatever it asks for.
+    if (write.answered || ParseInt(kube::VersionOf(*write.after)) <= allocation.sent_at_revision)
+      return {};
+    if (const Result<void> held = Check(allocation, write); !held)
+      return Fail("{} was allocated, but {}", key.ToString(), held.error().message);
     return {};
   }
 
@@ -58,22 +63,48 @@ class GrantCheck final : public Invariant {
   struct Write {
     kube::ObjectPtr before;
     kube::ObjectPtr after;
+    bool answered = false;
+    std::uint64_t over_at = std::numeric_limits<std::uint64_t>::max();  // The end of its match.
   };
 
   static model::GameServer ServerOf(const kube::ObjectPtr& object) {
     return Typed(object, model::ReadGameServer).value_or(model::GameServer());
   }
 
-  // A reply may still be on its way when its server goes.
-  void Retire(const kube::Key& key) {
-    gone_.push_back(key);
-    if (gone_.size() <= kRemembered) return;
-    if (std::ranges::count(gone_, gone_.front()) == 1) writes_.erase(gone_.front());
-    gone_.pop_front();
+  static Result<void> Check(const Allocation& allocation, const Write& write) {
+    const model::GameServer before = ServerOf(write.before);
+    const model::GameServer after = ServerOf(write.after);
+    if (!allocation.order.Matches(before)) return Fail("it met no selector");
+    if (!allocation.order.patch.IsOn(after)) return Fail("that write lacks the metadata");
+    for (const auto& [name, action] : allocation.order.counters) {
+      if (!before.status.counters.contains(name) || action.capacity) continue;
+      const auto [count, capacity] = after.status.counters.at(name);
+      if (count - before.status.counters.at(name).count != action.change && count != 0 &&
+          count != capacity)
+        return Fail("that write did not change the counter {} as asked", name);
+    }
+    for (const auto& [name, action] : allocation.order.lists) {
+      if (!after.status.lists.contains(name)) continue;
+      const auto& [capacity, values] = after.status.lists.at(name);
+      const bool had_room = action.remove.empty() && std::ssize(values) < capacity;
+      const auto held = [&values = values](const std::string& value) {
+        return std::ranges::count(values, value) > 0;
+      };
+      if (std::ranges::any_of(action.remove, held) ||
+          (had_room && !std::ranges::all_of(action.add, held)))
+        return Fail("that write did not change the list {} as asked", name);
+    }
+    for (const char* field : {"address", "nodeName", "ports"}) {
+      const Json& told = At(allocation.reply, {"status", field});
+      const Json& stored = At(*write.after, {"status", field});
+      if (told != stored && !(told.empty() && stored.empty()))
+        return Fail("the reply has another {}", field);
+    }
+    return {};
   }
 
   std::map<kube::Key, std::map<std::string, Write>> writes_;  // By server and token.
-  std::deque<kube::Key> gone_;
+  fakes::Recent<kube::Key> gone_;
 };
 
 }  // namespace

@@ -12,6 +12,10 @@ class OwnershipCheck final : public Invariant {
 
   Result<void> AfterWrite(const fakes::Change& change) override {
     if (change.Is(kube::kPods) && change.before == nullptr) return CheckNewPod(change);
+    if (change.Is(model::kGameServers) && change.after == nullptr) {
+      if (const auto forgotten = gone_.Add(kube::UidOf(*change.before)))
+        had_pods_.erase(*forgotten);
+    }
     if (!change.Is(model::kGameServers) || !ByController(change)) return {};
     const auto before = Typed(change.before, model::ReadGameServer);
     const auto after = Typed(change.after, model::ReadGameServer);
@@ -36,6 +40,7 @@ class OwnershipCheck final : public Invariant {
 
   const fakes::ObjectStore& store_;
   std::set<std::string> had_pods_;
+  fakes::Recent<std::string> gone_;
 };
 
 }  // namespace

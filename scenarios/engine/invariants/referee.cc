@@ -28,14 +28,19 @@ void Referee::AfterAllocation(const Allocation& allocation) {
         FirstFailure([&](Invariant& invariant) { return invariant.AfterAllocation(allocation); });
 }
 
-void Referee::AwaitRest(EventLoop& loop) {
+void Referee::AwaitRest(EventLoop& loop, const Task& restart) {
+  for (const auto& invariant : invariants_) invariant->OnLastStep();
   const Time deadline = loop.Now() + 10min + kQuietTime;
   // Always wait once: what the end of a fault sets off has not begun yet.
   for (loop.RunFor(kQuietTime); !violation_; loop.RunFor(5s)) {
     const auto restless = FirstFailure([](Invariant& invariant) { return invariant.AtRest(); });
-    if (!restless) return;
+    if (!restless) break;
     if (loop.Now() >= deadline) violation_ = *restless + ", 10m after the last step";
   }
+  if (violation_) return;
+  for (const auto& invariant : invariants_) invariant->OnRestart();
+  restart();
+  loop.RunFor(2s);
 }
 
 }  // namespace scrim::scenarios

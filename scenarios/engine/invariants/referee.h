@@ -17,8 +17,9 @@ class Referee {
 
   void AfterAllocation(const Allocation& allocation);
 
-  /// Runs the loop until all that must hold at rest does, for ten minutes at most.
-  void AwaitRest(EventLoop& loop);
+  /// Runs the loop until all that must hold at rest does, for ten minutes at most. Then it calls
+  /// `restart`, and runs a moment longer.
+  void AwaitRest(EventLoop& loop, const Task& restart);
 
   const std::optional<std::string>& violation() const { return violation_; }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "fakes/kube/object_store.h"
+#include "fakes/runtime/recent.h"
 #include "model/game_pod.h"
 #include "model/game_server.h"
 
@@ -23,9 +24,6 @@ inline bool IsGrant(const fakes::Change& change) {
          stamp(change.before) != stamp(change.after);
 }
 
-/// How many deleted servers an invariant remembers, for what may still be under way about them.
-inline constexpr std::size_t kRemembered = 2000;
-
 /// The object as a struct; nothing if there is none, or it cannot be read.
 template <typename T>
 std::optional<T> Typed(const kube::ObjectPtr& object, T (*read)(const Field&)) {
@@ -37,6 +35,23 @@ std::optional<T> Typed(const kube::ObjectPtr& object, T (*read)(const Field&)) {
 inline const std::string& StateOf(const kube::ObjectPtr& server) {
   static const Json kNone;
   return StringAt(server != nullptr ? *server : kNone, {"status", "state"});
+}
+
+/// Whether a scale-down or rollout shuts the server down.
+inline bool IsDismissal(const fakes::Change& change) {
+  return StateOf(change.after) == "Shutdown" && StateOf(change.before) != "Shutdown" &&
+         StringAt(*change.after, {"metadata", "annotations", model::kEndedAnnotation}) ==
+             model::kDismissed;
+}
+
+/// Whether a server of a set ends by its game, its Pod or a refusal, and so must be replaced.
+inline bool IsLoss(const fakes::Change& change) {
+  const auto is_final = [](const std::string& state) {
+    return state == "Shutdown" || state == "Unhealthy" || state == "Error";
+  };
+  return change.Is(model::kGameServers) && is_final(StateOf(change.after)) &&
+         !is_final(StateOf(change.before)) && !IsDismissal(change) &&
+         !kube::OwnersOf(*change.after).empty();
 }
 
 /// The Pod that the server controls.

@@ -10,7 +10,12 @@ class EndpointCheck final : public Invariant {
   std::string_view name() const override { return "true-endpoint"; }
 
   Result<void> AfterWrite(const fakes::Change& change) override {
-    if (change.after == nullptr) return {};
+    if (change.after == nullptr) {
+      const auto forgotten =
+          change.Is(model::kGameServers) ? gone_.Add(kube::UidOf(*change.before)) : std::nullopt;
+      if (forgotten) pods_.erase(*forgotten);
+      return {};
+    }
     if (change.Is(kube::kNodes)) {
       for (const Json& entry : At(*change.after, {"status", "addresses"}))
         addresses_.emplace(change.key.name, StringAt(entry, {"address"}));
@@ -54,6 +59,7 @@ class EndpointCheck final : public Invariant {
 
   std::set<std::pair<std::string, std::string>> addresses_;
   std::map<std::string, kube::ObjectPtr> pods_;  // The last of each server, by its uid.
+  fakes::Recent<std::string> gone_;
 };
 
 }  // namespace

@@ -46,4 +46,21 @@ Allocate ReadAllocate(const Field& body) {
   return step;
 }
 
+Load ReadLoad(const Field& step, const Field& body) {
+  body.AllowOnly({"spec", "namespace", "rate", "for", "match", "maxRefused", "background"});
+  Load load{.request = ReadAllocation(body),
+            .span = body.Required("for").Span(),
+            .background = step["background"].Bool() || body["background"].Bool()};
+  const Field rate = body.Required("rate");
+  if (rate.json().is_number() && rate.json() >= 1e-6 && rate.json() <= 10'000) {
+    load.rate = rate.json().get<double>();
+  } else {
+    rate.Invalid("must be a number of allocations a second, above 0 and up to 10000");
+  }
+  if (load.span == 0s) body["for"].Invalid("must be longer than 0");
+  if (body["match"].present()) load.match = body["match"].Span();
+  if (body["maxRefused"].present()) load.max_refused = body["maxRefused"].Int();
+  return load;
+}
+
 }  // namespace scrim::scenarios

@@ -27,5 +27,6 @@ std::string ReadVariable(const Field& as);
 Request ReadRequest(const Field& step, const Field& body);
 Fault ReadFault(const Field& body, const StepContext& context);
 Allocate ReadAllocate(const Field& body);
+Load ReadLoad(const Field& step, const Field& body);
 
 }  // namespace scrim::scenarios

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "model/autoscaler.h"
 #include "scenarios/engine/read/manifests.h"
 #include "scenarios/engine/read/steps.h"
 
@@ -110,7 +111,8 @@ Result<void> ReadSteps(const Document& document, Files& files, Scenario& scenari
   StepContext context{
       scenario.kinds,
       {kube::kServices.Name(), scenario.controller.gateway.EndpointsResource().Name(),
-       kube::kNodes.Name(), kube::kPods.Name(), model::kGameServers.Name(), kube::kLeases.Name()}};
+       kube::kNodes.Name(), kube::kPods.Name(), model::kGameServers.Name(), kube::kLeases.Name(),
+       model::kFleets.Name(), model::kGameServerSets.Name(), model::kAutoscalers.Name()}};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     Step& step = scenario.steps[i];
     if (step.verb != "apply") {

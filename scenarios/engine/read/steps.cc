@@ -9,8 +9,8 @@
 namespace scrim::scenarios {
 namespace {
 
-const Strings kVerbs{"apply",   "patch", "delete",   "advance", "expect",
-                     "request", "fault", "locality", "sdk",     "allocate"};
+const Strings kVerbs{"apply", "patch",    "delete", "advance",  "expect", "request",
+                     "fault", "locality", "sdk",    "allocate", "load"};
 
 Ref ReadRef(const Field& body, const StepContext& context, bool needs_name) {
   const Field field = body.Required("ref");
@@ -105,7 +105,9 @@ std::string ReadVerb(const Field& step) {
 
 Step::Action ReadAction(const Field& step, const std::string& verb, const StepContext& context) {
   for (const std::string& key : step.Keys()) {
-    if (key == verb || (key == "background" && (verb == "expect" || verb == "request"))) continue;
+    if (key == verb ||
+        (key == "background" && (verb == "expect" || verb == "request" || verb == "load")))
+      continue;
     step[key].Refuse(
         fmt::format("unknown key {} beside {} (should it be inside?)", Quote(key), Quote(verb)));
   }
@@ -118,6 +120,7 @@ Step::Action ReadAction(const Field& step, const std::string& verb, const StepCo
   if (verb == "fault") return ReadFault(body, context);
   if (verb == "sdk") return ReadSdkCall(body, context);
   if (verb == "allocate") return ReadAllocate(body);
+  if (verb == "load") return ReadLoad(step, body);
   if (verb == "locality") return ReadLocality(body, context);
   body.AllowOnly({"ref", "namespace"});
   return Delete{ReadRef(body, context, true)};

@@ -12,6 +12,7 @@ Attempt<> Perform(Stage& stage, const Fault& step);
 Attempt<> Perform(Stage& stage, const RunLocality& step);
 Attempt<> Perform(Stage& stage, const CallSdk& step);
 Attempt<> Perform(Stage& stage, const Allocate& step);
+Attempt<> Perform(Stage& stage, const Load& step);
 
 /// Whether what the step expects is so at this moment.
 Result<void> Probe(Stage& stage, const Expect& step);

@@ -23,4 +23,4 @@ steps:
         selectors: [{lists: {guests: {containsValue: bo, minAvailable: 2}}}]
         counters: {rooms: {action: Decrement, amount: 9}, seats: {capacity: 1}}
       has: {status: {gameServerName: cedar, counters: {rooms: {count: 0}, seats: null}}}
-  - expect: {ref: event, has: {reason: ActionFailed}, count: 1}
+  - expect: {ref: event, has: {reason: CounterActionError}, count: 1}

@@ -1,6 +1,5 @@
 scenario: 1
 name: A server whose Pod is refused goes to Error, once, and says why
-# https://github.com/agones-dev/agones/issues/3384
 steps:
   - apply:
       apiVersion: agones.dev/v1

@@ -15,3 +15,10 @@ steps:
   - sdk: {server: ash, call: shutdown}
   - expect: {ref: gs/ash, absent: true}
   - allocate: {spec: {}, key: ticket-1, has: {status: {gameServerName: cedar}}}
+  - allocate: {spec: {selectors: [{matchLabels: {a: b}}]}, key: ticket-1, has: {status: {gameServerName: cedar}}}
+  - advance: 1s
+  - sdk: {server: cedar, call: ready}
+  - expect: {ref: gs/cedar, has: {status: {state: Ready}}}
+  - sdk: {server: cedar, call: allocate}
+  - expect: {ref: gs/cedar, has: {status: {state: Allocated}}}
+  - allocate: {spec: {}, key: ticket-1, state: UnAllocated}

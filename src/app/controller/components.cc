@@ -1,5 +1,6 @@
 #include "app/controller/components.h"
 
+#include "fleet/admission.h"
 #include "gameserver/defaults.h"
 #include "gameserver/validation.h"
 #include "v1alpha1/kinds.h"
@@ -12,10 +13,20 @@ using Candidacy = kube::LeaderElection::Candidacy;
 
 std::vector<apiserver::AdmissionHook> AdmissionHooks(const gameserver::Settings& settings,
                                                      const gameserver::CloudProduct& product) {
-  return {{model::kGameServers,
-           [&](Json& object) { gameserver::ApplyDefaults(settings.gates, object); },
-           [&](const Json& object) { return gameserver::Validate(object, settings, product); }},
-          {kube::kPods, gameserver::PassPortsThrough}};
+  const fleet::Validator fleets(settings, product);
+  return {
+      {model::kGameServers,
+       [&](Json& object) { gameserver::ApplyDefaults(settings.gates, object); },
+       [&](const Json& object, const Json& old) {  // A running one has its host ports filled in.
+         return old.is_null() ? gameserver::Validate(object, settings, product)
+                              : kube::Violations();
+       }},
+      {model::kFleets, fleet::DefaultFleet,
+       [fleets](const Json& object, const Json&) { return fleets.CheckFleet(object); }},
+      {model::kGameServerSets, nullptr, std::bind_front(&fleet::Validator::CheckSet, fleets)},
+      {model::kAutoscalers, fleet::DefaultAutoscaler,
+       [fleets](const Json& object, const Json&) { return fleets.CheckAutoscaler(object); }},
+      {kube::kPods, gameserver::PassPortsThrough}};
 }
 
 }  // namespace
@@ -41,7 +52,8 @@ GameServerComponent::GameServerComponent(const Footing& footing,
     : election(footing.env, footing.api, footing.config.options.GameServerLease(), footing.identity,
                footing.config.options.dry_run ? Candidacy::kAssumed : Candidacy::kAbstaining),
       controller(footing.env, footing.api, footing.caches, election, footing.config.gameservers,
-                 product) {
+                 product),
+      fleets(footing.env, footing.api, footing.caches.servers(), election) {
   if (footing.config.options.dry_run) return;
   agones.emplace(footing.env, footing.api, [this] { election.SetCompeting(agones->free()); });
 }

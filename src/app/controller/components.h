@@ -7,6 +7,7 @@
 #include "apiserver/view.h"
 #include "app/controller/controller.h"
 #include "app/controller/reloader.h"
+#include "fleet/controller.h"
 #include "gameserver/agones_lock.h"
 #include "gameserver/controller.h"
 #include "gateway/controller.h"
@@ -43,6 +44,7 @@ struct GameServerComponent : Pinned {
   kube::LeaderElection election;
   std::optional<gameserver::AgonesLock> agones;
   gameserver::Controller controller;
+  fleet::Controller fleets;
 };
 
 struct ApiServerComponent : Pinned {

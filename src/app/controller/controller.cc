@@ -67,7 +67,8 @@ bool Controller::ready() const {
   Components& own = *components_;
   const Enabled& enabled = own.config.options.enabled;
   return !own.stopping && (!enabled.gateway || own.gateway->store.ready()) &&
-         (!enabled.gameservers || (own.gameservers && own.gameservers->controller.synced())) &&
+         (!enabled.gameservers || (own.gameservers && own.gameservers->controller.synced() &&
+                                   own.gameservers->fleets.synced())) &&
          (!enabled.apiserver || (own.server() != nullptr && own.server()->ready()));
 }
 

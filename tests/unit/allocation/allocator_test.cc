@@ -67,6 +67,23 @@ TEST_F(Allocator, TakesOneWriteAndNoSleep) {
   EXPECT_EQ(server.store().revision(), revision + 1);
 }
 
+TEST_F(Allocator, BurstFillsAsManyServersAtOnceAsItNeeds) {
+  for (int i = 0; i < 50; ++i)
+    AddServer(std::to_string(i), Yaml("status: {counters: {rooms: {capacity: 10}}}"));
+  runtime.RunFor(1s);
+  const kube::Request request = Allocation(
+      "{selectors: [{gameServerState: Allocated, counters: {rooms: {minAvailable: 1}}}, {}], "
+      "counters: {rooms: {action: Increment, amount: 1}}}");
+  std::map<std::string, int> grants;
+  std::vector<Handle> calls(400);
+  for (Handle& call : calls)
+    call =
+        aggregator.Send(request, [&grants](const kube::Reply& reply) { ++grants[NameIn(reply)]; });
+  runtime.RunFor(1s);
+  EXPECT_THAT(grants,
+              testing::AllOf(testing::SizeIs(40), testing::Each(testing::Pair(testing::_, 10))));
+}
+
 TEST_F(Allocator, OutageIsATimeoutThatNamesTheServerInDoubt) {
   AddOn("node", {"a"});
   SetFault(faults.down, 1);

@@ -158,6 +158,22 @@ TEST_F(AggregatedApi, PatchOutlastsAConflictUnlessItNamesAVersion) {
   EXPECT_EQ(Ask(patch(R"([{"op":"remove","path":"/none"}])")).status, 422);
 }
 
+TEST_F(AggregatedApi, JsonPatchCannotGrowWithoutBound) {
+  const auto refusal = [this](const Json& patch) {
+    return Refusal(Make("PATCH " + kOld + "/duel", Dump(patch),
+                        {{"content-type", "application/json-patch+json"}}));
+  };
+  Json doubling;
+  for (int i = 0; i < 40; ++i)
+    doubling.push_back({{"op", "copy"}, {"from", "/spec"}, {"path", fmt::format("/spec/{}", i)}});
+  EXPECT_THAT(refusal(doubling), HasSubstr("copies more than"));
+  Json deep = Yaml("[{op: add, value: 1}]");
+  deep[0]["path"] = std::string(100, '/');
+  EXPECT_THAT(refusal(deep), HasSubstr("more than 64 parts"));
+  EXPECT_THAT(refusal(Yaml("[{op: add, path: /kind/a, value: 1}]")),
+              HasSubstr("inside a plain value"));
+}
+
 TEST_F(AggregatedApi, WatchStreamsConvertedEventsAndEnds) {
   const auto feed = Ask(Make("GET " + kOld + "?watch=true&timeoutSeconds=5")).feed;
   runtime.RunFor(1s);

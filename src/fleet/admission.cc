@@ -1,0 +1,84 @@
+#include "fleet/admission.h"
+
+#include "fleet/writes.h"
+#include "gameserver/defaults.h"
+#include "gameserver/validation.h"
+#include "model/autoscaler.h"
+
+namespace scrim::fleet {
+namespace {
+
+/// Sets what the object leaves out or empty.
+void FillIn(const Json& defaults, Json& object) {
+  if (object.is_null() || (object.is_string() && StringAt(object, {}).empty()) || object == 0)
+    object = defaults;
+  if (!object.is_object() || !defaults.is_object()) return;
+  for (const auto& [key, value] : defaults.items()) FillIn(value, object[key]);
+}
+
+constexpr const char* kNeedsGate = "needs the feature gate CountsAndLists";
+
+}  // namespace
+
+void DefaultFleet(Json& object) {
+  Json defaults;
+  defaults["metadata"]["annotations"][model::kVersionAnnotation] = Version();
+  defaults["spec"] = {
+      {"replicas", 0}, {"scheduling", "Packed"}, {"strategy", {{"type", "RollingUpdate"}}}};
+  if (StringAt(object, {"spec", "strategy", "type"}) != "Recreate")
+    defaults["spec"]["strategy"]["rollingUpdate"] = {{"maxSurge", "25%"},
+                                                     {"maxUnavailable", "25%"}};
+  FillIn(defaults, object);
+}
+
+void DefaultAutoscaler(Json& object) {
+  Json defaults;
+  defaults["spec"]["sync"] = {{"type", "FixedInterval"},
+                              {"fixedInterval", {{"seconds", model::Autoscaler().interval / 1s}}}};
+  FillIn(defaults, object);
+}
+
+template <typename T>
+kube::Violations Validator::CheckOwner(const tl::expected<T, FieldError>& owner) const {
+  if (!owner) return {{owner.error().place, owner.error().problem}};
+  Json server = ServerFrom(owner->blueprint);
+  gameserver::ApplyDefaults(settings_.gates, server);
+  kube::Violations found = gameserver::Validate(server, settings_, product_);
+  for (kube::Violation& violation : found) {
+    if (violation.path != "spec.scheduling") violation.path.insert(0, "spec.template.");
+  }
+  if (const auto metadata = Decode(server["metadata"], model::ReadMetadataPatch); !metadata)
+    found.push_back({"spec.template.metadata." + metadata.error().place, metadata.error().problem});
+  if (owner->meta.key.name.size() > 63)
+    found.push_back(
+        {"metadata.name", "is a label's value on its servers, so it takes at most 63 characters"});
+  if (!owner->blueprint.priorities.empty() && !settings_.gates.counts_and_lists)
+    found.push_back({"spec.priorities", kNeedsGate});
+  return found;
+}
+
+kube::Violations Validator::CheckFleet(const Json& object) const {
+  return CheckOwner(Decode(object, model::ReadFleet));
+}
+
+// A stored template is not judged again, or an old set could not be scaled down after the
+// controller's flags have changed.
+kube::Violations Validator::CheckSet(const Json& object, const Json& old) const {
+  const auto set = Decode(object, model::ReadGameServerSet);
+  if (old.is_null() || !set) return CheckOwner(set);
+  const auto before = Decode(old, model::ReadGameServerSet);
+  if (!before || before->blueprint.server_id == set->blueprint.server_id) return {};
+  return {{"spec.template", "cannot be changed; change the Fleet's, or make another set"}};
+}
+
+kube::Violations Validator::CheckAutoscaler(const Json& object) const {
+  const auto scaler = Decode(object, model::ReadAutoscaler);
+  if (!scaler) return {{scaler.error().place, scaler.error().problem}};
+  const auto& policy = scaler->policy;
+  if (!policy) return {{policy.error().place, policy.error().problem}};
+  if (policy->type == model::ScalingPolicy::Type::kBuffer || settings_.gates.counts_and_lists)
+    return {};
+  return {{"spec.policy.type", kNeedsGate}};
+}
+
+}  // namespace scrim::fleet

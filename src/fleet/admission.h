@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gameserver/cloud_product.h"
+
+// What the webhooks do to Fleets, GameServerSets and FleetAutoscalers.
+namespace scrim::fleet {
+
+/// Each leaves an object of the wrong shape for validation to refuse.
+void DefaultFleet(Json& object);
+void DefaultAutoscaler(Json& object);
+
+/// Each returns all that is wrong with the object. `old` is null for a new one.
+class Validator {
+ public:
+  /// The arguments outlive it.
+  Validator(const gameserver::Settings& settings, const gameserver::CloudProduct& product)
+      : settings_(settings), product_(product) {}
+
+  kube::Violations CheckFleet(const Json& object) const;
+  kube::Violations CheckSet(const Json& object, const Json& old) const;
+  kube::Violations CheckAutoscaler(const Json& object) const;
+
+ private:
+  template <typename T>
+  kube::Violations CheckOwner(const tl::expected<T, FieldError>& owner) const;
+
+  const gameserver::Settings& settings_;
+  const gameserver::CloudProduct& product_;
+};
+
+}  // namespace scrim::fleet

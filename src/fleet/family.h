@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/fleet.h"
+
+namespace scrim::fleet {
+
+using Servers = std::vector<const model::GameServer*>;
+
+/// How many Ready and Allocated servers each node has, of any fleet.
+using NodeLoads = std::map<std::string, int>;
+
+/// A GameServerSet and its servers.
+struct Member {
+  const model::GameServerSet* set = nullptr;
+  Servers servers;
+  /// By uid: servers that failed, and when each one's place may be filled again.
+  std::map<std::string, Time> resting;
+  std::optional<model::Trouble> trouble;  // Why they did.
+};
+
+/// All that one plan is made from: a Fleet with its sets, or one set that has no Fleet. Nothing in
+/// it but a server is being deleted.
+struct Family {
+  const model::Fleet* fleet = nullptr;
+  std::vector<Member> members;
+  const NodeLoads* loads = nullptr;
+  Time now;
+  int may_create = 64;                    // Servers in this pass; with 0, no set either.
+  std::optional<model::Trouble> refusal;  // Of the last creation.
+};
+
+/// Whether players may be on it.
+inline bool IsBusy(const model::GameServer& server) {
+  return !server.meta.deleting && (server.status.state == model::State::kAllocated ||
+                                   server.status.state == model::State::kReserved);
+}
+
+/// Whether it is Ready, or on its way there.
+inline bool IsIdle(const model::GameServer& server) { return !server.Ended() && !IsBusy(server); }
+
+inline bool WasAllocated(const model::GameServer& server) {
+  return server.annotations.contains(model::kLastAllocatedAnnotation);
+}
+
+}  // namespace scrim::fleet

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/fleet.h"
+
+namespace scrim::model {
+
+inline const kube::Resource kAutoscalers{"autoscaling.agones.dev", "v1", "fleetautoscalers",
+                                         "FleetAutoscaler"};
+
+struct ScalingPolicy {
+  enum class Type { kBuffer, kCounter, kList };
+
+  Type type = Type::kBuffer;
+  std::string key;  // Of the counter or list.
+  Share buffer;
+  /// Replicas for kBuffer, and capacity for the others.
+  std::int64_t least = 0;
+  std::int64_t most = 0;
+};
+
+/// In the order of ScalingPolicy::Type.
+inline const Strings kPolicyNames{"Buffer", "Counter", "List"};
+
+struct AutoscalerStatus {
+  int current = 0;
+  int desired = 0;
+  bool able = false;
+  bool limited = false;
+  std::string policy;
+
+  bool operator==(const AutoscalerStatus&) const = default;
+};
+
+struct Autoscaler {
+  kube::Meta meta;
+  std::int64_t generation = 0;
+  std::string fleet;
+  tl::expected<ScalingPolicy, FieldError> policy;  // One that we cannot follow may be stored.
+  Duration interval = 30s;
+  std::optional<AutoscalerStatus> status;
+};
+
+Autoscaler ReadAutoscaler(const Field& object);
+
+}  // namespace scrim::model

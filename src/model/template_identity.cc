@@ -1,0 +1,55 @@
+#include "model/template_identity.h"
+
+#include "base/text.h"
+#include "kube/quantity.h"
+
+namespace scrim::model {
+namespace {
+
+bool IsOneOf(std::string_view key, std::initializer_list<std::string_view> keys) {
+  return std::ranges::count(keys, key) > 0;
+}
+
+/// Maps whose keys are the user's, so that an entry counts even with an empty value.
+bool IsOpenMap(std::string_view key) {
+  return IsOneOf(key,
+                 {"labels", "annotations", "matchLabels", "nodeSelector", "counters", "lists"});
+}
+
+// Elsewhere a zero may differ from the default, as `runAsUser: 0` does.
+bool SaysNothing(std::string_view key, const Json& value) {
+  if (value.is_null() || key == "immutableReplicas") return true;
+  if (value.is_structured()) return value.empty() && !key.ends_with("Selector");
+  if (value.is_string()) return StringAt(value, {}).empty() || (key == "divisor" && value == "0");
+  return (value == false || value == 0) &&
+         IsOneOf(key, {"disabled", "readOnly", "hostNetwork", "hostPID", "hostIPC", "stdin",
+                       "stdinOnce", "tty", "initialDelaySeconds", "periodSeconds", "timeoutSeconds",
+                       "successThreshold", "failureThreshold", "hostPort", "initialCapacity"});
+}
+
+void Canonicalize(std::string_view parent, Json& value) {
+  if (value.is_array()) {
+    for (Json& item : value) Canonicalize("", item);
+  }
+  if (!value.is_object()) return;
+  auto& fields = value.get_ref<Json::object_t&>();
+  for (auto& [key, inner] : fields) {
+    const bool is_quantity = IsOneOf(parent, {"limits", "requests", "overhead"}) ||
+                             (!IsOpenMap(parent) && IsOneOf(key, {"sizeLimit", "divisor"}));
+    if (const auto amount = is_quantity ? kube::QuantityOf(inner) : std::nullopt)
+      inner = fmt::format("{:.17g}", *amount);
+    Canonicalize(key, inner);
+    if (key == "nodeSelector" && inner.empty()) inner = nullptr;
+  }
+  if (!IsOpenMap(parent))
+    std::erase_if(fields, [](const auto& field) { return SaysNothing(field.first, field.second); });
+}
+
+}  // namespace
+
+Json CanonicalTemplate(Json server) {
+  Canonicalize("", server);
+  return server;
+}
+
+}  // namespace scrim::model

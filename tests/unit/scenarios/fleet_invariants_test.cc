@@ -1,0 +1,95 @@
+#include "fakes/runtime/memory_files.h"
+#include "model/fleet.h"
+#include "scenarios/engine/simulated_world.h"
+#include "tests/support/values.h"
+
+namespace scrim::tests {
+namespace {
+
+using kube::Verb;
+using testing::HasSubstr;
+
+/// A Fleet of four Ready servers, and a controller that is out of its mind.
+class FleetInvariants : public testing::Test {
+ protected:
+  FleetInvariants() {
+    Write("test", Verb::kCreate, kube::kNodes, "",
+          Yaml("{metadata: {name: node-1}, status: {addresses: [{type: InternalIP, address: "
+               "10.0.0.1}]}}"));
+    Write("test", Verb::kCreate, model::kFleets, "",
+          Yaml("{metadata: {name: arena}, spec: {replicas: 4, template: {spec: {template: {spec: "
+               "{containers: [{name: game, image: a}]}}}}}}"));
+    world_.loop().RunFor(10s);
+  }
+
+  void Write(const std::string& user, Verb verb, const kube::Resource& resource,
+             const std::string& name, const Json& body) {
+    Must(world_.server().Serve(
+        {verb, resource, {resource.namespaced ? "default" : "", name}, "", body}, user));
+  }
+
+  /// A new object like the first of its kind.
+  Json Twin(const kube::Resource& resource) {
+    Json twin = *world_.server().store().In(resource, "default").front();
+    twin.merge_patch(Yaml("{metadata: {name: twin, resourceVersion: null}, status: null}"));
+    return twin;
+  }
+
+  std::string Violation() const { return world_.violation().value_or("none"); }
+
+  static constexpr const char* kMad = "controller/9";
+
+  scenarios::Scenario scenario_{.games = {{"never", {.never_ready = true}}}};
+  fakes::MemoryFiles files_;
+  scenarios::Trace trace_{false};
+  scenarios::SimulatedWorld world_{scenario_, 1, files_, trace_};
+};
+
+TEST_F(FleetInvariants, CatchAServerTooMany) {
+  Write(kMad, Verb::kCreate, model::kGameServers, "", Twin(model::kGameServers));
+  EXPECT_THAT(Violation(), HasSubstr("server 5 of at most 4"));
+}
+
+TEST_F(FleetInvariants, CatchASecondSetForOneTemplate) {
+  Write(kMad, Verb::kCreate, model::kGameServerSets, "", Twin(model::kGameServerSets));
+  EXPECT_THAT(Violation(), HasSubstr("a second set"));
+}
+
+TEST_F(FleetInvariants, CatchAChildOfADeletedOwner) {
+  const Json server = Twin(model::kGameServers);
+  Write("test", Verb::kDelete, model::kFleets, "arena", Json::object());
+  world_.loop().RunFor(2s);
+  Write(kMad, Verb::kCreate, model::kGameServers, "", server);
+  EXPECT_THAT(Violation(), HasSubstr("an owner that is being deleted"));
+}
+
+TEST_F(FleetInvariants, CatchARolloutBelowItsFloor) {
+  Write("test", Verb::kMergePatch, model::kFleets, "arena",
+        Yaml("spec: {template: {spec: {template: {spec: {containers: [{name: game, image: "
+             "never}]}}}}}"));
+  world_.loop().RunFor(10s);
+  Json dismissal = Yaml("status: {state: Shutdown}");
+  dismissal["metadata"]["annotations"][model::kEndedAnnotation] = model::kDismissed;
+  for (const kube::ObjectPtr& server : world_.server().store().In(model::kGameServers, "default"))
+    Write(kMad, Verb::kMergePatch, model::kGameServers, kube::KeyOf(*server).name, dismissal);
+  EXPECT_THAT(Violation(), HasSubstr("leaves 2 Ready below a floor of 3"));
+}
+
+TEST_F(FleetInvariants, CatchAFleetThatNobodyScales) {
+  Write("test", Verb::kCreate, kube::kLeases, "",
+        Yaml("{metadata: {name: agones-controller-lock}, spec: {holderIdentity: a, "
+             "leaseDurationSeconds: 9999}}"));
+  world_.loop().RunFor(1s);
+  Write("test", Verb::kMergePatch, model::kFleets, "arena", Yaml("spec: {replicas: 5}"));
+  world_.Settle();
+  EXPECT_THAT(Violation(), HasSubstr("fleets-settle: fleet default/arena has 4 servers"));
+}
+
+TEST_F(FleetInvariants, CatchAWriteAfterARestartAtRest) {
+  world_.Settle();
+  Write(kMad, Verb::kMergePatch, model::kFleets, "arena", Yaml("metadata: {labels: {a: b}}"));
+  EXPECT_THAT(Violation(), HasSubstr("calm-restart"));
+}
+
+}  // namespace
+}  // namespace scrim::tests
