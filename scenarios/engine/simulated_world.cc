@@ -101,7 +101,7 @@ void SimulatedWorld::AddInvariants() {
   referee_.Add(FleetBounds(scene));
   referee_.Add(CalmRestart(scene));
   referee_.Add(NothingStuck(scene));
-  referee_.Add(FleetsSettle(scene));
+  referee_.Add(FleetsSettle(scene, scenario_.games));
   referee_.Add(Quiet(scene));
   referee_.Add(Converged(scene));
 }

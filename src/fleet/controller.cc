@@ -8,13 +8,6 @@ constexpr Duration kGatherTime = 100ms;
 
 }  // namespace
 
-template <typename T>
-Handle Controller::Report(kube::Informer<T>& cache) {
-  return cache.OnChange([this](const T* before, const T* after) {
-    if (active_) gauges_.Show((after != nullptr ? after : before)->meta.key, after);
-  });
-}
-
 Controller::Controller(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers,
                        kube::LeaderElection& election)
     : runtime_(env.runtime),
@@ -29,12 +22,15 @@ Controller::Controller(Env env, kube::Api& api, kube::Informer<model::GameServer
   subscriptions_.push_back(families_.OnSync([this] { Review(); }));
   subscriptions_.push_back(autoscaling_.scalers().OnSync([this] { Review(); }));
   subscriptions_.push_back(election_.OnChange([this] { Review(); }));
-  subscriptions_.push_back(Report(families_.fleets()));
-  subscriptions_.push_back(Report(autoscaling_.scalers()));
+  subscriptions_.push_back(autoscaling_.scalers().OnChange(
+      [this](const model::Autoscaler* before, const model::Autoscaler* after) {
+        if (active_) gauges_.Show((after != nullptr ? after : before)->meta.key, after);
+      }));
 }
 
 kube::WorkQueue::Job Controller::JobFor(bool is_fleet) {
   return [this, is_fleet](const kube::Key& key, kube::WorkQueue::Done done) {
+    if (is_fleet) ReportFleet(key);
     if (active_) return reconciler_.Step({is_fleet, key}, std::move(done));
     done({});
     return Handle();
@@ -52,14 +48,18 @@ void Controller::Enqueue(const Root& root) {
   });
 }
 
+void Controller::ReportFleet(const kube::Key& key) {
+  const model::Fleet* fleet = active_ ? families_.fleets().Find(key) : nullptr;
+  gauges_.Show(key, fleet, fleet != nullptr ? families_.UpToDate(*fleet) : 0);
+}
+
 void Controller::Review() {
   const bool active = synced() && election_.leading();
   if (std::exchange(active_, active) == active) return;
   reconciler_.Doubt();
   autoscaling_.SetActive(active);
   for (const Root& root : families_.Roots()) Enqueue(root);
-  for (const auto& [key, fleet] : families_.fleets().objects())
-    gauges_.Show(key, active ? &fleet : nullptr);
+  for (const auto& [key, fleet] : families_.fleets().objects()) ReportFleet(key);
   for (const auto& [key, scaler] : autoscaling_.scalers().objects())
     gauges_.Show(key, active ? &scaler : nullptr);
 }

@@ -20,9 +20,7 @@ class Controller : Pinned {
   kube::WorkQueue::Job JobFor(bool is_fleet);
   void Enqueue(const Root& root);
   void Review();
-
-  template <typename T>
-  Handle Report(kube::Informer<T>& cache);
+  void ReportFleet(const kube::Key& key);
 
   Runtime& runtime_;
   kube::LeaderElection& election_;

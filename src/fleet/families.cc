@@ -106,6 +106,16 @@ Member Families::MemberOf(const model::GameServerSet& set) {
   return member;
 }
 
+int Families::UpToDate(const model::Fleet& fleet) const {
+  int count = 0;
+  for (const kube::Key& key : sets_by_fleet_.Find(fleet.meta.uid)) {
+    const model::GameServerSet& set = *sets_.Find(key);
+    if (set.status && set.blueprint.server_id == fleet.blueprint.server_id)
+      count += set.status->replicas;
+  }
+  return count;
+}
+
 void Families::Recover(const model::GameServerSet& set) { setbacks_[set.meta.uid].Recover(); }
 
 std::optional<std::string> Families::Learn(const kube::Resource& resource, const Json& object) {

@@ -31,6 +31,9 @@ class Families : Pinned {
   /// Nothing if the root is gone or being deleted. The pointers are good until a cache changes.
   std::optional<Family> Find(const Root& root);
 
+  /// How many servers have the Fleet's template, by the status of its sets.
+  int UpToDate(const model::Fleet& fleet) const;
+
   void Recover(const model::GameServerSet& set);
 
   /// Takes an object from a reply. If it is too new to be in its cache, returns its version.

@@ -25,7 +25,8 @@ struct Family {
   std::vector<Member> members;
   const NodeLoads* loads = nullptr;
   Time now;
-  int may_create = 64;                    // Servers in this pass; with 0, no set either.
+  int may_create = 64;  // Servers, in this pass.
+  bool may_create_set = true;
   std::optional<model::Trouble> refusal;  // Of the last creation.
 };
 

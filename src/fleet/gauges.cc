@@ -4,6 +4,8 @@ namespace scrim::fleet {
 namespace {
 
 constexpr Gauge kReplicas{"agones_fleets_replicas_count", "The replicas of each Fleet."};
+constexpr Gauge kRollout{"agones_fleet_rollout_percent",
+                         "Servers on the newest template, and replicas."};
 constexpr Gauge kCounters{"agones_fleet_counters", "Each Fleet's counters, summed."};
 constexpr Gauge kLists{"agones_fleet_lists", "Each Fleet's lists, summed."};
 constexpr Gauge kCurrent{"agones_fleet_autoscalers_current_replicas_count",
@@ -17,7 +19,7 @@ constexpr Gauge kBuffer{"agones_fleet_autoscalers_buffer_size", "Its buffer."};
 
 }  // namespace
 
-void Gauges::Show(const kube::Key& key, const model::Fleet* fleet) {
+void Gauges::Show(const kube::Key& key, const model::Fleet* fleet, int up_to_date) {
   if (fleet == nullptr) return Replace(fleets_, key, {});
   Readings readings;
   const auto add = [&](const Gauge& gauge, const char* type, std::int64_t value,
@@ -39,6 +41,8 @@ void Gauges::Show(const kube::Key& key, const model::Fleet* fleet) {
   add(kReplicas, "ready", status.ready, {});
   add(kReplicas, "reserved", status.reserved, {});
   add(kReplicas, "desired", fleet->replicas, {});
+  add(kRollout, "current_replicas", up_to_date, {});
+  add(kRollout, "desired_replicas", fleet->replicas, {});
   add_sums(kCounters, "counter", status.counters);
   add_sums(kLists, "list", status.lists);
   Replace(fleets_, key, std::move(readings));

@@ -11,7 +11,7 @@ class Gauges : Pinned {
   explicit Gauges(Metrics& metrics) : metrics_(metrics) {}
 
   /// Null withdraws what was shown of that object.
-  void Show(const kube::Key& key, const model::Fleet* fleet);
+  void Show(const kube::Key& key, const model::Fleet* fleet, int up_to_date);
   void Show(const kube::Key& key, const model::Autoscaler* scaler);
 
  private:

@@ -11,6 +11,9 @@ namespace {
 
 using model::GameServer;
 
+/// How long a new set may be without a Ready server before an old one grows in its place.
+constexpr Duration kStartPatience = 30s;
+
 /// What a set should have.
 struct Target {
   Roll roll;
@@ -44,10 +47,20 @@ std::vector<Target> LineUp(const Family& family) {
   return targets;
 }
 
+bool IsUnproven(const model::Fleet& fleet, const Roll& active) {
+  return !fleet.recreates && active.healthy() == 0 && active.places() > 0;
+}
+
+/// From when a set that has no Ready or busy server counts as stalled.
+Time StallTime(const Roll& active) {
+  return active.member->set->created.value_or(Time()) + kStartPatience;
+}
+
 // Old sets keep what the new one cannot yet give of the floor, and replace those servers as matches
 // use them up. So a build that never becomes Ready stalls a rollout, and does not empty the Fleet.
-// Their replicas only fall, so a sound build takes over even if its servers are allocated at once.
-void AimOldSets(const model::Fleet& fleet, const Roll& active, std::span<Target> olds) {
+// Short of such a stall their replicas only fall, so a sound build takes over even if its servers
+// are allocated at once.
+void AimOldSets(const model::Fleet& fleet, const Roll& active, Time now, std::span<Target> olds) {
   int busy = static_cast<int>(active.busy.size());
   for (const Target& old : olds) busy += old.busy();
   int lacking = std::max(0, ReadyFloor(fleet, busy) - active.ready);
@@ -57,24 +70,28 @@ void AimOldSets(const model::Fleet& fleet, const Roll& active, std::span<Target>
     old.idle = std::min({lacking, old.roll.ready, room});
     lacking -= old.idle;
   }
-  const bool unproven = !fleet.recreates && active.healthy() == 0 && active.places() > 0;
+  const bool unproven = IsUnproven(fleet, active);
   for (Target& old : olds) {
-    const int refill = std::clamp(old.set().replicas - old.busy() - old.idle, 0, lacking);
+    const bool stands_in = unproven && now >= StallTime(active) && old.roll.healthy() > 0;
+    const int most = stands_in ? std::numeric_limits<int>::max() : old.set().replicas;
+    const int refill = std::clamp(most - old.busy() - old.idle, 0, lacking);
     old.idle += refill;
     lacking -= refill;
-    old.replicas =
-        old.idle == 0 && !unproven ? 0 : std::min(old.set().replicas, old.busy() + old.idle);
+    old.replicas = old.idle == 0 && !unproven ? 0 : std::min(most, old.busy() + old.idle);
   }
 }
 
 void AimActiveSet(const model::Fleet& fleet, std::span<const Target> olds, Target& active) {
   int wanted = fleet.replicas;
-  std::int64_t room = Ceiling(fleet);
+  std::int64_t room = Ceiling(fleet);  // Now, and once the old sets are as they should be.
+  std::int64_t later = room;
   for (const Target& old : olds) {
     wanted -= old.busy();
     room -= std::max(old.roll.live(), old.replicas);
+    later -= old.busy() + old.idle;
   }
-  room = std::max<std::int64_t>(room, active.roll.places());
+  const std::int64_t kept = std::min<std::int64_t>(later, active.roll.places());
+  room = std::max<std::int64_t>({room, kept, active.roll.healthy()});
   active.Aim(static_cast<int>(std::clamp<std::int64_t>(wanted, 0, room)));
 }
 
@@ -131,20 +148,6 @@ SetPlan PlanSet(const Family& family, const Target& target, bool active, std::in
   return plan;
 }
 
-/// Until the new set exists, nothing of the old ones is given up.
-Plan PlanNewSet(const Family& family, const std::vector<Target>& targets) {
-  Plan plan;
-  if (family.may_create > 0) plan.new_set = targets.empty() ? family.fleet->replicas : 0;
-  plan.status.trouble = family.refusal;
-  for (const Target& target : targets) {
-    plan.sets.push_back({.set = &target.set(),
-                         .replicas = target.set().replicas,
-                         .status = CountHeads(*target.roll.member)});
-    AddHeads(plan.sets.back().status, plan.status);
-  }
-  return plan;
-}
-
 }  // namespace
 
 int ReadyFloor(const model::Fleet& fleet, int busy) {
@@ -158,30 +161,39 @@ int ReadyFloor(const model::Fleet& fleet, int busy) {
 Plan PlanFamily(const Family& family) {
   std::vector<Target> targets = LineUp(family);
   const model::Fleet* fleet = family.fleet;
-  std::int64_t allowance = family.may_create;
-  if (fleet == nullptr) {
-    for (Target& target : targets) target.Aim(target.set().replicas);
-  } else if (targets.empty() ||
-             targets[0].set().blueprint.server_id != fleet->blueprint.server_id) {
-    return PlanNewSet(family, targets);
-  } else {
+  const bool has_active = fleet != nullptr && !targets.empty() &&
+                          targets[0].set().blueprint.server_id == fleet->blueprint.server_id;
+  Plan plan;
+  const auto review = [&plan](Time at) {
+    plan.review_at = std::min(at, plan.review_at.value_or(at));
+  };
+  for (Target& target : targets) target.Aim(target.set().replicas);
+  if (has_active) {
+    const Roll& active = targets[0].roll;
     const std::span<Target> olds = std::span(targets).subspan(1);
-    AimOldSets(*fleet, targets[0].roll, olds);
+    AimOldSets(*fleet, active, family.now, olds);
     AimActiveSet(*fleet, olds, targets[0]);
-    std::int64_t room = Ceiling(*fleet);
+    if (IsUnproven(*fleet, active) && family.now < StallTime(active)) review(StallTime(active));
+  } else if (fleet != nullptr) {
+    // Until the new set exists, the old ones go on, and give nothing up.
+    for (Target& target : targets) target.idle = static_cast<int>(target.roll.idle.size());
+    if (family.may_create_set) plan.new_set = targets.empty() ? fleet->replicas : 0;
+    plan.status.trouble = family.refusal;
+  }
+
+  std::int64_t allowance = family.may_create;
+  if (fleet != nullptr) {
+    std::int64_t room = has_active ? Ceiling(*fleet) : fleet->replicas;
     for (const Target& target : targets) room -= target.roll.live();
     allowance = std::clamp<std::int64_t>(room, 0, allowance);
   }
-
-  Plan plan;
   for (const Target& target : targets) {
-    const bool active = fleet != nullptr && plan.sets.empty();
+    const bool active = has_active && plan.sets.empty();
     SetPlan& part = plan.sets.emplace_back(PlanSet(family, target, active, allowance));
     part.remove =
         fleet != nullptr && !active && part.replicas == 0 && target.roll.member->servers.empty();
     AddHeads(part.status, plan.status);
-    if (const std::optional<Time> at = target.roll.unblocked_at)
-      plan.review_at = std::min(*at, plan.review_at.value_or(*at));
+    if (target.roll.unblocked_at) review(*target.roll.unblocked_at);
   }
   return plan;
 }

@@ -76,15 +76,17 @@ class Reconciler::Pass : Pinned {
   Plan MakePlan(Family& family) {
     family.refusal = memo().refusal;
     // After a refusal, one creation at a time finds out whether it still stands.
-    if (family.refusal) family.may_create = now() < memo().retry_at ? 0 : 1;
+    const bool waits = family.refusal && now() < memo().retry_at;
+    if (family.refusal && !memo().set_refused) family.may_create = waits ? 0 : 1;
+    family.may_create_set = !(waits && memo().set_refused);
     Plan plan = PlanFamily(family);
     for (const SetPlan& part : plan.sets) {
       if (!part.status.trouble) owner_.families_.Recover(*part.set);
     }
     if (!plan.status.trouble) memo().refusal.reset();
+    if (!memo().refusal) memo().backoff.Reset();
     memo().alarm = {};
-    if (family.may_create == 0)
-      plan.review_at = std::min(plan.review_at.value_or(Time::max()), memo().retry_at);
+    if (waits) plan.review_at = std::min(plan.review_at.value_or(Time::max()), memo().retry_at);
     if (plan.review_at) WakeAt(*plan.review_at);
     return plan;
   }
@@ -161,10 +163,9 @@ class Reconciler::Pass : Pinned {
       return Creates(write) ? OnNotCreated(write.request, reply.error())
                             : OnNotChanged(write.request, reply.error());
     Learn(write.request.resource, *reply);
-    if (Creates(write) && !refused_) {
+    if (Creates(write) && !refused_ &&
+        write.request.resource.Is(model::kGameServerSets) == memo().set_refused)
       memo().refusal.reset();
-      memo().backoff.Reset();
-    }
     if (const auto& report = write.report)
       owner_.events_.Post(report->resource, report->subject, report->notice);
   }
@@ -187,6 +188,7 @@ class Reconciler::Pass : Pinned {
     if (std::exchange(refused_, true)) return;
     memo().refusal = {"FailedCreate", fmt::format("A new {} is refused: {}", request.resource.kind,
                                                   status.message)};
+    memo().set_refused = request.resource.Is(model::kGameServerSets);
     memo().retry_at = now() + memo().backoff.Next(owner_.env_.runtime);
     WakeAt(now());
   }

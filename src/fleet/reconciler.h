@@ -40,6 +40,7 @@ class Reconciler : Pinned {
     Time awaited_since;
     int set_attempt = 0;
     std::optional<model::Trouble> refusal;
+    bool set_refused = false;  // Or a server was.
     Time retry_at;
     Backoff backoff{2s, 2min};
     Timer alarm;

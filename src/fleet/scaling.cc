@@ -48,11 +48,6 @@ struct Stock {
   }
 };
 
-model::CounterState HeldBy(const ScalingPolicy& policy, const model::GameServer& server) {
-  return Measure(policy, server.status.counters, server.status.lists)
-      .value_or(model::CounterState());
-}
-
 Result<Desire> ByCapacity(const ScalingPolicy& policy, const Family& family) {
   const model::Blueprint& blueprint = family.fleet->blueprint;
   const std::string subject =
@@ -63,14 +58,26 @@ Result<Desire> ByCapacity(const ScalingPolicy& policy, const Family& family) {
   if (!fresh) return Fail("the Fleet's template has no {}", subject);
   if (fresh->count >= fresh->capacity) return Fail("a new server has no room in its {}", subject);
 
+  std::set<std::string> old_sets;
+  for (const Member& member : family.members) {
+    if (member.set->blueprint.server_id != blueprint.server_id)
+      old_sets.insert(member.set->meta.uid);
+  }
+  // An idle server of an old template is about to be replaced by a new one.
+  const auto held_by = [&](const model::GameServer& server) {
+    if (IsIdle(server) && old_sets.contains(server.set_uid)) return *fresh;
+    return Measure(policy, server.status.counters, server.status.lists)
+        .value_or(model::CounterState());
+  };
+
   Stock stock;
   Wide in_use = 0;
   Servers idle;
   for (const Member& member : family.members) {
     for (const model::GameServer* server : member.servers) {
       if (server->Ended()) continue;
-      stock.Add(HeldBy(policy, *server), 1);
-      if (server->status.state == model::State::kAllocated) in_use += HeldBy(policy, *server).count;
+      stock.Add(held_by(*server), 1);
+      if (server->status.state == model::State::kAllocated) in_use += held_by(*server).count;
       if (IsIdle(*server)) idle.push_back(server);
     }
   }
@@ -89,7 +96,7 @@ Result<Desire> ByCapacity(const ScalingPolicy& policy, const Family& family) {
   bool limited = for_buffer > 0;
   for (const model::GameServer* server : idle) {
     Stock smaller = stock;
-    smaller.Add(HeldBy(policy, *server), -1);
+    smaller.Add(held_by(*server), -1);
     const bool spare = smaller.free >= buffer;
     if (!spare && stock.capacity <= policy.most) break;
     limited = limited || !spare || smaller.capacity < policy.least;

@@ -1,3 +1,4 @@
+#include "fleet/planner.h"
 #include "scenarios/engine/invariants/fleet_books.h"
 #include "scenarios/engine/invariants/invariant.h"
 #include "scenarios/engine/invariants/server_change.h"
@@ -10,7 +11,8 @@ constexpr Duration kEchoTime = 90s;
 
 class SettlingCheck final : public Invariant {
  public:
-  explicit SettlingCheck(const Scene& scene) : scene_(scene) {}
+  SettlingCheck(const Scene& scene, const std::map<std::string, fakes::GameScript>& games)
+      : scene_(scene), games_(games) {}
 
   std::string_view name() const override { return "fleets-settle"; }
 
@@ -24,6 +26,14 @@ class SettlingCheck final : public Invariant {
   void OnLastStep() override { echoes_end_ = scene_.clock.Now() + kEchoTime; }
 
   Result<void> AtRest() override {
+    for (const auto& [key, server] : scene_.store.All(model::kGameServers)) {
+      const model::GameServerSet* set = books_.Set(SetUidOf(*server));
+      if (set != nullptr && !troubled_.contains(set->meta.uid) && WillBeReady(server))
+        return Fail(
+            "gameserverset {} is still starting servers (a long rollout needs an expect that waits "
+            "for its end)",
+            set->meta.key.ToString());
+    }
     for (const auto& [key, object] : scene_.store.All(model::kFleets)) {
       const auto fleet = Typed(object, model::ReadFleet);
       if (const Result<void> held = fleet && !fleet->meta.deleting ? Check(*fleet) : Result<void>();
@@ -40,6 +50,16 @@ class SettlingCheck final : public Invariant {
   }
 
  private:
+  bool WillBeReady(const kube::ObjectPtr& server) const {
+    if (StateOf(server) != "Scheduled") return false;
+    const Json& containers = At(*server, {"spec", "template", "spec", "containers"});
+    return std::none_of(containers.begin(), containers.end(), [this](const Json& container) {
+      const auto game = games_.find(StringAt(container, {"image"}));
+      return game != games_.end() &&
+             (game->second.never_ready || game->second.ready_after >= 10min);
+    });
+  }
+
   /// Whether it says that its creations are refused, and something here can refuse them.
   bool IsRefused(const std::string& ns, const std::optional<model::Headcount>& status,
                  bool restored) const {
@@ -57,7 +77,8 @@ class SettlingCheck final : public Invariant {
 
   static Result<void> CheckSize(int replicas, const FleetBooks::Count& count) {
     if (count.broken > 0) return Fail("keeps {} broken servers", count.broken);
-    if (count.live() == std::max(replicas, count.busy())) return {};
+    if (count.live() == std::max(replicas, count.busy()) || count.starting == fleet::kMaxStarting)
+      return {};
     return Fail("has {} servers, {} of them in use, for {} replicas", count.live(), count.busy(),
                 replicas);
   }
@@ -83,7 +104,7 @@ class SettlingCheck final : public Invariant {
       return set->blueprint.server_id == fleet.blueprint.server_id;
     };
     if (std::ranges::none_of(sets, is_current)) return Fail("has no set for its template");
-    // A server that is still starting lacks a node or has a slow game, and may stall a rollout.
+    // A server that is still starting lacks a node or never gets Ready, and may stall a rollout.
     if (count.starting > 0 && sets.size() > 1) return {};
     for (const model::GameServerSet* set : sets) {
       const FleetBooks::Count own = books_.OfSet(set->meta.uid);
@@ -95,6 +116,7 @@ class SettlingCheck final : public Invariant {
   }
 
   Scene scene_;
+  const std::map<std::string, fakes::GameScript>& games_;
   FleetBooks books_;
   Time echoes_end_ = Time::max();
   std::set<std::string> troubled_;  // Sets that keep losing servers.
@@ -102,8 +124,9 @@ class SettlingCheck final : public Invariant {
 
 }  // namespace
 
-std::unique_ptr<Invariant> FleetsSettle(const Scene& scene) {
-  return std::make_unique<SettlingCheck>(scene);
+std::unique_ptr<Invariant> FleetsSettle(const Scene& scene,
+                                        const std::map<std::string, fakes::GameScript>& games) {
+  return std::make_unique<SettlingCheck>(scene, games);
 }
 
 }  // namespace scrim::scenarios

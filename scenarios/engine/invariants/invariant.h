@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "allocation/order.h"
+#include "fakes/game/game.h"
 #include "fakes/kube/object_store.h"
 #include "fakes/xds/fake_proxy.h"
 #include "gameserver/port_allocator.h"
@@ -99,7 +100,8 @@ std::unique_ptr<Invariant> TrueEndpoint();
 std::unique_ptr<Invariant> FleetBounds(const Scene& scene);
 
 /// In the end, each Fleet and set has the servers that it asks for, and a status that counts them.
-std::unique_ptr<Invariant> FleetsSettle(const Scene& scene);
+std::unique_ptr<Invariant> FleetsSettle(const Scene& scene,
+                                        const std::map<std::string, fakes::GameScript>& games);
 
 /// A controller that restarts at rest writes nothing.
 std::unique_ptr<Invariant> CalmRestart(const Scene& scene);

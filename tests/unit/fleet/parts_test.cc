@@ -29,7 +29,7 @@ TEST(FleetGauges, HaveAgonessNamesAndGoWithTheirObject) {
   fleet::Gauges gauges(metrics);
   const model::Fleet fleet{.replicas = 7, .status = {{.counters = {{"rooms", {.capacity = 9}}}}}};
   const model::Autoscaler scaler{.fleet = "arena", .status = {{.able = true}}};
-  gauges.Show({"games", "arena"}, &fleet);
+  gauges.Show({"games", "arena"}, &fleet, 3);
   gauges.Show({"games", "auto"}, &scaler);
   for (
       const char* line :
@@ -37,7 +37,7 @@ TEST(FleetGauges, HaveAgonessNamesAndGoWithTheirObject) {
        R"(agones_fleet_counters{counter="rooms",name="arena",namespace="games",type="total_capacity"} 9)",
        R"(agones_fleet_autoscalers_able_to_scale{fleet_name="arena",name="auto",namespace="games"} 1)"})
     EXPECT_THAT(metrics.Text(), testing::HasSubstr(line));
-  gauges.Show({"games", "arena"}, static_cast<const model::Fleet*>(nullptr));
+  gauges.Show({"games", "arena"}, nullptr, 0);
   EXPECT_THAT(metrics.Text(), testing::Not(testing::HasSubstr(R"({name="arena")")));
 }
 
