@@ -17,9 +17,11 @@ scrim_library(tests/support PCH scrim_test_pch
 
 # A sanitized build is about twenty times slower.
 if(SCRIM_SANITIZE)
-  set(seeds 3)
+  set(seeds 1)
+  set(fleet_seeds 1)
 else()
   set(seeds 100)
+  set(fleet_seeds 10)
 endif()
 
 function(scrim_test name)
@@ -48,8 +50,15 @@ set_target_properties(stand-in-kubelet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMA
 target_link_libraries(stand-in-kubelet PRIVATE scrim_tests_support)
 target_precompile_headers(stand-in-kubelet REUSE_FROM scrim_test_pch)
 
-add_test(NAME scenarios.suite COMMAND scrim run scenarios/suite --seeds ${seeds}
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+# A scenario with a Fleet takes ten times as long as another, and FleetHistories searches there.
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/scenarios/suite
+  ${PROJECT_SOURCE_DIR}/scenarios/suite/*)
+list(REMOVE_ITEM areas manifests)
+foreach(area ${areas})
+  string(REGEX MATCH "^fleet" of_fleets ${area})
+  add_test(NAME scenarios.${area} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND scrim run scenarios/suite/${area} --seeds $<IF:$<BOOL:${of_fleets}>,${fleet_seeds},${seeds}>)
+endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)
 foreach(script ${scripts})

@@ -28,14 +28,16 @@ class WatchStream : Pinned {
     const auto from = static_cast<std::uint64_t>(ParseInt(request.resource_version).value_or(0));
     if (from == 0) {
       for (const auto& [key, object] : store_.All(request.resource))
-        Offer({.kind = kind_, .after = object});
+        Offer({.kind = kind_, .key = key, .after = object});
     } else {
       if (!store_.Remembers(from)) return Expired();
       for (const Change& change : store_.log()) {
         if (change.revision > from) Offer(change);
       }
     }
-    changes_ = store_.OnChange([this](const Change& change) { Offer(change); });
+    const auto offer = [this](const Change& change) { Offer(change); };
+    changes_ =
+        filter_.name().empty() ? store_.OnChange(offer) : store_.OnChangeOf(filter_.name(), offer);
     BookmarkLater(runtime_.Now() + runtime_.Between(5min, 10min));
     return {};
   }

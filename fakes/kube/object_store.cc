@@ -67,6 +67,20 @@ void ObjectStore::Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr
   if (log_.size() == kLogSize) log_.pop_front();
   log_.push_back({++revision_, &kind, key, std::move(before), std::move(after), user});
   changed_.Emit(log_.back());
+  const auto named = changed_by_name_.find(key.name);
+  if (named == changed_by_name_.end()) return;
+  if (const auto signal = named->second.lock()) signal->Emit(log_.back());
+}
+
+Handle ObjectStore::OnChangeOf(const std::string& name,
+                               std::function<void(const Change&)> handler) {
+  std::erase_if(changed_by_name_, [](const auto& entry) { return entry.second.expired(); });
+  auto signal = changed_by_name_[name].lock();
+  if (signal == nullptr)
+    changed_by_name_[name] = signal = std::make_shared<Signal<const Change&>>();
+  // The subscriptions own their Signal.
+  return signal->Subscribe(
+      [signal, handler = std::move(handler)](const Change& change) { handler(change); });
 }
 
 void ObjectStore::Compact() {

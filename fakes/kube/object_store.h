@@ -64,6 +64,9 @@ class ObjectStore : Pinned {
     return changed_.Subscribe(std::move(handler));
   }
 
+  /// The same for objects of one name. Each sidecar watches one, and need not hear of the others.
+  Handle OnChangeOf(const std::string& name, std::function<void(const Change&)> handler);
+
  private:
   void Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr after,
               const std::string& user);
@@ -73,6 +76,7 @@ class ObjectStore : Pinned {
   std::uint64_t revision_ = 1;
   std::deque<Change> log_;
   Signal<const Change&> changed_;
+  std::map<std::string, std::weak_ptr<Signal<const Change&>>> changed_by_name_;
 };
 
 }  // namespace scrim::fakes

@@ -42,6 +42,7 @@ tl::expected<Filter, kube::Status> Filter::Parse(const std::string& ns,
       return BadRequest("bad field selector " + Quote(term));
     filter.fields_.push_back(
         {Split(term.substr(0, at), '.'), term.substr(last + 1), term[at] == '='});
+    if (term.starts_with("metadata.name=")) filter.name_ = filter.fields_.back().value;
   }
   return filter;
 }
@@ -55,6 +56,10 @@ bool Filter::Matches(const Json& object) const {
 }
 
 Objects Filter::Candidates(const ObjectStore& store, const kube::Resource& resource) const {
+  if (!ns_.empty() && !name_.empty()) {
+    const kube::ObjectPtr object = store.Find(resource, {ns_, name_});
+    return object == nullptr ? Objects() : Objects{{{ns_, name_}, object}};
+  }
   const auto needed = std::ranges::find(labels_.requirements, kube::Selector::Operator::kIn,
                                         &kube::Selector::Requirement::op);
   return needed == labels_.requirements.end() ? store.All(resource)
@@ -62,6 +67,7 @@ Objects Filter::Candidates(const ObjectStore& store, const kube::Resource& resou
 }
 
 std::optional<kube::WatchEvent> Filter::See(const Change& change) const {
+  if (!name_.empty() && change.key.name != name_) return std::nullopt;
   const bool was_in = change.before != nullptr && Matches(*change.before);
   if (change.after != nullptr && Matches(*change.after)) {
     return kube::WatchEvent{was_in ? kube::EventType::kModified : kube::EventType::kAdded,

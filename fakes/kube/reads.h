@@ -17,6 +17,9 @@ class Filter {
 
   bool Matches(const Json& object) const;
 
+  /// Empty unless only objects of one name can match.
+  const std::string& name() const { return name_; }
+
   /// Objects of the store, among them all that match.
   Objects Candidates(const ObjectStore& store, const kube::Resource& resource) const;
 
@@ -32,6 +35,7 @@ class Filter {
   };
 
   std::string ns_;
+  std::string name_;
   kube::Selector labels_;
   std::vector<FieldTest> fields_;
 };

@@ -11,7 +11,7 @@ namespace scrim::fakes {
 template <typename T>
 class Recent {
  public:
-  static constexpr std::size_t kSize = 10'000;
+  static constexpr std::size_t kSize = 5000;
 
   /// Returns the member that had to go, if any.
   std::optional<T> Add(const T& member) {

@@ -127,19 +127,31 @@ const GameServer* Pool::Best(const Order& order, const ServerSelector& selector,
     // As it stands, the rank is a bound for each of the node's servers.
     if ((best != nullptr && best_rank < rank) || !IsUsable(node)) continue;
 
-    auto entry = std::next(servers.begin(), lot % servers.size());
-    for (std::size_t left = servers.size(); left > 0; --left, ++entry) {
-      if (entry == servers.end()) entry = servers.begin();
-      const GameServer& server = *entry->second;
-      if (!selector.Matches(server) || held_.contains(server.meta.key)) continue;
-      rank.standing = model::StandingOf(server, order.priorities);
-      if (!seed) rank.name = entry->first;
-      if (best == nullptr || rank < best_rank) {
-        best = &server;
-        best_rank = rank;
-      }
-      if (order.priorities.empty()) break;
+    const GameServer* server = BestOn(servers, order, selector, lot);
+    if (server == nullptr) continue;
+    rank.standing = model::StandingOf(*server, order.priorities);
+    if (!seed) rank.name = server->meta.key.name;
+    if (best == nullptr || rank < best_rank) {
+      best = server;
+      best_rank = std::move(rank);
     }
+  }
+  return best;
+}
+
+/// Of equally good servers, it takes the first from the one that `lot` points to.
+const GameServer* Pool::BestOn(const OnNode& servers, const Order& order,
+                               const ServerSelector& selector, std::uint64_t lot) const {
+  const GameServer* best = nullptr;
+  auto entry = std::next(servers.begin(), lot % servers.size());
+  for (std::size_t left = servers.size(); left > 0; --left, ++entry) {
+    if (entry == servers.end()) entry = servers.begin();
+    const GameServer& server = *entry->second;
+    if (!selector.Matches(server) || held_.contains(server.meta.key)) continue;
+    if (order.priorities.empty()) return &server;
+    if (best == nullptr ||
+        model::StandingOf(server, order.priorities) < model::StandingOf(*best, order.priorities))
+      best = &server;
   }
   return best;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "allocation/order.h"
 #include "kube/informer.h"
 
@@ -49,6 +51,8 @@ class Pool : Pinned {
   const Shelf* ShelfFor(const std::string& ns, const ServerSelector& selector) const;
   const model::GameServer* Best(const Order& order, const ServerSelector& selector,
                                 std::optional<std::uint64_t> seed) const;
+  const model::GameServer* BestOn(const OnNode& servers, const Order& order,
+                                  const ServerSelector& selector, std::uint64_t lot) const;
   bool IsUsable(const std::string& node) const;
 
   const kube::Informer<model::GameServer>& servers_;

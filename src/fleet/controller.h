@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "fleet/autoscaling.h"
 #include "fleet/gauges.h"
 #include "fleet/reconciler.h"

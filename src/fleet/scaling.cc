@@ -48,6 +48,68 @@ struct Stock {
   }
 };
 
+/// What the policy counts on the servers of one family.
+class Inventory {
+ public:
+  /// `fresh` is what a new server has.
+  Inventory(const ScalingPolicy& policy, const Family& family, model::CounterState fresh)
+      : policy_(policy), fresh_(fresh) {
+    for (const Member& member : family.members) {
+      const bool old = member.set->blueprint.server_id != family.fleet->blueprint.server_id;
+      for (const model::GameServer* server : member.servers) Take(*server, old);
+    }
+    SortForRemoval(family.fleet->blueprint, *family.loads, idle_);
+  }
+
+  Desire Weigh() const {
+    const Wide buffer = BufferFor(policy_.buffer, in_use_);
+    const Wide for_buffer =
+        DividedUp(std::max<Wide>(buffer - stock_.free, 0), fresh_.capacity - fresh_.count);
+    const Wide for_least =
+        DividedUp(std::max<Wide>(policy_.least - stock_.capacity, 0), fresh_.capacity);
+    const Wide fitting = std::max<Wide>(policy_.most - stock_.capacity, 0) / fresh_.capacity;
+    // Where no number of servers fits both bounds, the lower one wins, so that the answer holds
+    // still.
+    if (const Wide more = std::max(std::min(for_buffer, fitting), for_least); more > 0)
+      return {AsReplicas(stock_.servers + more, 1), more != for_buffer};
+
+    Stock stock = stock_;
+    bool limited = for_buffer > 0;
+    for (const model::GameServer* server : idle_) {
+      Stock smaller = stock;
+      smaller.Add(held_.at(server->meta.uid), -1);
+      const bool spare = smaller.free >= buffer;
+      if (!spare && stock.capacity <= policy_.most) break;
+      limited = limited || !spare || smaller.capacity < policy_.least;
+      if (smaller.capacity < policy_.least) break;
+      stock = smaller;
+    }
+    return {AsReplicas(stock.servers, 1), limited};
+  }
+
+ private:
+  void Take(const model::GameServer& server, bool old) {
+    if (server.Ended()) return;
+    // An idle server of an old template is about to be replaced by a new one.
+    const model::CounterState held =
+        old && IsIdle(server) ? fresh_
+                              : Measure(policy_, server.status.counters, server.status.lists)
+                                    .value_or(model::CounterState());
+    stock_.Add(held, 1);
+    if (server.status.state == model::State::kAllocated) in_use_ += held.count;
+    if (!IsIdle(server)) return;
+    idle_.push_back(&server);
+    held_[server.meta.uid] = held;
+  }
+
+  const ScalingPolicy& policy_;
+  model::CounterState fresh_;
+  Stock stock_;
+  Wide in_use_ = 0;
+  Servers idle_;
+  std::map<std::string, model::CounterState> held_;  // By each of those.
+};
+
 Result<Desire> ByCapacity(const ScalingPolicy& policy, const Family& family) {
   const model::Blueprint& blueprint = family.fleet->blueprint;
   const std::string subject =
@@ -57,53 +119,7 @@ Result<Desire> ByCapacity(const ScalingPolicy& policy, const Family& family) {
       Measure(policy, blueprint.counters, blueprint.lists);
   if (!fresh) return Fail("the Fleet's template has no {}", subject);
   if (fresh->count >= fresh->capacity) return Fail("a new server has no room in its {}", subject);
-
-  std::set<std::string> old_sets;
-  for (const Member& member : family.members) {
-    if (member.set->blueprint.server_id != blueprint.server_id)
-      old_sets.insert(member.set->meta.uid);
-  }
-  // An idle server of an old template is about to be replaced by a new one.
-  const auto held_by = [&](const model::GameServer& server) {
-    if (IsIdle(server) && old_sets.contains(server.set_uid)) return *fresh;
-    return Measure(policy, server.status.counters, server.status.lists)
-        .value_or(model::CounterState());
-  };
-
-  Stock stock;
-  Wide in_use = 0;
-  Servers idle;
-  for (const Member& member : family.members) {
-    for (const model::GameServer* server : member.servers) {
-      if (server->Ended()) continue;
-      stock.Add(held_by(*server), 1);
-      if (server->status.state == model::State::kAllocated) in_use += held_by(*server).count;
-      if (IsIdle(*server)) idle.push_back(server);
-    }
-  }
-  const Wide buffer = BufferFor(policy.buffer, in_use);
-  const Wide for_buffer =
-      DividedUp(std::max<Wide>(buffer - stock.free, 0), fresh->capacity - fresh->count);
-  const Wide for_least =
-      DividedUp(std::max<Wide>(policy.least - stock.capacity, 0), fresh->capacity);
-  const Wide fitting = std::max<Wide>(policy.most - stock.capacity, 0) / fresh->capacity;
-  // Where no number of servers fits both bounds, the lower one wins, so that the answer holds
-  // still.
-  if (const Wide more = std::max(std::min(for_buffer, fitting), for_least); more > 0)
-    return Desire{AsReplicas(stock.servers + more, 1), more != for_buffer};
-
-  SortForRemoval(blueprint, *family.loads, idle);
-  bool limited = for_buffer > 0;
-  for (const model::GameServer* server : idle) {
-    Stock smaller = stock;
-    smaller.Add(held_by(*server), -1);
-    const bool spare = smaller.free >= buffer;
-    if (!spare && stock.capacity <= policy.most) break;
-    limited = limited || !spare || smaller.capacity < policy.least;
-    if (smaller.capacity < policy.least) break;
-    stock = smaller;
-  }
-  return Desire{AsReplicas(stock.servers, 1), limited};
+  return Inventory(policy, family, *fresh).Weigh();
 }
 
 }  // namespace

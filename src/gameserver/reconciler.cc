@@ -74,7 +74,7 @@ class Reconciler::Turn : Pinned {
   /// Leaves nothing in `into` if there is no such object.
   template <typename T>
   void Read(const kube::Resource& resource, const kube::Key& key, T (*read)(const Field&),
-            std::optional<T>& into, Task then) {
+            std::optional<T>& into, const Task& then) {
     call_ =
         parts_.api.Send({.resource = resource, .key = key}, [=, this, &into](const Reply& reply) {
           into.reset();

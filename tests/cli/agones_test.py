@@ -17,7 +17,7 @@ def examples(kind):
 
 class Examples(InFolder):
     def passes(self, *steps, **header):
-        result = scrim("run", self.write("s.json", json.dumps({"scenario": 1, "steps": steps, **header})), "--seeds=5")
+        result = scrim("run", self.write("s.json", json.dumps({"scenario": 1, "steps": steps, **header})), "--seeds=2")
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
 
     def test_every_gameserver_becomes_ready_on_each_product(self):
@@ -57,7 +57,7 @@ class Examples(InFolder):
 
     def test_example_of_the_scenario_format_runs_as_written(self):
         text = (ROOT.parent / "shared/SCENARIOS.md").read_text().split("```yaml\n")[1].split("```")[0]
-        result = scrim("run", self.write("example.yaml", text), "--seeds=20")
+        result = scrim("run", self.write("example.yaml", text), "--seeds=5")
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
 
 

@@ -68,9 +68,26 @@ class Run(InFolder):
         self.assertEqual(suite[0].get("name"), "a <b> & c (seed 1)")
         self.assertIn("want 2, have 1", suite[0].find("failure").get("message"))
 
+    def test_load_prints_its_result_and_fails_past_its_limit(self):
+        def play(limit):
+            return scrim("run", self.write("load.yaml", f"""scenario: 1
+steps:
+  - apply: {SUITE / "manifests/trio.yaml"}
+  - expect: {{ref: gs, has: {{status: {{state: Ready}}}}, count: 3}}
+  - load: {{spec: {{}}, rate: 1, for: 5s, match: 1m, maxRefused: {limit}}}
+    background: true
+"""))
+
+        passing, failing = play(2), play(1)
+        self.assertEqual((passing.returncode, failing.returncode), (0, 1))
+        self.assertIn("load at line 5: 5 asked, 2 refused", passing.stdout)
+        self.assertRegex(passing.stdout, r"1s +1 +0 +2 to 2\n.*\n +3s +1 +1 +0 to 0")
+        self.assertRegex(failing.stdout, r"load.yaml:5 .*\n  load: want at most 1 refused, have 2")
+
     def test_two_processes_give_the_same_trace_for_one_seed(self):
         def trace(seed, jobs):
-            scrim("run", SUITE, "--seed", seed, "--jobs", jobs, "--trace", self.folder / "t", check=True)
+            scrim("run", SUITE / "faults", SUITE / "allocation", SUITE / "fleet-reports/busy-fleet-finishes-its-rollout.yaml",
+                  "--seed", seed, "--jobs", jobs, "--trace", self.folder / "t", check=True)
             return (self.folder / "t").read_bytes()
 
         first = trace("5", "1")

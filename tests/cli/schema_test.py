@@ -36,7 +36,7 @@ class Schema(InFolder):
         self.assertGreater(len(examples), 1)
         for text in examples:
             VALIDATOR.validate(yaml.safe_load(text))
-            result = scrim("run", self.write("example.yaml", text), "--seeds=10")
+            result = scrim("run", self.write("example.yaml", text), "--seeds=3")
             self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
 
 

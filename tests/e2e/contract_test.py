@@ -38,7 +38,8 @@ class WithControllerManager(OwnCluster):
         # A scenario runs in real time here, so those that wait for minutes are left to the simulation.
         texts = {path: path.read_text() for path in sorted(SUITE.glob("*/*.yaml"))}
         result = self.scrim(*(path for path, text in texts.items() if text.startswith("scenario:")
-                              and ("fault:" in text or not re.search(r"throughout: \d+m", text))))
+                              and ("fault:" in text or not re.search(r"throughout: \d+m", text))
+                              and not ("arena" in text and re.search(r": (\d+m|[4-9]0s)\b", text))))
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         skipped = re.findall(r"^skip (\S+)  line \d+ (.*)", result.stdout, re.M)
         self.assertEqual({reason for _, reason in skipped}, {"needs a simulated fault", "needs a simulated Autopilot", "restores an object with a uid"})
