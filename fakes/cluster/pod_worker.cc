@@ -123,6 +123,7 @@ Result<Handle> PodWorker::Crash(const std::string& container) {
 
 Handle PodWorker::CrashAll() {
   std::vector<Slot*> all;
+  all.reserve(slots_.size());
   for (Slot& slot : slots_) all.push_back(&slot);
   return Hold(std::move(all));
 }

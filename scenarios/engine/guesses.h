@@ -8,7 +8,7 @@
 namespace scrim::scenarios {
 
 /// The Node and the Pod that a restored GameServer must have had, where the store lacks them.
-std::vector<Json> GuessWhatIsMissing(const Json& server, const fakes::ObjectStore& store,
+std::vector<Json> GuessWhatIsMissing(const Json& object, const fakes::ObjectStore& store,
                                      const gameserver::Settings& settings);
 
 }  // namespace scrim::scenarios
