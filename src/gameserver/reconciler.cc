@@ -15,6 +15,8 @@ using model::State;
 /// How long the cache may take to show our own Pod, and how long our own write counts as news.
 constexpr Duration kCacheLag = 2s;
 
+constexpr Duration kLastWords = 500ms;
+
 /// When to look again at a server whose Pod or Node the cache has got wrong.
 constexpr Duration kSecondLook = 30s;
 
@@ -57,8 +59,17 @@ class Reconciler::Turn : Pinned {
     const auto* update = std::get_if<Update>(&action);
     const bool grave =
         (update != nullptr && update->grave) || std::holds_alternative<MarkPod>(action);
+    if (grave && AwaitsLastWords()) return Do(Wait{*memo().exit_seen_at + kLastWords});
     if (grave && !fresh_) return ReadPod();
     std::visit([this](const auto& step) { Do(step); }, action);
+  }
+
+  /// Whether the game has just exited, and its sidecar may still be writing a Shutdown.
+  bool AwaitsLastWords() {
+    if (!pod_ || !pod_->game.exit_code || model::IsFinished(pod_->phase)) return false;
+    std::optional<Time>& seen_at = memo().exit_seen_at;
+    seen_at = seen_at.value_or(now());
+    return now() < *seen_at + kLastWords;
   }
 
   void ReadPod() {

@@ -43,6 +43,7 @@ class Reconciler : Pinned {
     Time written_at;
     std::optional<Time> pod_made_at;
     std::optional<Time> address_lost_at;
+    std::optional<Time> exit_seen_at;
     Timer alarm;
   };
 

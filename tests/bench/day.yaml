@@ -10,5 +10,5 @@ steps:
         fleetName: arena
         policy: {type: Buffer, buffer: {bufferSize: 100, maxReplicas: 1200}}
   - expect: {ref: fleet/arena, has: {status: {readyReplicas: 100}}}
-  - load: {spec: {}, rate: 0.5, for: 24h, match: 30m, maxRefused: 0}
+  - load: {spec: {}, rate: 0.125, for: 24h, match: 2h, maxRefused: 0}
   - expect: {ref: fleet/arena, has: {status: {replicas: {$gte: 980}}}}

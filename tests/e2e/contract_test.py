@@ -87,8 +87,8 @@ class BareApiServer(OwnCluster):
             self.assertIn(f"another game-server controller runs here (see Lease kube-system/{name})", result.stderr)
 
     def test_missing_crd_says_what_to_install(self):
-        result = self.scrim(self.scenario({"apply": str(SUITE / "manifests/arena.yaml")}))
-        self.assertIn("install the CustomResourceDefinition fleets.agones.dev", result.stdout)
+        result = self.scrim(self.scenario({"apply": str(SUITE / "manifests/duel.yaml")}))
+        self.assertIn("install the CustomResourceDefinition gameservers.agones.dev", result.stdout)
 
     def test_interrupted_run_removes_what_it_made(self):
         before = self.inventory()
