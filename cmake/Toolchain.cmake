@@ -28,6 +28,10 @@ if(SCRIM_SANITIZE)
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   # ThreadSanitizer does not model Asio's fences, which can add a report but never hide one.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+  # Told of ThreadSanitizer, protobuf's headers lay maps out otherwise than its library has them.
+  if(SCRIM_SANITIZE STREQUAL thread)
+    add_compile_options(-U__SANITIZE_THREAD__ -D_GLIBCXX_TSAN=1)
+  endif()
   add_link_options(-fsanitize=${SCRIM_SANITIZE})
 endif()
 

@@ -38,6 +38,7 @@ def call_repeatedly(sidecar, number):
 class Concurrency(unittest.TestCase):
     def test_200_callers_and_50_watches_lose_nothing(self):
         for sidecar in (ClusterSidecar(self, "--request-rate-limit=5ms"), Sidecar(self, "--local", "--log-level=Error")):
+            self.addCleanup(lambda own=sidecar: self.assertNotIn("Sanitizer", own.log(), own.log()[:6000]))
             sidecar.rest("PATCH", "/v1beta1/counters/rooms", {"count": 0, "capacity": CALLERS * CALLS})
             with ThreadPoolExecutor(CALLERS + WATCHES) as pool:
                 watches = [pool.submit(watch_to_the_end, sidecar, number) for number in range(WATCHES)]
@@ -46,7 +47,6 @@ class Concurrency(unittest.TestCase):
                 self.assertTrue(all(watch.result() for watch in watches))
             self.assertEqual(sidecar.rest("GET", "/gameserver")[1]["status"]["counters"]["rooms"]["count"], str(CALLERS * CALLS))
             self.assertEqual(sidecar.stop(), 0, sidecar.log())
-            self.assertNotIn("Sanitizer", sidecar.log())
 
 
 class Footprint(unittest.TestCase):
