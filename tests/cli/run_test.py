@@ -86,7 +86,8 @@ steps:
 
     def test_two_processes_give_the_same_trace_for_one_seed(self):
         def trace(seed, jobs):
-            scrim("run", SUITE / "faults", SUITE / "allocation", SUITE / "fleet-reports/busy-fleet-finishes-its-rollout.yaml",
+            scrim("run", SUITE / "faults", SUITE / "allocation", SUITE / "fleets/adoption-makes-and-restarts-nothing.yaml",
+                  SUITE / "fleet-reports/busy-fleet-finishes-its-rollout.yaml",
                   "--seed", seed, "--jobs", jobs, "--trace", self.folder / "t", check=True)
             return (self.folder / "t").read_bytes()
 

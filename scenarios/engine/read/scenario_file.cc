@@ -30,29 +30,6 @@ std::map<std::string, fakes::GameScript> ReadGames(const Field& games) {
   return scripts;
 }
 
-/// A script for an image that nothing uses is a misspelling.
-void CheckGamesAreUsed(const Field& games, const Scenario& scenario) {
-  if (games.Items().empty()) return;
-  std::set<std::string> images;
-  const auto collect = [&images](const Json& object) {
-    for (const Json flat = object.flatten(); const auto& [path, value] : flat.items()) {
-      if (path.ends_with("/image")) images.insert(StringAt(value, {}));
-    }
-  };
-  for (const Step& step : scenario.steps) {
-    if (const auto* patch = std::get_if<Patch>(&step.action)) collect(patch->merge);
-    if (const auto* apply = std::get_if<Apply>(&step.action)) {
-      for (const Manifest& manifest : apply->manifests) collect(manifest.object);
-    }
-  }
-  for (const Field& game : games.Items()) {
-    const std::string image = game["image"].String();
-    if (!images.contains(image))
-      game["image"].Refuse(fmt::format("no step uses the image {}{}", Quote(image),
-                                       Suggest(image, {images.begin(), images.end()})));
-  }
-}
-
 Strings ReadFlags(const Field& flags) {
   for (const Field& flag : flags.Items()) {
     const std::string name = Split(flag.String(), '=')[0];
@@ -139,8 +116,6 @@ Result<Scenario> ReadScenario(Files& files, const std::string& path) {
     return Fail("{}: {}", document.Place({"controller"}), configured.error().message);
   }
   RETURN_IF_ERROR(ReadSteps(document, files, scenario));
-  RETURN_IF_ERROR(
-      document.As([&](const Field& root) { CheckGamesAreUsed(root["games"], scenario); }));
   return scenario;
 }
 
