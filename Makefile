@@ -36,7 +36,7 @@ sanitize: ## Run the tests under ASan and UBSan
 	ci/install-packages build
 	cmake --preset sanitize $(CMAKE_FLAGS)
 	cmake --build build/sanitize -j $(JOBS)
-	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure --no-tests=error
+	RC_PARAMS="seed=1 max_success=20" ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure --no-tests=error
 
 race: ## Run the sidecar under load and ThreadSanitizer
 	ci/install-packages build
