@@ -26,6 +26,8 @@ endif()
 if(SCRIM_SANITIZE)
   add_compile_options(-fsanitize=${SCRIM_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  # This check needs a pipe, and so reports sound objects where a test uses up the descriptors.
+  add_compile_options(-fno-sanitize=vptr)
   # ThreadSanitizer does not model Asio's fences, which can add a report but never hide one.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
   # Told of ThreadSanitizer, protobuf's headers lay maps out otherwise than its library has them.
