@@ -1,4 +1,16 @@
 scrim_library(scenarios/engine USES scrim_app_controller scrim_app_sidecar scrim_fakes)
 scrim_library(scenarios/report USES scrim_scenarios_engine)
+scrim_library(scenarios/fuzz USES scrim_scenarios_engine)
+scrim_library(scenarios/replay USES scrim_scenarios_engine PRIVATE OpenSSL::Crypto)
 scrim_library(scenarios/render USES scrim_app_controller PRIVATE scrim_envoy_proto)
 scrim_library(scenarios/local USES scrim_scenarios_engine scrim_io_kube scrim_io_loopback)
+
+# The report's page, with its style and scripts inside, as one string literal.
+foreach(part page.html style.css lanes.js view.js)
+  cmake_path(GET part STEM name)
+  file(READ report/page/${part} ${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page/${part})
+endforeach()
+string(CONFIGURE "${page}" page @ONLY)
+file(CONFIGURE OUTPUT generated/page.inc CONTENT "R\"html(@page@)html\"\n" @ONLY)
+target_include_directories(scrim_scenarios_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -7,5 +7,8 @@ namespace scrim::cmd {
 
 int Run(const Strings& arguments);
 int Render(const Strings& arguments);
+int Fuzz(const Strings& arguments);
+int Record(const Strings& arguments);
+int Replay(const Strings& arguments);
 
 }  // namespace scrim::cmd

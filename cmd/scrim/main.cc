@@ -1,36 +1,59 @@
+#include <array>
 #include <iostream>
 
+#include "base/flags.h"
 #include "commands.h"
 #include "io/os/program.h"
 
+namespace scrim::cmd {
 namespace {
 
-constexpr std::string_view kUsage = R"(Runs Scrim's controller in a simulated cluster.
-Usage: scrim COMMAND [OPTIONS]
+struct Command {
+  const char* name;
+  const char* operands;
+  const char* job;
+  int (*run)(const Strings& arguments);
+};
 
-Commands:
-  run PATH...      Run the scenarios in files and folders
-  render FILE...   Show what the gateway makes of manifests or a dump
+constexpr auto kCommands = std::to_array<Command>({
+    {"run", "PATH...", "Run the scenarios in files and folders", Run},
+    {"fuzz", "[SCENARIO...]", "Search random workloads and faults for a bug, and shrink it", Fuzz},
+    {"record", "-o FILE", "Watch a real cluster, and write down what happens", Record},
+    {"replay", "FILE...", "Run our controller on a recording, dump or audit log", Replay},
+    {"render", "FILE...", "Show what the gateway makes of manifests or a dump", Render},
+});
 
-`scrim COMMAND --help` lists a command's options; `scrim --version` prints the version.
-)";
+std::string Usage() {
+  std::string text =
+      "Runs Scrim's controller in a simulated cluster.\n\nUsage: scrim COMMAND "
+      "[OPTIONS]\n\nCommands:\n";
+  for (const Command& command : kCommands)
+    text += fmt::format("  {:<20} {}\n", fmt::format("{} {}", command.name, command.operands),
+                        command.job);
+  return text +
+         "\n`scrim COMMAND --help` lists a command's options; `scrim --version` prints the "
+         "version.";
+}
 
-}  // namespace
-
-int main(int argc, char** argv) {
-  using namespace scrim;  // NOLINT(google-build-using-namespace)
-  if (argc < 2) return io::Report({std::string(Trim(kUsage))}, io::kBadUsage);
-  const std::string command = argv[1];
-  const Strings arguments(argv + 2, argv + argc);
-  if (command == "run") return cmd::Run(arguments);
-  if (command == "render") return cmd::Render(arguments);
-  if (command == "--help" || command == "-h" || command == "help") {
-    std::cout << kUsage;
-  } else if (command == "--version") {
+int Main(const Strings& arguments) {
+  if (arguments.empty()) return io::Report({Usage()}, io::kBadUsage);
+  const std::string& word = arguments[0];
+  Strings names;
+  for (const Command& command : kCommands) {
+    if (word == command.name) return command.run({arguments.begin() + 1, arguments.end()});
+    names.emplace_back(command.name);
+  }
+  if (word == "--help" || word == "-h" || word == "help") {
+    std::cout << Usage() << "\n";
+  } else if (word == "--version") {
     std::cout << "scrim " << Version() << "\n";
   } else {
-    return io::Report({"unknown command " + Quote(command) + Suggest(command, {"run", "render"})},
-                      io::kBadUsage);
+    return io::Report({"unknown command " + Quote(word) + Suggest(word, names)}, io::kBadUsage);
   }
   return 0;
 }
+
+}  // namespace
+}  // namespace scrim::cmd
+
+int main(int argc, char** argv) { return scrim::cmd::Main({argv + 1, argv + argc}); }

@@ -1,19 +1,19 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <fstream>
 #include <iostream>
 #include <limits>
 
 #include "commands.h"
-#include "io/os/descriptor.h"
 #include "io/os/disk_files.h"
 #include "io/os/parallel.h"
 #include "io/os/program.h"
+#include "output.h"
 #include "scenarios/engine/read/suite.h"
 #include "scenarios/local/real_cluster.h"
 #include "scenarios/report/console.h"
 #include "scenarios/report/junit.h"
+#include "scenarios/report/page.h"
 
 namespace scrim::cmd {
 namespace {
@@ -29,6 +29,7 @@ struct RunOptions {
   std::string filter;
   std::string junit;
   std::string trace;
+  std::string report;
   io::ClusterFlags cluster;
 
   void AddTo(Flags& flags) {
@@ -42,6 +43,9 @@ struct RunOptions {
     flags.Add("-j,--jobs N", "Run this many at once", jobs, 1, 1024);
     flags.Add("--junit FILE", "Write a JUnit report", junit);
     flags.Add("--trace FILE", "Write every event as a line of JSON; - is standard output", trace);
+    flags.Add("--report FILE",
+              "Write a page with the timeline of each scenario's first run and first failure",
+              report);
     flags.Add("--cluster KUBECONFIG", "Run on this real, disposable API server instead",
               cluster.kubeconfig);
     flags.Add("--context NAME", "With --cluster, instead of the current context", cluster.context);
@@ -49,6 +53,8 @@ struct RunOptions {
 
   Result<void> Check(const Flags& flags) {
     if (trace == junit && !trace.empty()) return Fail("--trace and --junit name the same file");
+    if (!report.empty() && (report == "-" || report == trace || report == junit))
+      return Fail("--report needs a file of its own");
     if (!flags.Given("--cluster"))
       return flags.Given("--context") ? Fail("--context needs --cluster") : Result<void>();
     if (cluster.kubeconfig.empty()) return Fail("--cluster needs the path of a kubeconfig");
@@ -62,28 +68,6 @@ struct RunOptions {
     jobs = 1;
     return {};
   }
-};
-
-/// A file that a flag names. It is opened before the runs, so that a bad path wastes none.
-class Output {
- public:
-  Result<void> Open(const std::string& path) {
-    path_ = path;
-    if (!path.empty() && path != "-") file_.open(path, std::ios::binary);
-    return Check();
-  }
-
-  std::ostream& stream() { return path_ == "-" ? std::cout : file_; }
-
-  Result<void> Check() {
-    if (!path_.empty() && !stream().flush())
-      return Fail("cannot write {}: {}", path_, io::LastError());
-    return {};
-  }
-
- private:
-  std::string path_;
-  std::ofstream file_;
 };
 
 Result<std::vector<Scenario>> Select(Files& files, const RunOptions& options) {
@@ -104,39 +88,44 @@ Result<int> RunSuite(const RunOptions& options) {
   }
   Output trace;
   Output junit;
+  Output report;
   RETURN_IF_ERROR(trace.Open(options.trace));
   RETURN_IF_ERROR(junit.Open(options.junit));
+  RETURN_IF_ERROR(report.Open(options.report));
 
   // The report gives way to a file on standard output, so that the file can be piped.
   const bool on_stderr = options.trace == "-" || options.junit == "-";
-  const bool fancy = io::EnvironmentVariable("TERM") != "dumb";
   const auto seeds = static_cast<std::size_t>(options.seeds);
   const scenarios::Console::Options style{
-      .colour = fancy && isatty(on_stderr ? STDERR_FILENO : STDOUT_FILENO) == 1 &&
+      .colour = IsTerminal(on_stderr ? STDERR_FILENO : STDOUT_FILENO) &&
                 io::EnvironmentVariable("NO_COLOR").empty(),
-      .progress = fancy && !on_stderr && isatty(STDERR_FILENO) == 1 ? &std::cerr : nullptr,
+      .progress = !on_stderr && IsTerminal(STDERR_FILENO) ? &std::cerr : nullptr,
       .runs_per_scenario = seeds,
       .runs = suite.size() * seeds,
       .cluster = {options.cluster.kubeconfig, options.cluster.context}};
   scenarios::Console console(on_stderr ? std::cerr : std::cout, style);
-  scenarios::JUnitReport report;
+  scenarios::JUnitReport cases;
+  scenarios::Page page;
   io::RunInParallel(style.runs, static_cast<int>(options.jobs), [&](std::size_t index) -> Task {
     const Scenario& scenario = suite[index / seeds];
     const std::uint64_t seed = (options.seed < 0 ? scenario.seed : options.seed) + index % seeds;
     const auto start = std::chrono::steady_clock::now();
-    const bool traced = !options.trace.empty();
+    const bool traced = !options.trace.empty() || !options.report.empty();
     RunResult result = cluster != nullptr ? cluster->Run(scenario, traced)
                                           : scenarios::Simulate(scenario, seed, files, traced);
     return [&, result = std::move(result), took = std::chrono::steady_clock::now() - start] {
       if (!options.trace.empty()) trace.stream() << result.trace << std::flush;
-      if (!options.junit.empty()) report.Add(scenario, result, took, style.cluster);
+      if (!options.junit.empty()) cases.Add(scenario, result, took, style.cluster);
+      if (!options.report.empty()) page.Offer(scenario, result);
       console.Add(scenario, result);
     };
   });
-  if (!options.junit.empty()) junit.stream() << report.Xml();
+  if (!options.junit.empty()) junit.stream() << cases.Xml();
+  if (!options.report.empty()) report.stream() << page.Html();
   const int status = console.Finish();
   RETURN_IF_ERROR(trace.Check());
   RETURN_IF_ERROR(junit.Check());
+  RETURN_IF_ERROR(report.Check());
   return status;
 }
 

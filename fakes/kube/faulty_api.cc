@@ -1,5 +1,6 @@
 #include "fakes/kube/faulty_api.h"
 
+#include "fakes/kube/statuses.h"
 #include "fakes/runtime/wire.h"
 
 namespace scrim::fakes {
@@ -9,7 +10,7 @@ kube::Status Refused() { return {.message = "the connection was refused"}; }
 
 class FaultyWatch : Pinned {
  public:
-  FaultyWatch(Runtime& runtime, kube::Api& api, ApiFaults& faults,
+  FaultyWatch(Runtime& runtime, kube::Api& api, ApiFaults& faults, const std::string& user,
               const kube::WatchRequest& request, kube::WatchCallbacks callbacks)
       : runtime_(runtime),
         callbacks_(std::make_shared<kube::WatchCallbacks>(std::move(callbacks))),
@@ -18,24 +19,28 @@ class FaultyWatch : Pinned {
       Cut(Refused());
       return;
     }
-    wire_->SetPaused(faults.Stalls(request.resource));
+    const auto stalled = [&faults, user, resource = request.resource] {
+      return faults.Stalls(resource, user);
+    };
+    wire_->SetPaused(stalled());
     const auto on_event = [this](const kube::WatchEvent& event) {
       wire_->Send([callbacks = callbacks_, event] { callbacks->on_event(event); });
     };
-    const auto on_end = [this, &faults,
-                         resource = request.resource](const std::optional<kube::Status>& status) {
-      if (faults.Stalls(resource)) return Cut(status);
+    const auto on_end = [this, stalled](const std::optional<kube::Status>& status) {
+      if (stalled()) return Cut(status);
       wire_->Send([this, callbacks = callbacks_, status] {
         changes_ = {};
         drops_ = {};
+        expiries_ = {};
         callbacks->on_end(status);
       });
     };
     watch_ = api.Watch(request, {on_event, on_end});
-    changes_ = faults.changed.Subscribe([this, &faults, resource = request.resource] {
-      faults.down > 0 ? Cut(Refused()) : wire_->SetPaused(faults.Stalls(resource));
+    changes_ = faults.changed.Subscribe([this, &faults, stalled] {
+      faults.down > 0 ? Cut(Refused()) : wire_->SetPaused(stalled());
     });
     drops_ = faults.drop_watches.Subscribe([this] { Cut(std::nullopt); });
+    expiries_ = faults.expire_watches.Subscribe([this] { Cut(Expired().value()); });
   }
 
  private:
@@ -44,6 +49,7 @@ class FaultyWatch : Pinned {
     watch_ = {};
     changes_ = {};
     drops_ = {};
+    expiries_ = {};
     wire_.emplace(runtime_);
     wire_->Send(
         [callbacks = callbacks_, status = std::move(status)] { callbacks->on_end(status); });
@@ -55,12 +61,15 @@ class FaultyWatch : Pinned {
   Handle watch_;
   Handle changes_;
   Handle drops_;
+  Handle expiries_;
 };
 
 }  // namespace
 
 Handle FaultyApi::Send(kube::Request request, ReplyCallback done) {
-  if (faults_.down > 0) {
+  if (faults_.down > 0 ||
+      (request.resource.Is(kube::kLeases) &&
+       ApiFaults::IsRaised(faults_.unreachable_leases, {user_, request.key.name}))) {
     return runtime_.After(NetworkDelay(runtime_),
                           [done = std::move(done)] { done(tl::unexpected(Refused())); });
   }
@@ -73,7 +82,7 @@ Handle FaultyApi::Send(kube::Request request, ReplyCallback done) {
 
 Handle FaultyApi::Watch(kube::WatchRequest request, kube::WatchCallbacks callbacks) {
   return Handle(
-      std::make_shared<FaultyWatch>(runtime_, api_, faults_, request, std::move(callbacks)));
+      std::make_shared<FaultyWatch>(runtime_, api_, faults_, user_, request, std::move(callbacks)));
 }
 
 }  // namespace scrim::fakes

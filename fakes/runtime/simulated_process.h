@@ -24,6 +24,7 @@ class SimulatedProcess final : public Log, public Process {
   void Write(Severity severity, std::string_view message) override {
     if (writer_) writer_(severity, message);
   }
+  void Reach(Rare branch) override { Write(Severity::kDebug, NameOf(branch)); }
 
   Handle OnTermination(Task task) override { return terminated_.Subscribe(std::move(task)); }
 

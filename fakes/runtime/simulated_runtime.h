@@ -15,7 +15,7 @@ class SimulatedRuntime final : public EventLoop {
  public:
   static constexpr Time kStart = std::chrono::sys_days(std::chrono::year(2030) / 1 / 1);
 
-  explicit SimulatedRuntime(std::uint64_t seed) : random_(seed) {}
+  explicit SimulatedRuntime(std::uint64_t seed, Time start = kStart) : now_(start), random_(seed) {}
 
   Time Now() const override { return now_; }
   Timer After(Duration delay, Task task) override;
@@ -33,7 +33,7 @@ class SimulatedRuntime final : public EventLoop {
     }
   };
 
-  Time now_ = kStart;
+  Time now_;
   std::uint64_t next_order_ = 0;
   std::priority_queue<Entry> queue_;
   std::mt19937_64 random_;  // The standard fixes its output, unlike that of the distributions.

@@ -43,6 +43,14 @@ Task ControlPlane::Crash(const std::string& target) {
   };
 }
 
+Strings ControlPlane::NamesOf(const std::string& target) const {
+  Strings names;
+  for (const auto& replica : replicas_) {
+    if (replica->name().starts_with(target)) names.push_back(replica->name());
+  }
+  return names;
+}
+
 void ControlPlane::ServeXds(std::unique_ptr<xds::Sink> sink) {
   if (app::Controller* controller = replicas_[runtime_.Random() % kReplicas]->controller())
     controller->ServeXds(std::move(sink));

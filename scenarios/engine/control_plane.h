@@ -16,6 +16,8 @@ class ControlPlane final : public http::Handler {
 
   /// Kills `controller`, `apiserver` or one replica of either, and returns what restarts it.
   Task Crash(const std::string& target);
+  /// The replicas that such a target stands for.
+  Strings NamesOf(const std::string& target) const;
 
   /// Goes to any replica, which drops it if it is down.
   void ServeXds(std::unique_ptr<xds::Sink> sink);

@@ -22,7 +22,7 @@ Replica::Replica(const Surroundings& surroundings, std::string name, const app::
       config_(surroundings.config),
       log_(std::move(log)),
       network_(surroundings.runtime, surroundings.server, name_),
-      api_(surroundings.runtime, network_, surroundings.faults) {
+      api_(surroundings.runtime, network_, surroundings.faults, name_) {
   config_.options.enabled = enabled;
   process_ = std::make_unique<Process>(*this);
 }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 
+#include "scenarios/engine/stage.h"
 #include "scenarios/engine/trace.h"
 #include "scenarios/engine/world.h"
 
@@ -23,12 +25,16 @@ struct RunResult {
   std::string message;
   Strings last_changes;
   Strings guesses;
-  Strings reports;  // Of the loads, each in several lines.
+  Strings reports;                // Of the loads, each in several lines.
+  std::vector<Failure> misses;    // Of the steps with `try`.
+  std::set<std::string> reached;  // Kinds of fault, and rare branches.
   std::string trace;
 };
 
 /// Takes the steps, waits for those in the background, and lets the world settle.
-RunResult RunIn(World& world, const Scenario& scenario, std::uint64_t seed, Trace& trace);
+/// `before_settling` may look at what the steps have left.
+RunResult RunIn(World& world, const Scenario& scenario, std::uint64_t seed, Trace& trace,
+                const Task& before_settling = nullptr);
 
 /// The same in a SimulatedWorld of its own. The same scenario and seed give the same result, and
 /// runs on different threads share nothing but `files`.

@@ -93,7 +93,10 @@ struct Fault {
     kStallWatches,
     kLoseReplies,
     kNodeDown,
-    kDrain
+    kDrain,
+    kStaleRestart,
+    kMergeEvents,
+    kTwoLeaders,
   };
 
   Kind kind = Kind::kCrash;
@@ -104,12 +107,17 @@ struct Fault {
 
   /// Of a crash whose target is `game` or `sidecar`.
   std::optional<Ref> server;
+  /// If above 0, a crash waits for that many writes of its target.
+  int after_writes = 0;
 };
 
 /// In the order of Fault::Kind.
-inline const Strings kFaultNames{"crash",          "drop-watches", "compact",
-                                 "xds-disconnect", "api-down",     "stall-watches",
-                                 "lose-replies",   "node-down",    "drain"};
+inline const Strings kFaultNames{"crash",    "drop-watches",  "compact",      "xds-disconnect",
+                                 "api-down", "stall-watches", "lose-replies", "node-down",
+                                 "drain",    "stale-restart", "merge-events", "two-leaders"};
+
+/// How a run names a crash with `after_writes` among what it has reached.
+inline constexpr const char* kCrashAfterWrite = "crash after a write";
 
 /// How many replicas of `controller`, and of `apiserver`, a simulation runs.
 inline constexpr int kReplicas = 2;
@@ -146,6 +154,23 @@ struct Load {
   bool background = false;
 };
 
+/// Binds a GameServer that the seed chooses.
+struct Pick {
+  std::string ns;
+  std::vector<kube::Selector> selectors;
+  Strings states;  // Empty for any.
+  std::string as = "it";
+  Duration within{};
+};
+
+/// What may stand beside any step.
+struct StepOptions {
+  std::optional<Duration> at;
+  bool tried = false;
+  std::optional<Pick> pick;
+};
+inline const Strings kStepOptionKeys{"at", "try", "pick"};
+
 struct Step {
   using Action = std::variant<Apply, Patch, Delete, Advance, Expect, Request, Fault, RunLocality,
                               CallSdk, Allocate, Load>;
@@ -153,12 +178,14 @@ struct Step {
   int line = 0;
   std::string verb;
   Action action;
+  StepOptions options;
 };
 
 struct Scenario {
   std::string file;
   std::string name;
   std::uint64_t seed = 1;
+  std::optional<Time> start;
   app::ControllerConfig controller;
   std::map<std::string, fakes::GameScript> games;  // By image.
   Strings node_names;  // In the order in which the file first names them.

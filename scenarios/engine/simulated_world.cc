@@ -1,6 +1,5 @@
 #include "scenarios/engine/simulated_world.h"
 
-#include "fakes/cluster/node_faults.h"
 #include "scenarios/engine/guesses.h"
 #include "v1alpha1/kinds.h"
 
@@ -8,34 +7,7 @@ namespace scrim::scenarios {
 namespace {
 
 constexpr Duration kStartUp = 1s;
-constexpr Duration kCatchUp = 15s;  // Two of a watcher's longest pauses, and a list.
 constexpr const char* kUser = "scenario";
-
-/// Strikes now, and again every second or so for as long as it lives.
-class Repeater : Pinned {
- public:
-  Repeater(Runtime& runtime, Task blow) : runtime_(runtime), blow_(std::move(blow)) { Strike(); }
-
- private:
-  void Strike() {
-    blow_();
-    timer_ = runtime_.After(runtime_.Between(500ms, 1500ms), [this] { Strike(); });
-  }
-
-  Runtime& runtime_;
-  Task blow_;
-  Timer timer_;
-};
-
-bool HoldsWatchesUp(Fault::Kind kind) {
-  using enum Fault::Kind;
-  return kind == kDropWatches || kind == kCompact || kind == kApiDown || kind == kStallWatches;
-}
-
-bool IsMomentary(Fault::Kind kind) {
-  using enum Fault::Kind;
-  return kind == kCrash || kind == kDropWatches || kind == kCompact || kind == kXdsDisconnect;
-}
 
 }  // namespace
 
@@ -43,7 +15,7 @@ SimulatedWorld::SimulatedWorld(const Scenario& scenario, std::uint64_t seed, Fil
                                Trace& trace)
     : scenario_(scenario),
       trace_(trace),
-      runtime_(seed),
+      runtime_(seed, scenario.start ? *scenario.start - kStartUp : fakes::SimulatedRuntime::kStart),
       process_(runtime_, trace.LogOf("cluster")),
       containers_(runtime_, scenario.games, trace, [this]() -> kube::Api& { return sidecar_api_; }),
       cluster_(process_.env(), scenario.kinds, containers_),
@@ -63,7 +35,9 @@ SimulatedWorld::SimulatedWorld(const Scenario& scenario, std::uint64_t seed, Fil
       proxies_(
           runtime_, [this](std::unique_ptr<xds::Sink> sink) { dial_(std::move(sink)); }, trace,
           referee_),
-      fault_timers_(runtime_) {
+      injector_({env(), cluster_, control_plane_, proxies_.all(), faults_, user_faults_,
+                 scenario.controller.options},
+                trace) {
   AddInvariants();
   server().SetAdmission(autopilot_);
   runtime_.RunFor(kStartUp);
@@ -86,7 +60,8 @@ void SimulatedWorld::AddInvariants() {
                     scenario_.controller.gateway,
                     scenario_.controller.gameservers,
                     [this] { return control_plane_.PortBooks(); },
-                    [this] { return cache_faults_ > 0 || runtime_.Now() < caches_lag_until_; }};
+                    [this] { return injector_.CachesMayLag(); },
+                    [this] { return injector_.TwoMayLead(); }};
   referee_.Add(AcceptedConfig());
   referee_.Add(ClosedReferences());
   referee_.Add(TrueHosts(scene));
@@ -142,102 +117,8 @@ std::vector<const Manifest*> SimulatedWorld::Admit(const std::vector<Manifest>& 
   return to_write;
 }
 
-Result<void> SimulatedWorld::Inject(const Fault& fault) {
-  const bool on_node = fault.kind == Fault::Kind::kNodeDown || fault.kind == Fault::Kind::kDrain;
-  if (on_node && server().store().Find(kube::kNodes, {.name = fault.target}) == nullptr) {
-    Strings nodes;
-    for (const auto& [key, node] : server().store().All(kube::kNodes)) nodes.push_back(key.name);
-    return Fail("there is no node {}{}", Quote(fault.target), Suggest(fault.target, nodes));
-  }
-  const std::string description(Trim(kFaultNames[static_cast<std::size_t>(fault.kind)] + " " +
-                                     fault.target +
-                                     (fault.server ? "/" + fault.server->name : "")));
-  trace_.NoteFault(description);
-  ASSIGN_OR_RETURN(Task end, Start(fault));
-  const std::uint64_t id = faults_started_++;
-  const bool lags = HoldsWatchesUp(fault.kind);
-  cache_faults_ += lags ? 1 : 0;
-  active_faults_[id] = [this, description, lags, end = std::move(end)] {
-    cache_faults_ -= lags ? 1 : 0;
-    if (lags) caches_lag_until_ = runtime_.Now() + kCatchUp;
-    trace_.NoteFault("end of " + description);
-    end();
-  };
-  if (fault.span) {
-    fault_timers_.After(*fault.span, [this, id] { End(id); });
-  } else if (IsMomentary(fault.kind)) {
-    End(id);
-  }
-  return {};
-}
-
-Result<Task> SimulatedWorld::Start(const Fault& fault) {
-  switch (fault.kind) {
-    case Fault::Kind::kCrash:
-      return fault.server ? CrashInPod(fault) : control_plane_.Crash(fault.target);
-    case Fault::Kind::kDropWatches:
-      return Repeat([this] { faults_.drop_watches.Emit(); });
-    case Fault::Kind::kCompact:
-      return Repeat([this] { server().store().Compact(); });
-    case Fault::Kind::kXdsDisconnect:
-      return Repeat([this] {
-        for (const auto& proxy : proxies_.all()) proxy->Disconnect();
-      });
-    case Fault::Kind::kApiDown:
-      return Raise({&faults_.down, &user_faults_.down});
-    case Fault::Kind::kStallWatches:
-      return Raise({&faults_.stalled[fault.target]});
-    case Fault::Kind::kLoseReplies:
-      return Raise({&faults_.losing_replies});
-    case Fault::Kind::kNodeDown:
-    case Fault::Kind::kDrain:
-      return Afflict(fault.kind, fault.target);
-  }
-  return Fail("there is no such fault");
-}
-
-Result<Task> SimulatedWorld::CrashInPod(const Fault& fault) {
-  const kube::Key key{fault.server->ns, fault.server->name};
-  fakes::PodWorker* worker = kubelet().WorkerOf(key);
-  if (worker == nullptr) return Fail("there is no GameServer {} whose Pod runs", key.ToString());
-  const std::string& game = cluster_.agents.pods.Find(key)->game_container;
-  ASSIGN_OR_RETURN(Handle hold,
-                   worker->Crash(fault.target == "game" ? game : model::kSidecarContainer));
-  return [hold = std::make_shared<Handle>(std::move(hold))] { *hold = {}; };
-}
-
-Task SimulatedWorld::Raise(std::vector<int*> counts) {
-  const auto add = [this, counts = std::move(counts)](int amount) {
-    for (int* count : counts) *count += amount;
-    faults_.changed.Emit();
-  };
-  add(1);
-  return [add] { add(-1); };
-}
-
-// Faults of one kind on one node are a single fault, which lasts until the last of them ends.
-Task SimulatedWorld::Afflict(Fault::Kind kind, const std::string& node) {
-  NodeFault& fault = node_faults_[{kind, node}];
-  if (fault.count++ == 0) {
-    fault.end = kind == Fault::Kind::kDrain
-                    ? fakes::DrainNode(env(), server(), node)
-                    : fakes::TakeNodeDown(env(), server(), cluster_.agents.kubelet, node);
-  }
-  return [&fault] {
-    if (--fault.count == 0) std::exchange(fault.end, nullptr)();
-  };
-}
-
-Task SimulatedWorld::Repeat(Task blow) {
-  return [repeater = std::make_shared<Repeater>(runtime_, std::move(blow))] {};
-}
-
-void SimulatedWorld::End(std::uint64_t fault) {
-  if (const auto ending = active_faults_.extract(fault)) ending.mapped()();
-}
-
 void SimulatedWorld::Settle() {
-  while (!active_faults_.empty()) End(active_faults_.begin()->first);
+  injector_.EndAll();
   referee_.AwaitRest(runtime_, [this] { Inject({Fault::Kind::kCrash, "controller"}); });
 }
 

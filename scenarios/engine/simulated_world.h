@@ -4,12 +4,12 @@
 #include <memory>
 #include <vector>
 
-#include "base/task_group.h"
 #include "fakes/cluster/autopilot.h"
 #include "fakes/cluster/cluster.h"
 #include "fakes/kube/aggregator.h"
 #include "fakes/runtime/simulated_runtime.h"
 #include "scenarios/engine/control_plane.h"
+#include "scenarios/engine/fault_injector.h"
 #include "scenarios/engine/proxies.h"
 #include "scenarios/engine/refereed_api.h"
 #include "scenarios/engine/simulated_containers.h"
@@ -32,7 +32,7 @@ class SimulatedWorld final : public World {
   std::uint64_t changes() const override { return writes_ + proxies_.changes(); }
   std::vector<const Manifest*> Admit(const std::vector<Manifest>& manifests) override;
   fakes::Kubelet& kubelet() override { return cluster_.agents.kubelet; }
-  Result<void> Inject(const Fault& fault) override;
+  Result<void> Inject(const Fault& fault) override { return injector_.Inject(fault); }
   const std::optional<std::string>& violation() const override { return referee_.violation(); }
   void Settle() override;
 
@@ -42,22 +42,8 @@ class SimulatedWorld final : public World {
   void Redirect(fakes::FakeProxy::Dial dial) { dial_ = std::move(dial); }
 
  private:
-  struct NodeFault {
-    int count = 0;
-    Task end;
-  };
-
   Handle Observe(std::uint64_t seed);
   void AddInvariants();
-
-  /// Each starts a fault, and returns what ends it.
-  Result<Task> Start(const Fault& fault);
-  Result<Task> CrashInPod(const Fault& fault);
-  Task Raise(std::vector<int*> counts);
-  Task Afflict(Fault::Kind kind, const std::string& node);
-  Task Repeat(Task blow);
-
-  void End(std::uint64_t fault);
 
   const Scenario& scenario_;
   Trace& trace_;
@@ -72,8 +58,6 @@ class SimulatedWorld final : public World {
   fakes::FakeApi user_network_;
   Referee referee_;
   std::uint64_t writes_ = 0;
-  int cache_faults_ = 0;  // Those that hold watches up.
-  Time caches_lag_until_;
   Handle store_changes_;
   ControlPlane control_plane_;
   fakes::Aggregator aggregator_;
@@ -83,10 +67,7 @@ class SimulatedWorld final : public World {
   fakes::Autopilot autopilot_;
   fakes::FakeProxy::Dial dial_;
   WatchedProxies proxies_;
-  std::map<std::pair<Fault::Kind, std::string>, NodeFault> node_faults_;
-  std::map<std::uint64_t, Task> active_faults_;
-  std::uint64_t faults_started_ = 0;
-  TaskGroup fault_timers_;
+  FaultInjector injector_;
 };
 
 }  // namespace scrim::scenarios

@@ -29,10 +29,14 @@ Attempt<> Stage::PollChecks() {
     const Timing& timing = check->timing;
     const Result<void> held = check->probe();
     if (!held && (timing.throughout || expired)) {
-      return tl::unexpected(Failure{
+      Failure failure{
           fmt::format("{} ({} {})", held.error().message,
                       timing.throughout ? "throughout" : "within", FormatDuration(timing.span)),
-          check->line});
+          check->line};
+      if (!check->tried) return tl::unexpected(std::move(failure));
+      NoteMiss(std::move(failure));
+      check = checks_.erase(check);
+      continue;
     }
     check = held && (!timing.throughout || expired) ? checks_.erase(check) : std::next(check);
   }
@@ -56,7 +60,7 @@ Attempt<kube::Reply> Stage::Call(const kube::Request& request) {
 }
 
 Attempt<> Stage::Check(const Timing& timing, Probe probe) {
-  checks_.push_back({line, timing, world_.loop().Now() + timing.span, std::move(probe)});
+  checks_.push_back({line, timing, world_.loop().Now() + timing.span, std::move(probe), trying});
   if (timing.background) return PollChecks();
   return WaitUntil([this] { return checks_.empty() || checks_.back().timing.background; });
 }
@@ -74,6 +78,12 @@ Attempt<> Stage::Finish() {
   return WaitUntil([this] { return checks_.empty() && !activity_due_; });
 }
 
+void Stage::NoteMiss(Failure failure) {
+  if (failure.line == 0) failure.line = line;
+  trace_.Note("miss", {{"line", failure.line}, {"message", failure.message}});
+  misses_.push_back(std::move(failure));
+}
+
 Strings Stage::Reports() const {
   Strings reports;
   for (const auto& activity : activities_) reports.push_back(activity->Report());
@@ -87,6 +97,8 @@ void Stage::Bind(const std::string& variable, const kube::Resource& resource, ku
 Result<std::string> Stage::Expand(const std::string& name) {
   if (!name.starts_with('$')) return name;
   const Strings path = Split(name.substr(1), '.');
+  if (!bindings_.contains(path[0]))
+    return Fail("{} has no value: the step that binds it was missed", name);
   const auto& [resource, key] = bindings_.at(path[0]);
   if (path.size() == 1) return key.name;
   ASSIGN_OR_RETURN(const std::vector<kube::ObjectPtr> objects, world_.Read(resource, key));

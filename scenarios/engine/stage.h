@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "scenarios/engine/trace.h"
 #include "scenarios/engine/world.h"
 
 namespace scrim::scenarios {
@@ -45,9 +46,10 @@ class Stage : Pinned {
   /// An error says why something is not so at the moment.
   using Probe = std::function<Result<void>()>;
 
-  explicit Stage(World& world) : world_(world) {}
+  Stage(World& world, Trace& trace) : world_(world), trace_(trace) {}
 
   World& world() { return world_; }
+  Trace& trace() { return trace_; }
 
   Attempt<> Wait(Duration span);
   Attempt<> WaitUntil(const std::function<bool()>& done);
@@ -62,7 +64,12 @@ class Stage : Pinned {
   Attempt<> Finish();
   Strings Reports() const;
 
-  int line = 0;  // Of the step that is being taken.
+  int line = 0;         // Of the step that is being taken.
+  bool trying = false;  // Whether it has `try`.
+
+  /// A step with `try` did not come out as written.
+  void NoteMiss(Failure failure);
+  const std::vector<Failure>& misses() const { return misses_; }
 
   void Bind(const std::string& variable, const kube::Resource& resource, kube::Key key);
 
@@ -76,6 +83,7 @@ class Stage : Pinned {
     Timing timing;
     Time deadline;
     Probe probe;
+    bool tried = false;
     std::optional<std::uint64_t> probed_at;  // In World::changes().
   };
 
@@ -84,6 +92,8 @@ class Stage : Pinned {
   Attempt<> AdvanceActivities();
 
   World& world_;
+  Trace& trace_;
+  std::vector<Failure> misses_;
   std::list<PendingCheck> checks_;
   std::vector<std::unique_ptr<Activity>> activities_;
   std::optional<Time> activity_due_;  // Nothing if all are over.

@@ -1,5 +1,7 @@
 #include "scenarios/engine/trace.h"
 
+#include <algorithm>
+
 namespace scrim::scenarios {
 
 void Trace::SetClock(const Runtime& clock, Time zero) {
@@ -58,6 +60,8 @@ void Trace::NoteGuess(const std::string& description) {
 
 fakes::SimulatedProcess::Writer Trace::LogOf(std::string process) {
   return [this, process = std::move(process)](Severity severity, std::string_view message) {
+    if (severity == Severity::kDebug && std::ranges::count(kRareNames, message) > 0)
+      NoteReached(message);
     if (severity > Severity::kInfo) Remember(fmt::format("{}: {}", process, message));
     if (!keep_lines_) return;
     Note("log", {{"process", process}, {"level", NameOf(severity)}, {"message", message}});

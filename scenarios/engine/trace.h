@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <string>
 
 #include "base/json.h"
@@ -32,6 +33,10 @@ class Trace : Pinned {
   void NoteGuess(const std::string& description);
   const Strings& guesses() const { return guesses_; }
 
+  /// Of a kind of fault, or a rare branch.
+  void NoteReached(std::string_view name) { reached_.emplace(name); }
+  const std::set<std::string>& reached() const { return reached_; }
+
   /// The log of a process.
   fakes::SimulatedProcess::Writer LogOf(std::string process);
 
@@ -46,6 +51,7 @@ class Trace : Pinned {
   Time zero_;
   std::string lines_;
   Strings guesses_;
+  std::set<std::string> reached_;
   std::deque<std::string> recent_;
 };
 

@@ -93,6 +93,9 @@ RunResult RealCluster::Run(const Scenario& scenario, bool with_trace) {
   if (scenario.controller.options.gameservers.cloud_product == "gke-autopilot")
     return {
         .verdict = Verdict::kSkipped, .line = 1, .message = "line 1 needs a simulated Autopilot"};
+  if (scenario.start)
+    return {.verdict = Verdict::kSkipped, .line = 1, .message = "line 1 needs a simulated clock"};
+
   FencedApi api(*api_, Hex(loop_.Random()));
   const Json home =
       kube::NewObject(kube::kNamespaces, {.name = scenario.controller.options.lease.ns});

@@ -1,12 +1,13 @@
+#include "base/table.h"
+
 #include <algorithm>
-#include <array>
 
 #include "scenarios/render/rendering.h"
 
 namespace scrim::scenarios {
 namespace {
 
-using Row = std::array<std::string, 6>;
+using Row = Strings;
 
 std::string OrDash(const std::string& text) { return text.empty() ? "-" : text; }
 
@@ -30,20 +31,6 @@ void AddRows(const gateway::Backend& backend, const std::vector<gateway::Hosts>&
                       OrDash(host.locality.zone), callers});
     }
   }
-}
-
-std::string Align(const std::vector<Row>& rows) {
-  std::array<std::size_t, std::tuple_size_v<Row>> widths{};
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  std::string text;
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i + 1 < row.size(); ++i)
-      text += row[i] + std::string(widths[i] - row[i].size() + 2, ' ');
-    text += row.back() + "\n";
-  }
-  return text;
 }
 
 }  // namespace

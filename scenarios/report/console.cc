@@ -78,6 +78,10 @@ void Console::EndScenario(const Scenario& scenario, const RunResult& last) {
     if (options_.runs_per_scenario > 1) out_ << fmt::format("  on seed {}:\n", last.seed);
     out_ << Join(last.reports, "");
   }
+  for (const Failure& miss : last.misses) {
+    if (options_.runs_per_scenario == 1)
+      out_ << fmt::format("  missed line {}: {}\n", miss.line, miss.message);
+  }
   if (const Strings& guesses = last.guesses; !guesses.empty()) {
     out_ << fmt::format("  guessed {}{}\n", guesses[0],
                         guesses.size() == 1

@@ -60,8 +60,9 @@ void Attempt::LookForKey() {
                                 if (!reply) return RetryLater(reply.error(), &Attempt::LookForKey);
                                 failure_.reset();
                                 for (const Json& object : At(*reply, {"items"})) {
-                                  if (IsGranted(ServerIn(object), token_))
-                                    return Win(ServerIn(object));
+                                  if (!IsGranted(ServerIn(object), token_)) continue;
+                                  shared_.env.log.Reach(Rare::kGrantFoundByKey);
+                                  return Win(ServerIn(object));
                                 }
                                 Choose();
                               });
@@ -120,6 +121,7 @@ void Attempt::OnWritten(const Reply& reply) {
   if (status.code != Status::kConflict && status.code != Status::kNotFound)
     return RetryLater(status, &Attempt::ReadBack);
   contended_ = true;
+  shared_.env.log.Reach(Rare::kAllocationRaced);
   shared_.last_race = shared_.env.runtime.Now();
   ReadBack();
 }
@@ -142,7 +144,10 @@ void Attempt::OnReadBack(const Reply& reply) {
   } else {
     shared_.pool.Forget(before_->meta);
   }
-  if (IsGranted(live, token_)) return Win(std::move(live));
+  if (IsGranted(live, token_)) {
+    shared_.env.log.Reach(Rare::kGrantFoundOnReadBack);
+    return Win(std::move(live));
+  }
   LetGo();
   Choose();
 }

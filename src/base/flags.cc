@@ -173,8 +173,9 @@ void Flags::OrVariable(const std::string& name) {
   variable.option->description(fmt::format("{} [{}]", variable.option->get_description(), name));
 }
 
-void Flags::AddArguments(const std::string& name, const std::string& help, Strings& values) {
-  parser_->app.add_option(name, values, help)->required()->type_name("");
+void Flags::AddArguments(const std::string& name, const std::string& help, Strings& values,
+                         bool required) {
+  parser_->app.add_option(name, values, help)->required(required)->type_name("");
 }
 
 void Flags::AllowOneDash() { parser_->one_dash = true; }

@@ -50,8 +50,9 @@ class Flags : Pinned {
   /// Takes `-name` as `--name`, as Go's programs do.
   void AllowOneDash();
 
-  /// One or more arguments that are no flags.
-  void AddArguments(const std::string& name, const std::string& help, Strings& values);
+  /// The arguments that are no flags.
+  void AddArguments(const std::string& name, const std::string& help, Strings& values,
+                    bool required = true);
 
   /// Fails with every mistake, one a line. Yields the text to print instead of running, if
   /// `--help` or `--version` asked for one. An empty variable counts as unset.

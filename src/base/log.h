@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/handle.h"
+#include "base/rare.h"
 
 namespace scrim::inline base {
 
@@ -22,6 +23,9 @@ class Log : Pinned {
   virtual ~Log() = default;
 
   virtual void Write(Severity severity, std::string_view message) = 0;
+
+  /// Only a simulation takes note.
+  virtual void Reach(Rare /*branch*/) {}
 
   template <typename... Args>
   void Debug(fmt::format_string<Args...> format, Args&&... args) {
@@ -49,6 +53,7 @@ class FilteredLog final : public Log {
   void Write(Severity severity, std::string_view message) override {
     if (severity >= least_) log_.Write(severity, message);
   }
+  void Reach(Rare branch) override { log_.Reach(branch); }
 
  private:
   Log& log_;

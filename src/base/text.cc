@@ -80,6 +80,10 @@ std::string Join(const Strings& parts, std::string_view separator) {
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+std::string Counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string Quote(std::string_view text) {
   constexpr std::size_t kLongest = 120;
   return Dump(Json(text.substr(0, kLongest))) + (text.size() > kLongest ? "..." : "");

@@ -28,6 +28,9 @@ std::string Uppercase(std::string_view text);
 Strings Split(std::string_view text, char separator);
 std::string Join(const Strings& parts, std::string_view separator = ", ");
 
+/// `1 seed`, `2 seeds`.
+std::string Counted(std::size_t count, std::string_view noun);
+
 /// Foreign text made fit for a message: quoted, escaped, and cut if it is long.
 std::string Quote(std::string_view text);
 

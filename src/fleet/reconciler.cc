@@ -60,6 +60,7 @@ class Reconciler::Pass : Pinned {
     std::vector<Write> writes = WritesFor(*family, plan, memo().set_attempt);
     if (writes.empty()) return Finish();
     if (IsBehind()) {
+      owner_.env_.log.Reach(Rare::kFleetWatchBehind);
       WakeAt(now() + 1s);
       return Finish();
     }
@@ -83,6 +84,8 @@ class Reconciler::Pass : Pinned {
     for (const SetPlan& part : plan.sets) {
       if (!part.status.trouble) owner_.families_.Recover(*part.set);
     }
+    // Each template starts from its first name, so that two leaders meet on it.
+    if (!plan.sets.empty() && plan.sets[0].active) memo().set_attempt = 0;
     if (!plan.status.trouble) memo().refusal.reset();
     if (!memo().refusal) memo().backoff.Reset();
     memo().alarm = {};
@@ -174,18 +177,21 @@ class Reconciler::Pass : Pinned {
   /// pass.
   void OnNotChanged(const kube::Request& request, const Status& status) {
     if (status.code != Status::kConflict && status.code != Status::kNotFound)
-      Complain(request, status);
+      return Complain(request, status);
+    owner_.env_.log.Reach(Rare::kFleetWriteRaced);
   }
 
   void OnNotCreated(const kube::Request& request, const Status& status) {
     if (status.reason == kube::DryRunApi::kReason) return;
     if (status.IsTransient() || status.code == Status::kConflict) {
+      owner_.env_.log.Reach(Rare::kCreationInDoubt);
       memo().in_doubt = true;
       // If that set is ours, the survey finds it. If not, the next name may be free.
       if (status.code == Status::kConflict) ++memo().set_attempt;
       return Complain(request, status);
     }
     if (std::exchange(refused_, true)) return;
+    owner_.env_.log.Reach(Rare::kCreationRefused);
     memo().refusal = {"FailedCreate", fmt::format("A new {} is refused: {}", request.resource.kind,
                                                   status.message)};
     memo().set_refused = request.resource.Is(model::kGameServerSets);

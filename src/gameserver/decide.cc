@@ -2,6 +2,7 @@
 
 #include "gameserver/endpoint.h"
 #include "gameserver/fate.h"
+#include "model/pinned_ports.h"
 
 namespace scrim::gameserver {
 namespace {
@@ -33,12 +34,28 @@ Action RunDevelopment(const Situation& situation, const std::string& address) {
                 situation.now);
 }
 
+Update RestorePorts(model::GameServer server, std::vector<model::GamePort> ports) {
+  server.spec.ports = std::move(ports);
+  return {std::move(server),
+          kube::Notice{
+              "PortsRestored",
+              "Its ports were edited, and are put back; for other ports, make a new GameServer"}};
+}
+
 Action Create(const Situation& situation) {
   model::GameServer after = situation.server;
+  // It was edited before its ports were pinned.
+  const auto is_unpicked = [](const model::GamePort& port) {
+    return port.IsPicked() && port.host_port == 0;
+  };
+  if (situation.pod == nullptr && std::ranges::any_of(after.spec.ports, is_unpicked))
+    return AssignPorts{};
+
   after.spec.ports = model::SplitByProtocol(after.spec.ports);
+  model::PinPorts(after);
   if (situation.pod != nullptr)
     return MoveTo(std::move(after), State::kStarting, "The Pod is made", situation.now);
-  if (after.spec.ports != situation.server.spec.ports) return Update{std::move(after)};
+  if (after.annotations != situation.server.annotations) return Update{std::move(after)};
   return CreatePod{};
 }
 
@@ -56,6 +73,7 @@ Action Follow(const Situation& situation, const CloudProduct& product) {
   model::GameServer after = server;
   if (const Result<void> published = Publish(pod, *situation.node, product, after); !published)
     return MoveTo(server, State::kError, published.error().message, situation.now);
+  if (after.spec.ports != server.spec.ports) model::PinPorts(after);
   if (after.status.address.empty() || (state == State::kStarting && pod.ips.empty())) return Wait{};
   if (state == State::kStarting)
     return MoveTo(std::move(after), State::kScheduled, "The address and ports are known",
@@ -109,6 +127,7 @@ Action NextAction(const Situation& situation, const CloudProduct& product) {
   }
   if (const auto address = server.DevAddress()) return RunDevelopment(situation, *address);
   if (state == State::kPortAllocation) return AssignPorts{};
+  if (auto pinned = model::PortsToRestore(server)) return RestorePorts(server, std::move(*pinned));
   if (state == State::kCreating) return Create(situation);
   if (const std::optional<Fate> fate = FateOf(situation, product))
     return Gravely(MoveTo(server, fate->state, fate->why, situation.now));

@@ -1,6 +1,7 @@
 #include "gameserver/defaults.h"
 
 #include "model/game_server.h"
+#include "model/pinned_ports.h"
 
 namespace scrim::gameserver {
 namespace {
@@ -62,6 +63,8 @@ void ApplyDefaults(const model::FeatureGates& gates, Json& object) {
   const auto read = Decode(object, model::ReadGameServer);
   if (!read) return;
   object["metadata"]["annotations"][model::kVersionAnnotation] = Version();
+  object["metadata"]["annotations"].erase(
+      model::kPinnedPortsAnnotation);  // Of the server that it copies.
   if (std::ranges::count(read->finalizers, model::kFinalizer) == 0)
     object["metadata"]["finalizers"].push_back(model::kFinalizer);
   SpellOutSpec(read->spec, object["spec"]);

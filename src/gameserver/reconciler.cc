@@ -3,6 +3,7 @@
 #include "gameserver/pod.h"
 #include "kube/dry_run_api.h"
 #include "model/game_server_patch.h"
+#include "model/pinned_ports.h"
 
 namespace scrim::gameserver {
 namespace {
@@ -61,6 +62,7 @@ class Reconciler::Turn : Pinned {
         (update != nullptr && update->grave) || std::holds_alternative<MarkPod>(action);
     if (grave && AwaitsLastWords()) return Do(Wait{*memo().exit_seen_at + kLastWords});
     if (grave && !fresh_) return ReadPod();
+    if (!grave && fresh_) parts_.env.log.Reach(Rare::kCacheMisled);
     std::visit([this](const auto& step) { Do(step); }, action);
   }
 
@@ -146,6 +148,7 @@ class Reconciler::Turn : Pinned {
     if (const Result<void> assigned = parts_.ports.Assign(after); !assigned)
       return GiveUp("It gets no ports: " + assigned.error().message);
     after.spec.ports = model::SplitByProtocol(after.spec.ports);
+    model::PinPorts(after);
     Do(MoveTo(std::move(after), State::kCreating, "The ports are picked", now()));
   }
 
@@ -156,8 +159,9 @@ class Reconciler::Turn : Pinned {
         now() < memo().written_at + kCacheLag)
       return SendPod();
     Read(model::kGameServers, server_.meta.key, kube::ReadMeta, live_, [this] {
-      if (!live_ || live_->resource_version != server_.meta.resource_version) return done_({});
-      SendPod();
+      if (live_ && live_->resource_version == server_.meta.resource_version) return SendPod();
+      parts_.env.log.Reach(Rare::kStaleCreationStopped);
+      done_({});
     });
   }
 
@@ -186,7 +190,9 @@ class Reconciler::Turn : Pinned {
     if (status.reason != "AlreadyExists")
       return done_(Fail("cannot make its Pod: {}", status.message));
     Read(kube::kPods, server_.meta.key, model::ReadGamePod, pod_, [this] {
-      if (pod_ && Owns(*pod_)) return OnPodMade();
+      const bool ours = pod_ && Owns(*pod_);
+      parts_.env.log.Reach(ours ? Rare::kPodFoundMade : Rare::kPodNameTaken);
+      if (ours) return OnPodMade();
       if (pod_ && pod_->owner_uid.empty() && !pod_->meta.deleting)
         return GiveUp("Another Pod has its name");
       done_(Fail("an earlier Pod of its name has not gone yet"));

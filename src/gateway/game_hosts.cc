@@ -1,5 +1,7 @@
 #include "gateway/game_hosts.h"
 
+#include "model/pinned_ports.h"
+
 namespace scrim::gateway {
 namespace {
 
@@ -24,6 +26,11 @@ kube::Key PlanKeyOf(const model::GameServer& server) {
 
 std::optional<Plan> PlanGameServer(const model::GameServer& server, const Settings& settings) {
   const auto port = server.GatewayPort();
+  if (auto pinned = port ? model::PortsToRestore(server) : std::nullopt) {  // Its Pod has those.
+    model::GameServer restored = server;
+    restored.spec.ports = std::move(*pinned);
+    return PlanGameServer(restored, settings);
+  }
   const auto& [ns, name] = server.meta.key;
   if (!port || !settings.Watches(ns) || settings.game_domain.empty()) return std::nullopt;
   if (!*port)

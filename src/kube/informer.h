@@ -121,6 +121,7 @@ class Informer : Pinned {
       return;
     ahead_.erase(held.key);
     if (same && held.resource_version == object.meta.resource_version) return;
+    if (!same) log_.Reach(Rare::kObjectReplaced);
     std::swap(found->second, object);
     changed_.Emit(&object, &found->second);
   }
@@ -138,6 +139,7 @@ class Informer : Pinned {
       if (!listed.contains(held->first)) missing.push_back(held->first);
     }
     for (auto& [key, object] : listed) Put(std::move(object));
+    if (!missing.empty()) log_.Reach(Rare::kDeleteMissed);
     for (const Key& key : missing) Erase(key);
   }
 

@@ -110,6 +110,7 @@ void LeaderElection::SetLeading(bool leading) {
   env_.metrics.Set(kLeader, leading ? 1 : 0, {{"lease", key_.name}});
   env_.log.Info("{} {} the Lease {}", identity_, leading ? "holds" : "no longer holds",
                 key_.ToString());
+  if (!leading) env_.log.Reach(Rare::kLeadLost);
   changed_.Emit();
 }
 

@@ -57,4 +57,17 @@ Json ThreeWayPatch(const Json& last_applied, Json wanted) {
   return wanted;
 }
 
+Json MergePatchBetween(const Json& before, const Json& after) {
+  if (!before.is_object() || !after.is_object()) return after;
+  Json patch = Json::object();
+  for (const auto& [key, value] : before.items()) {
+    if (!after.contains(key) && !value.is_null()) patch[key] = nullptr;
+  }
+  for (const auto& [key, value] : after.items()) {
+    if (const Json& old = At(before, {key}); old != value)
+      patch[key] = MergePatchBetween(old, value);
+  }
+  return patch;
+}
+
 }  // namespace scrim::kube

@@ -15,4 +15,7 @@ Result<Json> ApplyJsonPatch(const Json& object, const Json& patch);
 /// `last_applied` held. What others wrote stays.
 Json ThreeWayPatch(const Json& last_applied, Json wanted);
 
+/// The least merge patch that turns one map into the other.
+Json MergePatchBetween(const Json& before, const Json& after);
+
 }  // namespace scrim::kube

@@ -69,6 +69,7 @@ void Watcher::OnWatchEnd(const std::optional<Status>& status) {
   // An old version is expected to expire. One fresh from a list is not, and must not cause a loop.
   if ((relist && resumed_) || env_.runtime.Now() - watch_started_ >= kHealthyWatch)
     backoff_.Reset();
+  if (relist) env_.log.Reach(Rare::kWatchExpired);
   resumed_ = true;
   if (status && status->code != Status::kGone) Report("watch", *status);
   pending_ = env_.runtime.After(backoff_.Next(env_.runtime),

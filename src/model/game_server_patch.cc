@@ -68,6 +68,8 @@ Json StatusJson(const GameServerStatus& status) {
   return json;
 }
 
+Json PortsJson(const std::vector<GamePort>& ports) { return Written(ports); }
+
 kube::Request PatchGameServer(const GameServer& before, const GameServer& after) {
   // A failed `test` gets 422, as an invalid object does. A stale version that is put in gets 409.
   // For the same reason each field is set whole: no path can be missing from a newer object.

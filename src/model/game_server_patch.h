@@ -8,6 +8,9 @@ namespace scrim::model {
 /// The fields of a status that are set, as a GameServer spells them.
 Json StatusJson(const GameServerStatus& status);
 
+/// The same for `spec.ports`.
+Json PortsJson(const std::vector<GamePort>& ports);
+
 /// The JSON patch that turns `before` into `after`. It gets 409 unless the object is still at the
 /// version of `before`, and leaves alone the fields that GameServer does not hold.
 kube::Request PatchGameServer(const GameServer& before, const GameServer& after);

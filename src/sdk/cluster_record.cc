@@ -142,6 +142,7 @@ void ClusterRecord::OnReply(const std::string& batch, const std::string& version
   if (reply) {
     OnCommit();
   } else if (reply.error().code == kube::Status::kConflict) {
+    env_.log.Reach(Rare::kSidecarWriteRaced);
     outdated_ = stored_.meta.resource_version == version;
     WriteIn(outdated_ ? kWatchPatience : 0s);
   } else {
@@ -191,6 +192,7 @@ void ClusterRecord::OnCommit() {
   chronicle_.NoteEdits(stored_, batch.edits);
   if (batch.wish && batch.granted) chronicle_.NoteState(stored_, *batch.wish);
   if (batch.wish && !batch.granted) {
+    env_.log.Reach(Rare::kSidecarStateOvertaken);
     env_.log.Info("the state {} is not written, as the GameServer is {} by now",
                   NameOf(batch.wish->state),
                   stored_.meta.deleting ? "being deleted" : NameOf(stored_.status.state));

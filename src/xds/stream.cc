@@ -42,6 +42,7 @@ Result<void> Stream::OnRequest(std::string_view bytes) {
   Subscription& subscription = Of(*type);
   if (*type == Type::kRoutes && !subscription.requested()) {
     resumes_routes_ = !request.version.empty() || !request.initial_versions.empty();
+    if (resumes_routes_) env_.log.Reach(Rare::kXdsRoutesResumed);
     // We cannot tell which assignment a warming client waits for, so it gets them all.
     if (AwaitsClusterRequest()) Of(Type::kEndpoints).OweAll();
   }
@@ -89,7 +90,10 @@ void Stream::SendClusters() {
   for (const std::string& name : std::set(clusters.stale())) {
     ResourcePtr cluster = store_.Find(Type::kClusters, name);
     const bool held = clusters.Held(name) != nullptr;
-    if (cluster == nullptr && held && InUse(name)) continue;
+    if (cluster == nullptr && held && InUse(name)) {
+      env_.log.Reach(Rare::kXdsRemovalHeldBack);
+      continue;
+    }
     if (!held) added.insert(name);
     if (cluster == nullptr || cluster->needs.empty()) unsent_assignments_.erase(name);
     clusters.Take(name);
@@ -120,7 +124,10 @@ void Stream::SendEndpoints() {
     ResourcePtr assignment = store_.Find(Type::kEndpoints, name);
     // A cluster that is gone from the Store still needs an assignment to finish warming.
     const bool stands_in = assignment == nullptr && (behind || warms_unknown);
-    if (stands_in) assignment = EmptyAssignment(name);
+    if (stands_in) {
+      env_.log.Reach(Rare::kXdsAssignmentStoodIn);
+      assignment = EmptyAssignment(name);
+    }
     if (!behind && !stands_in) endpoints.Take(name);
     endpoints.Offer(name, std::move(assignment));
   }

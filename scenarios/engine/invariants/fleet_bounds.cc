@@ -73,6 +73,8 @@ class BoundsCheck final : public Invariant {
     while (!upsets_.empty() && upsets_.front() < now() - kInFlight) upsets_.pop_front();
 
     if (uid.empty() || !ByController(change) || edited_[uid] >= now() - kInFlight) return {};
+    // Nothing fences a leader off, so each of two may fill a gap, or pick a server to remove.
+    if (scene_.two_may_lead()) return {};
     if (change.before == nullptr) return CheckCreation(change, set);
     const bool fresh =
         StringAt(*change.before, {"metadata", "annotations", model::kLastAllocatedAnnotation})

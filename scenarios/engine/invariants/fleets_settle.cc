@@ -1,4 +1,7 @@
+#include <array>
+
 #include "fleet/planner.h"
+#include "model/agones_keys.h"
 #include "scenarios/engine/invariants/fleet_books.h"
 #include "scenarios/engine/invariants/invariant.h"
 #include "scenarios/engine/invariants/server_change.h"
@@ -50,8 +53,23 @@ class SettlingCheck final : public Invariant {
   }
 
  private:
+  /// A call of Ready that it had not yet written died with it, and a game calls only once.
+  bool HasLostItsSidecar(const Json& server) const {
+    const kube::ObjectPtr pod = scene_.store.Find(kube::kPods, kube::KeyOf(server));
+    const auto was_restarted = [](const Json& container) {
+      return At(container, {"name"}) == model::kSidecarContainer &&
+             At(container, {"restartCount"}) > 0;
+    };
+    return pod != nullptr &&
+           std::ranges::any_of(
+               std::array{"containerStatuses", "initContainerStatuses"}, [&](const char* list) {
+                 const Json& containers = At(*pod, {"status", list});
+                 return std::any_of(containers.begin(), containers.end(), was_restarted);
+               });
+  }
+
   bool WillBeReady(const kube::ObjectPtr& server) const {
-    if (StateOf(server) != "Scheduled") return false;
+    if (StateOf(server) != "Scheduled" || HasLostItsSidecar(*server)) return false;
     const Json& containers = At(*server, {"spec", "template", "spec", "containers"});
     return std::none_of(containers.begin(), containers.end(), [this](const Json& container) {
       const auto game = games_.find(StringAt(container, {"image"}));

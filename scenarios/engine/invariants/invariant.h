@@ -27,6 +27,7 @@ struct Scene {
   const gameserver::Settings& gameservers;
   std::function<std::vector<gameserver::PortBooks>()> port_books;  // Of each replica.
   std::function<bool()> caches_may_lag;  // By more than the network's delay.
+  std::function<bool()> two_may_lead = [] { return false; };
 };
 
 /// A GameServerAllocation that was answered.

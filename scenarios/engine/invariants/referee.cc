@@ -31,8 +31,11 @@ void Referee::AfterAllocation(const Allocation& allocation) {
 void Referee::AwaitRest(EventLoop& loop, const Task& restart) {
   for (const auto& invariant : invariants_) invariant->OnLastStep();
   const Time deadline = loop.Now() + 10min + kQuietTime;
+  const auto wait = [&](Duration span) {
+    for (const Time end = loop.Now() + span; !violation_ && loop.Now() < end;) loop.RunOnce(end);
+  };
   // Always wait once: what the end of a fault sets off has not begun yet.
-  for (loop.RunFor(kQuietTime); !violation_; loop.RunFor(5s)) {
+  for (wait(kQuietTime); !violation_; wait(5s)) {
     const auto restless = FirstFailure([](Invariant& invariant) { return invariant.AtRest(); });
     if (!restless) break;
     if (loop.Now() >= deadline) violation_ = *restless + ", 10m after the last step";
@@ -40,7 +43,7 @@ void Referee::AwaitRest(EventLoop& loop, const Task& restart) {
   if (violation_) return;
   for (const auto& invariant : invariants_) invariant->OnRestart();
   restart();
-  loop.RunFor(2s);
+  wait(2s);
 }
 
 }  // namespace scrim::scenarios

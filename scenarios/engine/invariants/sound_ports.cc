@@ -18,7 +18,13 @@ class PortCheck final : public Invariant {
     if (!before || !after || before->DevAddress()) return {};
     if (before->status.ports.empty())
       return after->status.ports.empty() ? Result<void>() : CheckPicks(*after);
-    if (before->status.ports == after->status.ports && before->spec.ports == after->spec.ports)
+    const auto is_published = [](const model::GamePort& port,
+                                 const model::PublishedPort& published) {
+      return port.Published() == published.number;
+    };
+    const bool restores = std::ranges::equal(after->spec.ports, after->status.ports, is_published);
+    if (before->status.ports == after->status.ports &&
+        (before->spec.ports == after->spec.ports || restores))
       return {};
     return Fail("{} changed the published ports of {}", change.user, change.key.ToString());
   }

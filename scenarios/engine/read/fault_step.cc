@@ -3,8 +3,7 @@
 namespace scrim::scenarios {
 namespace {
 
-void ReadProcess(const Field& body, const StepContext& context, Fault& fault) {
-  const Field field = body["crash"];
+void ReadProcess(const Field& body, const Field& field, const StepContext& context, Fault& fault) {
   fault.target = field.String();
   const std::size_t slash = fault.target.find('/');
   if (fault.target.starts_with("game/") || fault.target.starts_with("sidecar/")) {
@@ -37,7 +36,7 @@ std::string ReadWatchedKind(const Field& field, const StepContext& context) {
 
 Fault ReadFault(const Field& body, const StepContext& context) {
   Strings keys = kFaultNames;
-  keys.insert(keys.end(), {"for", "namespace"});
+  keys.insert(keys.end(), {"for", "namespace", "afterWrites"});
   body.AllowOnly(keys, "fault");
   const std::string name = ExactlyOne(body, kFaultNames);
   const Field value = body.Required(name);
@@ -45,7 +44,12 @@ Fault ReadFault(const Field& body, const StepContext& context) {
   if (body["for"].present()) fault.span = body["for"].Span();
   switch (fault.kind) {
     case Fault::Kind::kCrash:
-      ReadProcess(body, context, fault);
+      ReadProcess(body, value, context, fault);
+      fault.after_writes = body["afterWrites"].Int(0, 1);
+      break;
+    case Fault::Kind::kStaleRestart:
+      ReadProcess(body, value, context, fault);
+      if (fault.server) value.Invalid("takes controller, apiserver, or one replica of either");
       break;
     case Fault::Kind::kStallWatches:
       fault.target = ReadWatchedKind(value, context);
@@ -59,6 +63,8 @@ Fault ReadFault(const Field& body, const StepContext& context) {
   }
   if (body["namespace"].present() && !fault.server)
     body["namespace"].Invalid("goes only with the crash of a game or sidecar");
+  if (body["afterWrites"].present() && (fault.after_writes == 0 || fault.target == "game"))
+    body["afterWrites"].Invalid("goes only with the crash of a controller, apiserver or sidecar");
   return fault;
 }
 

@@ -16,7 +16,7 @@ struct Options {
 };
 
 Options ReadOptions(const Field& step) {
-  step.AllowOnly({"apply", "namespace", "as", "rejected"});
+  step.AllowOnly({"apply", "namespace", "as", "rejected", "at", "try", "pick"});
   Options options{{.as = ReadVariable(step["as"]), .rejected = ReadRejected(step)},
                   ReadNamespace(step["namespace"], "")};
   if (step["as"].present() && options.apply.rejected)

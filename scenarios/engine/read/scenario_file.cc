@@ -51,11 +51,16 @@ Strings ReadHeader(const Field& root, Scenario& scenario) {
     root["scenario"].Refuse(fmt::format("this is scenario format {}, and Scrim {} reads format {}",
                                         version, Version(), kFormatVersion));
   }
-  root.AllowOnly({"scenario", "name", "seed", "controller", "nodes", "games", "steps"});
+  root.AllowOnly({"scenario", "name", "seed", "start", "controller", "nodes", "games", "steps"});
   if (!root["scenario"].present()) root.Refuse("a scenario starts with \"scenario: 1\"");
   if (root["steps"].Items().empty()) root["steps"].Refuse("a scenario needs steps");
   scenario.name = root["name"].String();
   scenario.seed = root["seed"].Int64(1, 0, std::numeric_limits<std::int64_t>::max());
+  scenario.start = root["start"].Moment();
+  using std::chrono::sys_days, std::chrono::year;
+  if (scenario.start && (scenario.start < sys_days(year(2000) / 1 / 1) ||
+                         scenario.start >= sys_days(year(2200) / 1 / 1)))
+    root["start"].Invalid("must be in the years 2000 to 2199");
   scenario.nodes = {1, "nodes", ReadNodes(root["nodes"], scenario)};
   scenario.games = ReadGames(root["games"]);
   return ReadFlags(root["controller"]);
@@ -82,16 +87,14 @@ Result<void> ReadSteps(const Document& document, Files& files, Scenario& scenari
     const Document& part = parts.emplace_back(steps.Part({std::to_string(i)}));
     Step& step = scenario.steps.emplace_back(Step{part.PositionOf({}).line});
     ASSIGN_OR_RETURN(step.verb, part.As(ReadVerb));
+    ASSIGN_OR_RETURN(step.options, part.As(ReadStepOptions));
     if (step.verb != "apply") continue;
     ASSIGN_OR_RETURN(step.action, ReadApply(part, files, scenario));
   }
-  StepContext context{
-      scenario.kinds,
-      {kube::kServices.Name(), scenario.controller.gateway.EndpointsResource().Name(),
-       kube::kNodes.Name(), kube::kPods.Name(), model::kGameServers.Name(), kube::kLeases.Name(),
-       model::kFleets.Name(), model::kGameServerSets.Name(), model::kAutoscalers.Name()}};
+  StepContext context{scenario.kinds, WatchedKinds(scenario)};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     Step& step = scenario.steps[i];
+    if (step.options.pick) context.bound.insert(step.options.pick->as);
     if (step.verb != "apply") {
       ASSIGN_OR_RETURN(step.action, parts[i].As([&](const Field& field) {
         return ReadAction(field, step.verb, context);
@@ -107,9 +110,21 @@ Result<void> ReadSteps(const Document& document, Files& files, Scenario& scenari
 
 }  // namespace
 
+Strings WatchedKinds(const Scenario& scenario) {
+  return {kube::kServices.Name(),     scenario.controller.gateway.EndpointsResource().Name(),
+          kube::kNodes.Name(),        kube::kPods.Name(),
+          model::kGameServers.Name(), kube::kLeases.Name(),
+          model::kFleets.Name(),      model::kGameServerSets.Name(),
+          model::kAutoscalers.Name()};
+}
+
 Result<Scenario> ReadScenario(Files& files, const std::string& path) {
   ASSIGN_OR_RETURN(const Document document, ReadDocument(files, path));
-  Scenario scenario{.file = path};
+  return ReadScenario(files, document);
+}
+
+Result<Scenario> ReadScenario(Files& files, const Document& document) {
+  Scenario scenario{.file = document.file == "<stdin>" ? "-" : document.file};
   ASSIGN_OR_RETURN(const Strings flags,
                    document.As([&](const Field& root) { return ReadHeader(root, scenario); }));
   if (const auto configured = Configure(flags, files, scenario); !configured) {

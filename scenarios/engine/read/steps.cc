@@ -94,8 +94,8 @@ std::string ReadVerb(const Field& step) {
   } else if (std::ranges::none_of(
                  kVerbs, [&](const std::string& verb) { return step.json().contains(verb); })) {
     for (const std::string& key : step.Keys()) {
-      const bool is_option =
-          key == "namespace" || key == "as" || key == "rejected" || key == "background";
+      const bool is_option = key == "namespace" || key == "as" || key == "rejected" ||
+                             key == "background" || std::ranges::count(kStepOptionKeys, key) > 0;
       if (!is_option)
         step[key].Refuse(fmt::format("unknown step {}{}", Quote(key), Suggest(key, kVerbs)));
     }
@@ -105,7 +105,7 @@ std::string ReadVerb(const Field& step) {
 
 Step::Action ReadAction(const Field& step, const std::string& verb, const StepContext& context) {
   for (const std::string& key : step.Keys()) {
-    if (key == verb ||
+    if (key == verb || std::ranges::count(kStepOptionKeys, key) > 0 ||
         (key == "background" && (verb == "expect" || verb == "request" || verb == "load")))
       continue;
     step[key].Refuse(

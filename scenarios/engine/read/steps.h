@@ -18,6 +18,8 @@ struct StepContext {
 /// The key that says which step this is.
 std::string ReadVerb(const Field& step);
 
+StepOptions ReadStepOptions(const Field& step);
+
 /// Reads any step but `apply`.
 Step::Action ReadAction(const Field& step, const std::string& verb, const StepContext& context);
 

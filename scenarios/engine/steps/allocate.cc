@@ -23,7 +23,7 @@ Attempt<> JudgeAllocation(const Allocate& step, const std::string& action,
 }  // namespace
 
 Attempt<> Perform(Stage& stage, const Allocate& step) {
-  RETURN_IF_ERROR(stage.Wait(kCatchUpTime));
+  if (!stage.trying) RETURN_IF_ERROR(stage.Wait(kCatchUpTime));
   std::vector<kube::Reply> replies;
   std::vector<Handle> calls;
   calls.reserve(step.times);

@@ -10,12 +10,14 @@ namespace {
 /// A matchmaker that asks at even intervals, and the games that end their matches.
 class RunningLoad final : public Activity {
  public:
-  RunningLoad(World& world, const Load& step, int line)
-      : world_(world),
+  RunningLoad(Stage& stage, const Load& step)
+      : stage_(stage),
+        world_(stage.world()),
         step_(step),
-        line_(line),
+        line_(stage.line),
+        tried_(stage.trying),
         order_(Decode(step.request.body, allocation::ReadOrder).value_or(allocation::Order())),
-        start_(world.loop().Now()),
+        start_(world_.loop().Now()),
         tally_(step.span) {}
 
   /// Whether the span has passed and each request has its answer. Matches may go on.
@@ -24,7 +26,8 @@ class RunningLoad final : public Activity {
   }
 
   Attempt<std::optional<Time>> Advance() override {
-    if (failure_) return tl::unexpected(Failure{*failure_, line_});
+    if (failure_ && !tried_) return tl::unexpected(Failure{*failure_, line_});
+    if (failure_ && !std::exchange(missed_, true)) stage_.NoteMiss({*failure_, line_});
     if (next_sample_ <= Elapsed() && next_sample_ < step_.span) Sample();
     while (NextRequest() <= Elapsed() && NextRequest() < step_.span) Ask();
     while (!endings_.empty() && endings_.begin()->first <= Elapsed()) EndMatch();
@@ -58,7 +61,10 @@ class RunningLoad final : public Activity {
       server.meta.key.ns = order_.ns;
       return order_.Matches(server);
     };
-    tally_.NoteIdle(at, static_cast<int>(std::ranges::count_if(*servers, is_idle)));
+    const auto idle = static_cast<int>(std::ranges::count_if(*servers, is_idle));
+    tally_.NoteIdle(at, idle);
+    stage_.trace().Note(
+        "load", {{"line", line_}, {"asked", sent_}, {"refused", tally_.refused()}, {"idle", idle}});
   }
 
   void Ask() {
@@ -111,9 +117,12 @@ class RunningLoad final : public Activity {
     int tries = 600;
   };
 
+  Stage& stage_;
   World& world_;
   const Load& step_;
   int line_;
+  bool tried_;
+  bool missed_ = false;
   allocation::Order order_;
   Time start_;
   LoadTally tally_;
@@ -128,7 +137,7 @@ class RunningLoad final : public Activity {
 }  // namespace
 
 Attempt<> Perform(Stage& stage, const Load& step) {
-  auto load = std::make_unique<RunningLoad>(stage.world(), step, stage.line);
+  auto load = std::make_unique<RunningLoad>(stage, step);
   const RunningLoad& running = *load;
   stage.Start(std::move(load));
   return stage.WaitUntil([&] { return step.background || running.answered(); });

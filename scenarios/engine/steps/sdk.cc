@@ -10,7 +10,8 @@ Attempt<http::Response> ReachSidecar(Stage& stage, const kube::Key& key,
                                      const http::Request& request) {
   World& world = stage.world();
   const std::string subject = Describe(model::kGameServers, key);
-  for (const Time deadline = world.loop().Now() + 1min; world.loop().Now() < deadline;) {
+  const Duration patience = stage.trying ? 1s : 1min;
+  for (const Time deadline = world.loop().Now() + patience; world.loop().Now() < deadline;) {
     const auto found = world.Read(model::kGameServers, key);
     if (!found) return Failed("{}", found.error().message);
     if (found->empty()) return Failed("{} does not exist", subject);
@@ -22,7 +23,7 @@ Attempt<http::Response> ReachSidecar(Stage& stage, const kube::Key& key,
     }
     RETURN_IF_ERROR(stage.Wait(100ms));
   }
-  return Failed("{} had no sidecar that listens, for 1m", subject);
+  return Failed("{} had no sidecar that listens, for {}", subject, FormatDuration(patience));
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ Attempt<> Perform(Stage& stage, const RunLocality& step);
 Attempt<> Perform(Stage& stage, const CallSdk& step);
 Attempt<> Perform(Stage& stage, const Allocate& step);
 Attempt<> Perform(Stage& stage, const Load& step);
+Attempt<> Perform(Stage& stage, const Pick& pick);
 
 /// Whether what the step expects is so at this moment.
 Result<void> Probe(Stage& stage, const Expect& step);

@@ -84,6 +84,10 @@ Result<void> ReadDocuments(const std::string& file, std::string bytes, const Doc
 
 Result<Document> ReadDocument(Files& files, const std::string& path) {
   ASSIGN_OR_RETURN(std::string bytes, files.Read(path));
+  return ParseDocument(path, std::move(bytes));
+}
+
+Result<Document> ParseDocument(const std::string& path, std::string bytes) {
   Document only{.file = path};
   const auto keep = [&only](Document document) -> Result<void> {
     if (!only.json.is_null()) {

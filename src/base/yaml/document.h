@@ -65,4 +65,7 @@ Result<void> ReadDocuments(const std::string& file, std::string bytes, const Doc
 /// Reads a file that holds at most one document. With none, the document is null.
 Result<Document> ReadDocument(Files& files, const std::string& path);
 
+/// The same for text at hand.
+Result<Document> ParseDocument(const std::string& path, std::string bytes);
+
 }  // namespace scrim::inline base

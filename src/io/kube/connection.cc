@@ -62,10 +62,11 @@ std::string Explain(httplib::Error error) {
 httplib::Headers HeadersFor(const HttpRequest& request, const ClusterConfig& config,
                             const Identity& identity) {
   // Compression would hold the events of a watch back.
-  httplib::Headers headers{{"Accept", "application/json"},
-                           {"Accept-Encoding", "identity"},
-                           {"User-Agent", fmt::format("scrim/{}", Version())},
-                           {"Host", config.address.ToString()}};
+  httplib::Headers headers{
+      {"Accept", "application/json"},
+      {"Accept-Encoding", "identity"},
+      {"User-Agent", fmt::format("{}/{}", program_invocation_short_name, Version())},
+      {"Host", config.address.ToString()}};
   if (!request.content_type.empty()) headers.emplace("Content-Type", request.content_type);
   if (!identity.token.empty() && config.tls)
     headers.emplace("Authorization", "Bearer " + identity.token);

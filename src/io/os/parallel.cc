@@ -29,12 +29,13 @@ void RunInParallel(std::size_t count, int threads,
     std::unique_lock lock(mutex);
     while (true) {
       progressed.wait(lock, [&] { return started < finished + lead; });
-      if (started == count) return;
+      if (started >= count) return;
       const std::size_t index = started++;
       lock.unlock();
       Task task = work(index);
       lock.lock();
-      waiting[index] = std::move(task);
+      if (!task) count = 0;
+      waiting[index] = task ? std::move(task) : [] {};
       for (; waiting.contains(finished); ++finished) waiting.extract(finished).mapped()();
       progressed.notify_all();
     }

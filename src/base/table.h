@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+
+namespace scrim::inline base {
+
+/// A line for each row, with the columns lined up.
+std::string Align(const std::vector<Strings>& rows);
+
+}  // namespace scrim::inline base
