@@ -3,6 +3,7 @@ project(scrim VERSION 0.1.0 LANGUAGES CXX)
 
 option(SCRIM_TESTS "Build the tests" ON)
 option(SCRIM_WERROR "Treat compiler warnings as errors" OFF)
+option(SCRIM_FUZZERS "Build the libFuzzer targets, which takes Clang" OFF)
 set(SCRIM_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 include(cmake/Toolchain.cmake)

@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 
 .NOTPARALLEL:
-.PHONY: all run test e2e lint format sanitize race clean configure
+.PHONY: all run test e2e lint format sanitize race bugs clean configure
 
 all: configure ## Build every program into build/bin
 	cmake --build build -j $(JOBS) --target programs
@@ -32,9 +32,10 @@ format: ## Format the C++ sources
 	ci/install-packages lint
 	ci/lint --format
 
-sanitize: ## Run the tests under ASan and UBSan
+sanitize: ## Run the tests and the parsers' fuzzers under ASan and UBSan
 	ci/install-packages build
-	cmake --preset sanitize $(CMAKE_FLAGS)
+	ci/install-packages sanitize
+	cmake --preset sanitize -DCMAKE_CXX_COMPILER=$$(command -v clang++-16 || echo clang++) $(CMAKE_FLAGS)
 	cmake --build build/sanitize -j $(JOBS)
 	RC_PARAMS="seed=1 max_success=20" ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure --no-tests=error
 
@@ -45,6 +46,9 @@ race: ## Run the sidecar under load and ThreadSanitizer
 	cmake --preset race $(CMAKE_FLAGS)
 	cmake --build build/race -j $(JOBS) --target scrim-sidecar
 	SCRIM_BIN=$(CURDIR)/build/race/bin ci/e2e sidecar_load_test.Concurrency
+
+bugs: all ## Plant each bug of tests/bugs, and have scrim fuzz find and shrink it
+	tests/bugs/hunt
 
 clean: ## Remove everything that was built or installed under build/
 	rm -rf build

@@ -37,6 +37,11 @@ if(SCRIM_SANITIZE)
   add_link_options(-fsanitize=${SCRIM_SANITIZE})
 endif()
 
+# Counters alone: tracing comparisons too would slow every other test of this build down.
+if(SCRIM_FUZZERS)
+  add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE)
   # Without this sloppiness ccache skips every file that uses a precompiled header.

@@ -11,17 +11,19 @@ scrim_precompile(scrim_test_pch ${SCRIM_PRECOMPILED} <gmock/gmock.h> <gtest/gtes
 target_link_libraries(scrim_test_pch PRIVATE GTest::gmock)
 
 scrim_library(tests/support PCH scrim_test_pch
-  USES scrim_scenarios_local scrim_scenarios_report scrim_scenarios_render scrim_envoy_proto
-    scrim_agones_proto GTest::gmock
+  USES scrim_scenarios_fuzz scrim_scenarios_local scrim_scenarios_render scrim_scenarios_replay
+    scrim_scenarios_report scrim_envoy_proto scrim_agones_proto GTest::gmock
   PRIVATE OpenSSL::Crypto)
 
 # A sanitized build is about twenty times slower.
 if(SCRIM_SANITIZE)
   set(seeds 1)
   set(fleet_seeds 1)
+  set(search_seeds 10)
 else()
   set(seeds 100)
   set(fleet_seeds 10)
+  set(search_seeds 500)
 endif()
 
 function(scrim_test name)
@@ -44,6 +46,7 @@ target_compile_definitions(unit_tests PRIVATE SCRIM_SEEDS=${seeds})
 scrim_test(io PkgConfig::httplib)
 scrim_test(property rapidcheck)
 scrim_test(contract)
+add_subdirectory(fuzz)
 
 add_executable(stand-in-kubelet kubelet/main.cc)
 set_target_properties(stand-in-kubelet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -59,6 +62,8 @@ foreach(area ${areas})
   add_test(NAME scenarios.${area} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND scrim run scenarios/suite/${area} --seeds $<IF:$<BOOL:${of_fleets}>,${fleet_seeds},${seeds}>)
 endforeach()
+
+add_test(NAME search COMMAND scrim fuzz --seeds ${search_seeds})
 
 file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)
 foreach(script ${scripts})

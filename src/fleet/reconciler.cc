@@ -85,7 +85,10 @@ class Reconciler::Pass : Pinned {
       if (!part.status.trouble) owner_.families_.Recover(*part.set);
     }
     // Each template starts from its first name, so that two leaders meet on it.
-    if (!plan.sets.empty() && plan.sets[0].active) memo().set_attempt = 0;
+    if (!plan.sets.empty() && plan.sets[0].active) {
+      memo().set_attempt = 0;
+      memo().taken_name.clear();
+    }
     if (!plan.status.trouble) memo().refusal.reset();
     if (!memo().refusal) memo().backoff.Reset();
     memo().alarm = {};
@@ -186,8 +189,11 @@ class Reconciler::Pass : Pinned {
     if (status.IsTransient() || status.code == Status::kConflict) {
       owner_.env_.log.Reach(Rare::kCreationInDoubt);
       memo().in_doubt = true;
-      // If that set is ours, the survey finds it. If not, the next name may be free.
-      if (status.code == Status::kConflict) ++memo().set_attempt;
+      // If that set is ours, the survey finds it. If the name is refused again, the next may be
+      // free.
+      const std::string& name = StringAt(request.body, {"metadata", "name"});
+      if (status.code == Status::kConflict && std::exchange(memo().taken_name, name) == name)
+        ++memo().set_attempt;
       return Complain(request, status);
     }
     if (std::exchange(refused_, true)) return;

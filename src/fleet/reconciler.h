@@ -39,6 +39,7 @@ class Reconciler : Pinned {
     std::map<std::string, Awaited> awaited;  // The latest of each resource.
     Time awaited_since;
     int set_attempt = 0;
+    std::string taken_name;  // The last that a new set could not have.
     std::optional<model::Trouble> refusal;
     bool set_refused = false;  // Or a server was.
     Time retry_at;

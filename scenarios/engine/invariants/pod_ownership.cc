@@ -12,6 +12,10 @@ class OwnershipCheck final : public Invariant {
 
   Result<void> AfterWrite(const fakes::Change& change) override {
     if (change.Is(kube::kPods) && change.before == nullptr) return CheckNewPod(change);
+    // A Pod that came and went while its server was still Creating was never anybody's match.
+    if (change.Is(kube::kPods) && change.after == nullptr &&
+        StateOf(store_.Find(model::kGameServers, change.key)) == "Creating")
+      had_pods_.erase(OwnerOf(change.before));
     if (change.Is(model::kGameServers) && change.after == nullptr) {
       if (const auto forgotten = gone_.Add(kube::UidOf(*change.before)))
         had_pods_.erase(*forgotten);
@@ -26,15 +30,17 @@ class OwnershipCheck final : public Invariant {
   }
 
  private:
-  // A Pod that came and went while its server was still Creating was never anybody's match.
+  static std::string OwnerOf(const kube::ObjectPtr& pod) {
+    return Typed(pod, model::ReadGamePod).value_or(model::GamePod()).owner_uid;
+  }
+
   Result<void> CheckNewPod(const fakes::Change& change) {
-    const std::string owner =
-        Typed(change.after, model::ReadGamePod).value_or(model::GamePod()).owner_uid;
+    const std::string owner = OwnerOf(change.after);
     const bool first = had_pods_.insert(owner).second;
     if (!ByController(change)) return {};
     if (owner.empty())
       return Fail("{} made the Pod {} with no owner", change.user, change.key.ToString());
-    if (first || StateOf(store_.Find(model::kGameServers, change.key)) == "Creating") return {};
+    if (first) return {};
     return Fail("{} gave {} a second Pod", change.user, change.key.ToString());
   }
 

@@ -1,0 +1,138 @@
+#include "scenarios/replay/replay.h"
+
+#include "fakes/runtime/memory_files.h"
+#include "scenarios/engine/scenario_text.h"
+#include "scenarios/engine/simulated_world.h"
+#include "scenarios/replay/recorder.h"
+#include "scenarios/replay/redaction.h"
+#include "tests/support/simulation.h"
+#include "tests/support/values.h"
+
+namespace scrim::tests {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr const char* kIncident = R"(
+scenario: 1
+nodes: [{name: a}, {name: b}]
+steps:
+  - apply:
+      apiVersion: agones.dev/v1
+      kind: Fleet
+      metadata: {name: arena}
+      spec:
+        replicas: 5
+        template:
+          spec:
+            ports: [{containerPort: 1}]
+            counters: {rooms: {capacity: 5}}
+            lists: {guests: {}}
+            template: {spec: {containers: [{name: game, image: one}]}}
+  - {at: 6s, allocate: {spec: {metadata: {labels: {mode: ranked}}}, as: first}}
+  - {at: 7s, sdk: {server: $first, call: update-counter, args: {name: rooms, countDiff: 2}}}
+  - {at: 8s, sdk: {server: $first, call: add-list-value, args: {name: guests, value: ann}}}
+  - {at: 9s, patch: {ref: fleet/arena, merge: {spec: {replicas: 8}}}}
+  - {at: 14s, allocate: {spec: {}, times: 4}}
+  - {at: 15s, pick: {state: Ready}, sdk: {server: $it, call: reserve, args: {seconds: 600}}}
+  - {at: 16s, pick: {state: Allocated, selector: "!mode"}, sdk: {server: $it, call: shutdown}}
+  - {at: 18s, pick: {state: Allocated, selector: "!mode"}, fault: {crash: game/$it}}
+  - {at: 24s, pick: {state: Allocated, selector: "!mode"}, delete: {ref: pod/$it}}
+  - {at: 30s, patch: {ref: fleet/arena, merge: {spec: {replicas: 4}}}}
+  - apply: {apiVersion: agones.dev/v1, kind: GameServer, metadata: {name: lone}, spec: {template: {spec: {containers: [{name: game, image: one}]}}}}
+  - {at: 35s, sdk: {server: lone, call: allocate}}
+  - advance: 10s
+)";
+
+/// A recording of the incident in a simulation, from `start` on.
+std::string RecordIncident(std::uint64_t seed, Duration start) {
+  fakes::MemoryFiles files;
+  const scenarios::Scenario scenario =
+      Must(scenarios::ReadDraft(files, "incident", Yaml(kIncident)));
+  scenarios::Trace trace(false);
+  scenarios::SimulatedWorld world(scenario, seed, files, trace);
+  std::string text;
+  std::optional<scenarios::Recorder> recorder;
+  const Timer begin = world.loop().After(start, [&] {
+    recorder.emplace(world.env(), world.api(), scenarios::ScopesToRecord({}), "key",
+                     [&text](const std::string& line) { text += line + "\n"; });
+  });
+  EXPECT_EQ(RunIn(world, scenario, seed, trace, [&recorder] { recorder->Finish(); }).message, "");
+  return text;
+}
+
+TEST(Replay, ARecordedIncidentEndsAsItDidWheneverTheRecordingBegan) {
+  for (int seed = 1; seed <= 1 + SCRIM_SEEDS / 5; ++seed) {
+    fakes::MemoryFiles files({{"recording", RecordIncident(seed, 1700ms * (seed - 1))}});
+    const scenarios::Replay replay =
+        Must(scenarios::Replay::Prepare(files, {.paths = {"recording"}}));
+    const scenarios::Replay::Outcome outcome = replay.Run(seed + 100, false);
+    const std::string report = replay.Describe(outcome);
+    EXPECT_EQ(outcome.result.message, "") << report;
+    EXPECT_EQ(outcome.comparison.differences, 0) << "seed " << seed << "\n" << report;
+    EXPECT_THAT(report, testing::ContainsRegex("arena +2 Allocated, 1 Ready, 1 Reserved"));
+  }
+}
+
+TEST(Replay, InfersTheCallsOfGames) {
+  fakes::MemoryFiles files({{"recording", RecordIncident(1, 0s)}});
+  const std::string text =
+      Must(scenarios::Replay::Prepare(files, {.paths = {"recording"}})).Text(1);
+  for (const char* part : {"mode: ranked", "args: {name: rooms, capacity: 5, count: 2}",
+                           "args: {name: guests, value: ann}", "call: reserve", "call: shutdown",
+                           "crash: game/$it", "ref: pod/$it"})
+    EXPECT_THAT(text, HasSubstr(part));
+  EXPECT_THAT(text, Not(HasSubstr("GameServerSet")));
+}
+
+TEST(Recorder, WritesWhatChangedDuringAGap) {
+  Simulation sim;
+  const auto service = [](const std::string& name, int port) {
+    return Yaml(
+        fmt::format("{{apiVersion: v1, kind: Service, metadata: {{name: {}}}, spec: {{ports: "
+                    "[{{port: {}}}]}}}}",
+                    name, port));
+  };
+  for (const char* name : {"kept", "changed", "gone", "replaced"}) sim.Put(service(name, 80));
+  Strings seen;
+  const scenarios::Recorder recorder(
+      sim.env(), sim.api, {{kube::kServices}}, std::nullopt, [&seen](const std::string& line) {
+        const Json event = Must(ParseJson(line));
+        seen.push_back(StringAt(event, {"type"}) + " " +
+                       StringAt(event, {"object", "metadata", "name"}));
+      });
+  sim.runtime.RunFor(1s);
+  seen.clear();
+
+  sim.SetFault(sim.faults.down, 1);
+  sim.Put(service("changed", 81));
+  for (const char* name : {"gone", "replaced"}) sim.Remove(kube::kServices, {"default", name});
+  sim.Put(service("replaced", 80));
+  sim.server.store().Compact();
+  sim.SetFault(sim.faults.down, 0);
+  sim.runtime.RunFor(10s);
+  EXPECT_THAT(seen, testing::ElementsAre("RELISTED ", "DELETED gone", "DELETED replaced",
+                                         "MODIFIED changed", "ADDED replaced"));
+}
+
+TEST(Redact, EqualValuesStayEqualUnderOneKeyAndAgonesKeepsItsOwn) {
+  const Json original = Yaml(
+      R"({metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2}}, spec: {template: {spec: {
+      containers: [{name: game, env: [{name: A, value: hunter2}, {name: B, value: hunter2}, {name: LOG_LEVEL, value: other}, {name: AGONES_SDK_HTTP_PORT, value: "9358"}]}],
+      initContainers: [{name: agones-gameserver-sidecar, env: [{name: GAMESERVER_NAME, value: duel}, {name: INJECTED, value: hunter2}]}]}}}})");
+  Json redacted = original;
+  scenarios::Redact(redacted, "key");
+  EXPECT_THAT(Dump(redacted), Not(testing::AnyOf(HasSubstr("hunter2"), HasSubstr("other"))));
+  EXPECT_THAT(Dump(redacted), testing::AllOf(HasSubstr("9358"), HasSubstr("duel")));
+  const Json& variables = At(redacted, {"spec", "template", "spec", "containers"})[0]["env"];
+  EXPECT_EQ(variables[0]["value"], variables[1]["value"]);
+  EXPECT_NE(variables[0]["value"], variables[2]["value"]);
+
+  Json elsewhere = original;
+  scenarios::Redact(elsewhere, "another key");
+  EXPECT_NE(elsewhere, redacted);
+}
+
+}  // namespace
+}  // namespace scrim::tests
