@@ -41,7 +41,7 @@ class Fuzz(InFolder):
         self.assertIn(f"--whitelist-file={self.folder}/allowed.yaml", self.fuzz(mine, "--print").stdout)
         result = self.fuzz(mine, "--seeds=1", "--report=page.html")
         self.assertEqual(result.returncode, 1, result.stdout + result.stderr)
-        self.assertIn("shrunk from 5 steps to 3", result.stdout)
+        self.assertIn("shrunk from 5 steps to 2", result.stdout)
         self.assertIn("Shrunk from mine.yaml seed 1", (self.folder / "page.html").read_text())
 
         shrunk = self.folder / "fuzz-failures/mine-seed-1.yaml"

@@ -95,7 +95,7 @@ steps:
         self.assertTrue(first == trace("5", "4"), "the traces differ")
         self.assertTrue(first.replace(b'"seed":5', b'"seed":6') != trace("6", "4"), "seeds change nothing")
         self.assertEqual({json.loads(line)["event"] for line in first.splitlines()},
-                         {"start", "step", "write", "push", "log", "fault", "guess", "end"})
+                         {"start", "step", "write", "push", "log", "fault", "guess", "miss", "end"})
 
     def test_terminal_gets_colour_and_progress(self):
         path = self.write("good.yaml", PASSES)

@@ -69,7 +69,7 @@ TEST(Invent, SeedsDifferInShapeAndEachIsAValidScenario) {
 
 TEST(Shrink, KeepsOnlyWhatTheFailureNeeds) {
   const Json draft = Yaml(
-      R"({seed: 1, controller: [--a, --b], nodes: [{name: a}], steps: [{advance: 1s}, {apply: [x, y, z]},
+      R"({seed: 1, controller: [--a, --b], nodes: [{name: a}], steps: [{advance: 1s}, {apply: [x, 'y', z]},
       {advance: 2s}, {at: 1m, allocate: {times: 9}}, {advance: 3s}]})");
   const auto fails = [](const Json& candidate) {
     const std::string text = Dump(candidate);
