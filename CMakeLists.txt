@@ -10,11 +10,13 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 
+add_custom_target(programs)
 add_subdirectory(proto)
 add_subdirectory(src)
 add_subdirectory(fakes)
 add_subdirectory(scenarios)
 add_subdirectory(cmd)
+include(cmake/Install.cmake)
 
 if(SCRIM_TESTS)
   enable_testing()

@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 
 .NOTPARALLEL:
-.PHONY: all run test e2e lint format sanitize race bugs clean configure
+.PHONY: all run test e2e lint format sanitize race bugs images image-files deb bench clean configure
 
 all: configure ## Build every program into build/bin
 	cmake --build build -j $(JOBS) --target programs
@@ -17,10 +17,10 @@ test: configure ## Run the unit, property and scenario tests
 	cmake --build build -j $(JOBS)
 	ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
-e2e: configure ## Run the programs against a real kube-apiserver, Envoy and SDK clients
+e2e: images deb ## Run the programs against a real kube-apiserver, Envoy and SDK clients
 	ci/install-packages e2e
 	ci/install-peers
-	cmake --build build -j $(JOBS) --target programs contract_tests stand-in-kubelet
+	cmake --build build -j $(JOBS) --target contract_tests stand-in-kubelet
 	ci/e2e
 
 lint: configure ## Check formatting, clang-tidy's rules, and that only src/io touches the outside
@@ -46,6 +46,25 @@ race: ## Run the sidecar under load and ThreadSanitizer
 	cmake --preset race $(CMAKE_FLAGS)
 	cmake --build build/race -j $(JOBS) --target scrim-sidecar
 	SCRIM_BIN=$(CURDIR)/build/race/bin ci/e2e sidecar_load_test.Concurrency
+
+images: all ## Write the images as OCI archives into build/images
+	ci/install-packages images
+	ci/images
+
+image-files: all ## Only gather each image's files there, for docker build
+	ci/images --files
+
+deb: all ## Write a Debian package into build
+	ci/install-packages deb
+	cd build && cpack
+
+bench: all ## Measure speed and memory beside the peers
+	ci/install-packages e2e
+	ci/install-packages bench
+	ci/install-peers
+	cmake --build build -j $(JOBS) --target stand-in-kubelet
+	! command -v go >/dev/null || go -C tests/bench/drive build -o $(CURDIR)/build/bench/drive
+	ci/e2e --script tests/bench/bench.py
 
 bugs: all ## Plant each bug of tests/bugs, and have scrim fuzz find and shrink it
 	tests/bugs/hunt

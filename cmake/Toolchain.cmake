@@ -18,6 +18,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
 # std::string that cannot happen (GCC bug 105329), and takes the files of a unity build for headers.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage>")
+# The harness is also a shared library.
+add_compile_options(-fPIC -fno-semantic-interposition -fvisibility-inlines-hidden)
 add_compile_definitions(FMT_SHARED JSON_USE_IMPLICIT_CONVERSIONS=0)
 if(SCRIM_WERROR)
   add_compile_options(-Werror)

@@ -1,5 +1,3 @@
-add_custom_target(programs)
-
 function(scrim_program name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cc)
   add_executable(${name} ${sources})
@@ -8,7 +6,7 @@ function(scrim_program name)
   add_dependencies(programs ${name})
 endfunction()
 
-scrim_program(scrim scrim_scenarios_fuzz scrim_scenarios_local scrim_scenarios_render
+scrim_program(scrim scrim_io_http scrim_scenarios_check scrim_scenarios_fuzz scrim_scenarios_local scrim_scenarios_render
   scrim_scenarios_replay scrim_scenarios_report)
 scrim_program(scrim-controller scrim_app_controller scrim_io_grpc scrim_io_http scrim_io_kube)
 scrim_program(scrim-sidecar scrim_app_sidecar scrim_io_http scrim_io_http2 scrim_io_kube)

@@ -3,7 +3,17 @@ scrim_library(scenarios/report USES scrim_scenarios_engine)
 scrim_library(scenarios/fuzz USES scrim_scenarios_engine)
 scrim_library(scenarios/replay USES scrim_scenarios_engine PRIVATE OpenSSL::Crypto)
 scrim_library(scenarios/render USES scrim_app_controller PRIVATE scrim_envoy_proto)
-scrim_library(scenarios/local USES scrim_scenarios_engine scrim_io_kube scrim_io_loopback)
+scrim_library(scenarios/check USES scrim_app_controller scrim_fakes)
+scrim_library(scenarios/local USES scrim_scenarios_engine scrim_io_kube scrim_io_loopback PRIVATE OpenSSL::Crypto)
+
+# The installed library. It shows nothing but its header, so its users need none of our dependencies.
+add_library(harness SHARED harness/harness.cc)
+target_include_directories(harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/harness>)
+target_compile_features(harness INTERFACE cxx_std_17)
+target_link_libraries(harness PRIVATE scrim_scenarios_report scrim_io_os)
+target_link_options(harness PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/harness/exports.map)
+set_target_properties(harness PROPERTIES OUTPUT_NAME scrim-harness SOVERSION 0)
+add_dependencies(programs harness)
 
 # The report's page, with its style and scripts inside, as one string literal.
 foreach(part page.html style.css lanes.js view.js)

@@ -21,7 +21,7 @@ scrim_library(v1alpha1 USES scrim_model scrim_apiserver)
 scrim_library(app/controller USES scrim_gateway scrim_fleet scrim_allocation scrim_v1alpha1)
 scrim_library(app/sidecar USES scrim_sdk)
 
-scrim_library(io/os USES scrim_base PRIVATE Threads::Threads)
+scrim_library(io/os USES scrim_base PRIVATE OpenSSL::Crypto Threads::Threads)
 scrim_library(io/loop USES scrim_base PRIVATE Boost::headers Threads::Threads)
 scrim_library(io/tcp USES scrim_io_loop Boost::headers)
 scrim_library(io/http USES scrim_io_loop PRIVATE scrim_io_tcp OpenSSL::SSL)

@@ -10,5 +10,7 @@ int Render(const Strings& arguments);
 int Fuzz(const Strings& arguments);
 int Record(const Strings& arguments);
 int Replay(const Strings& arguments);
+int Check(const Strings& arguments);
+int Up(const Strings& arguments);
 
 }  // namespace scrim::cmd

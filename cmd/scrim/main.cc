@@ -21,6 +21,8 @@ constexpr auto kCommands = std::to_array<Command>({
     {"record", "-o FILE", "Watch a real cluster, and write down what happens", Record},
     {"replay", "FILE...", "Run our controller on a recording, dump or audit log", Replay},
     {"render", "FILE...", "Show what the gateway makes of manifests or a dump", Render},
+    {"check", "FILE...", "List what Scrim would not support in a dump of an Agones cluster", Check},
+    {"up", "[FILE...]", "Run a local cluster for kubectl, with games as processes", Up},
 });
 
 std::string Usage() {

@@ -78,7 +78,7 @@ bool Lingers(const Kind& kind, const Json& object) {
 }
 
 Json ScaleOf(const Json& object) {
-  Json scale = kube::NewObject({"autoscaling", "v1", "scales", "Scale"}, kube::KeyOf(object));
+  Json scale = kube::NewObject(kube::kScales, kube::KeyOf(object));
   for (const char* field : {"uid", "resourceVersion"})
     CopyField(object["metadata"], scale["metadata"], field);
   for (const char* part : {"spec", "status"}) {

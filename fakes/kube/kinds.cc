@@ -132,6 +132,8 @@ const Kind* Kinds::First(Predicate matches) const {
   return found == learnt_.end() ? nullptr : &*found;
 }
 
+const std::vector<Kind>& Kinds::Standard() { return BuiltIn(); }
+
 const Kind* Kinds::Find(const kube::Resource& resource) const {
   return First([&](const Kind& kind) { return kind.resource.Is(resource); });
 }

@@ -24,6 +24,9 @@ struct Kind {
 /// learnt. Pointers to them stay good.
 class Kinds {
  public:
+  /// Those that need no learning.
+  static const std::vector<Kind>& Standard();
+
   const Kind* Find(const kube::Resource& resource) const;
 
   /// By the object's kind and the group in its apiVersion.

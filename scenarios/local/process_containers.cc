@@ -2,18 +2,25 @@
 
 #include "io/loopback/loopback_client.h"
 #include "io/os/child.h"
+#include "io/os/free_port.h"
 #include "model/agones_keys.h"
 
 namespace scrim::scenarios {
-namespace {
 
-class ChildContainer final : public fakes::RunningContainer {
+class ProcessContainers::LocalContainer final : public fakes::RunningContainer {
  public:
-  ChildContainer(Env env, const io::Command& command, fakes::Sandbox::OnExit on_exit)
-      : runtime_(env.runtime), child_(io::Child::Start(command)), on_exit_(std::move(on_exit)) {
-    if (!child_) env.log.Warn("{}", child_.error().message);
+  LocalContainer(ProcessContainers& owner, const io::Command& command,
+                 fakes::Sandbox::OnExit on_exit)
+      : owner_(owner),
+        child_(io::Child::Start(command)),
+        on_exit_(std::move(on_exit)),
+        closing_(owner.closing_.Subscribe([this] { Terminate(); })) {
+    if (!child_) owner.env_.log.Warn("{}", child_.error().message);
+    ++owner.running_;
     LookLater();
   }
+
+  ~LocalContainer() override { --owner_.running_; }
 
   void Terminate() override {
     if (child_) (*child_)->Terminate();
@@ -21,28 +28,31 @@ class ChildContainer final : public fakes::RunningContainer {
 
  private:
   void LookLater() {
-    look_ = runtime_.After(100ms, [this, on_exit = on_exit_] {
+    look_ = owner_.env_.runtime.After(100ms, [this, on_exit = on_exit_] {
       constexpr int kCannotRun = 127;
       const std::optional<int> code = child_ ? (*child_)->ExitCode() : kCannotRun;
       code ? on_exit(*code) : LookLater();
     });
   }
 
-  Runtime& runtime_;
+  ProcessContainers& owner_;
   Result<std::unique_ptr<io::Child>> child_;
   fakes::Sandbox::OnExit on_exit_;
+  Handle closing_;
   Timer look_;
 };
 
-}  // namespace
-
 class ProcessContainers::LocalPod final : public fakes::Sandbox {
  public:
-  LocalPod(ProcessContainers& owner, std::string game_container)
+  LocalPod(ProcessContainers& owner, const fakes::RunnablePod& pod)
       : owner_(owner),
-        game_container_(std::move(game_container)),
+        ns_(pod.meta.key.ns),
+        game_container_(pod.game_container),
         grpc_port_(static_cast<int>(owner.options_.first_port)) {
-    while (!owner.taken_.insert(grpc_port_).second) grpc_port_ += 3;
+    while (owner.taken_.contains(grpc_port_) || io::IsPortTaken(grpc_port_) ||
+           io::IsPortTaken(http_port()) || io::IsPortTaken(health_port()))
+      grpc_port_ += 3;
+    owner.taken_.insert(grpc_port_);
   }
 
   ~LocalPod() override { owner_.taken_.erase(grpc_port_); }
@@ -51,14 +61,16 @@ class ProcessContainers::LocalPod final : public fakes::Sandbox {
                                                  bool /*resumed*/, OnExit on_exit) override {
     const Options& options = owner_.options_;
     const bool sidecar = container.name == model::kSidecarContainer;
-    if (!sidecar && container.name != game_container_)
+    if (owner_.closed_ || (!sidecar && container.name != game_container_))
       return fakes::RunIdly(owner_.env_.runtime, std::move(on_exit));
     io::Command command{container.arguments, container.environment};
-    command.arguments.insert(command.arguments.begin(), sidecar ? options.sidecar : options.game);
+    const Strings program =
+        sidecar ? Strings{options.sidecar} : Strings{"/bin/sh", "-c", options.game, "game"};
+    command.arguments.insert(command.arguments.begin(), program.begin(), program.end());
     if (sidecar) {
       command.arguments.insert(
           command.arguments.end(),
-          {"--kubeconfig=" + options.kubeconfig, fmt::format("--grpc-port={}", grpc_port_),
+          {"--kubeconfig=" + options.kubeconfig(ns_), fmt::format("--grpc-port={}", grpc_port_),
            fmt::format("--http-port={}", http_port()),
            fmt::format("--health-port={}", health_port())});
     } else {
@@ -67,7 +79,7 @@ class ProcessContainers::LocalPod final : public fakes::Sandbox {
       if (container.host_port != 0)
         command.environment["GAME_PORT"] = std::to_string(container.host_port);
     }
-    return std::make_unique<ChildContainer>(owner_.env_, command, std::move(on_exit));
+    return std::make_unique<LocalContainer>(owner_, command, std::move(on_exit));
   }
 
   std::optional<http::Response> Send(int port, const http::Request& request) override {
@@ -80,12 +92,18 @@ class ProcessContainers::LocalPod final : public fakes::Sandbox {
   int health_port() const { return grpc_port_ + 2; }
 
   ProcessContainers& owner_;
+  std::string ns_;
   std::string game_container_;
   int grpc_port_;
 };
 
 std::unique_ptr<fakes::Sandbox> ProcessContainers::MakeSandbox(const fakes::RunnablePod& pod) {
-  return std::make_unique<LocalPod>(*this, pod.game_container);
+  return std::make_unique<LocalPod>(*this, pod);
+}
+
+void ProcessContainers::Close() {
+  closed_ = true;
+  closing_.Emit();
 }
 
 }  // namespace scrim::scenarios

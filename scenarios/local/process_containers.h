@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 
 #include "base/env.h"
+#include "base/signal.h"
 #include "fakes/cluster/container_runtime.h"
 
 namespace scrim::scenarios {
@@ -14,9 +16,11 @@ namespace scrim::scenarios {
 class ProcessContainers final : public fakes::ContainerRuntime {
  public:
   struct Options {
-    std::string sidecar;     // The program.
-    std::string kubeconfig;  // For it.
-    std::string game;        // The program, whatever the image.
+    std::string sidecar;  // The program.
+    /// For the sidecars of a namespace.
+    std::function<std::string(const std::string& ns)> kubeconfig;
+    /// A shell command, whatever the image. The container's arguments are its `$@`.
+    std::string game;
     std::int64_t first_port = 30000;
   };
 
@@ -24,12 +28,21 @@ class ProcessContainers final : public fakes::ContainerRuntime {
 
   std::unique_ptr<fakes::Sandbox> MakeSandbox(const fakes::RunnablePod& pod) override;
 
+  /// Sends SIGTERM to all that runs, and starts nothing more.
+  void Close();
+
+  int running() const { return running_; }
+
  private:
+  class LocalContainer;
   class LocalPod;
 
   Env env_;
   Options options_;
   std::set<int> taken_;  // The first of each Pod's three ports.
+  Signal<> closing_;
+  bool closed_ = false;
+  int running_ = 0;
 };
 
 }  // namespace scrim::scenarios

@@ -24,12 +24,8 @@ Result<Rendering> Render(Files& files, const Strings& paths, gateway::Settings s
   const auto add = [&, home = settings.Home()](const Document& document) {
     return document.As([&](const Field& object) { inventory.Add(object, home); });
   };
-  for (const std::string& path : paths) {
-    ASSIGN_OR_RETURN(const Strings listed, ListDocuments(files, path));
-    for (const std::string& file : listed) {
-      RETURN_IF_ERROR(kube::ReadManifests(files, file, add));
-    }
-  }
+  RETURN_IF_ERROR(kube::ReadAllManifests(files, paths, add));
+
   if (from_input.namespaces) settings.namespaces = NamespacesIn(inventory);
 
   Rendering rendering{.plans = inventory.PlanAll(settings, from_input.endpoints_source)};

@@ -8,11 +8,6 @@ constexpr int kGreen = 32;
 constexpr int kYellow = 33;
 constexpr std::string_view kClearLine = "\r\x1b[K";
 
-std::string ForShell(const std::string& word) {
-  if (word.find_first_of(" \t'\"$&;|<>()*?[]\\`#!") == std::string::npos) return word;
-  return "'" + Join(Split(word, '\''), R"('\'')") + "'";
-}
-
 }  // namespace
 
 std::string DescribeFailure(const Scenario& scenario, const RunResult& result,

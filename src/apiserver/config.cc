@@ -24,15 +24,14 @@ void CheckEndpoint(const Endpoint& endpoint, Problems& problems) {
     add("cannot patch without get and update");
 }
 
-/// A definition's schema leaves out the fields that every object has.
+}  // namespace
+
 Endpoint WithCommonFields(Endpoint endpoint) {
   Json& properties = endpoint.schema["properties"];
   properties["apiVersion"] = properties["kind"] = {{"type", "string"}};
   properties["metadata"] = {{"type", "object"}, {"x-kubernetes-preserve-unknown-fields", true}};
   return endpoint;
 }
-
-}  // namespace
 
 Result<CompletedConfig> Config::Complete() const {
   Problems problems;
@@ -41,7 +40,7 @@ Result<CompletedConfig> Config::Complete() const {
   std::set<std::string> names;
   for (const Endpoint& endpoint : endpoints) {
     CheckEndpoint(endpoint, problems);
-    if (!names.insert(endpoint.resource.ApiVersion() + "/" + endpoint.resource.plural).second)
+    if (!names.insert(endpoint.resource.ApiVersion() + "/" + endpoint.Plural()).second)
       problems.Add(fmt::format("the endpoint {} is there twice", endpoint.resource.Name()));
   }
   for (const PostStartHook& hook : hooks) {

@@ -2,21 +2,35 @@
 
 namespace scrim::apiserver {
 
+namespace {
+
+Json Listing(const Endpoint& endpoint) {
+  const kube::Resource payload = endpoint.Payload();
+  Json listing = {{"name", endpoint.Plural()},
+                  {"singularName", endpoint.subresource.empty() ? Lowercase(payload.kind) : ""},
+                  {"kind", payload.kind},
+                  {"namespaced", endpoint.resource.namespaced},
+                  {"verbs", endpoint.verbs},
+                  {"shortNames", endpoint.short_names}};
+  if (!payload.Is(endpoint.resource))
+    listing.update({{"group", payload.group}, {"version", payload.version}});
+  return listing;
+}
+
+}  // namespace
+
 Documents DiscoveryDocuments(const Groups& groups) {
   Documents documents;
   std::map<std::string, Json> by_group;
   for (const auto& [api_version, endpoints] : groups) {
-    Json& list = documents["/apis/" + api_version] = {
-        {"apiVersion", "v1"}, {"kind", "APIResourceList"}, {"groupVersion", api_version}};
-    for (const Endpoint& endpoint : endpoints) {
-      list["resources"].push_back({{"name", endpoint.resource.plural},
-                                   {"singularName", Lowercase(endpoint.resource.kind)},
-                                   {"kind", endpoint.resource.kind},
-                                   {"namespaced", true},
-                                   {"verbs", endpoint.verbs},
-                                   {"shortNames", endpoint.short_names}});
-    }
     const kube::Resource& first = endpoints.front().resource;
+    Json& list = documents[first.GroupPath()] = {
+        {"apiVersion", "v1"}, {"kind", "APIResourceList"}, {"groupVersion", api_version}};
+    for (const Endpoint& endpoint : endpoints) list["resources"].push_back(Listing(endpoint));
+    if (first.group.empty()) {
+      documents["/api"] = {{"kind", "APIVersions"}, {"versions", Json::array({first.version})}};
+      continue;
+    }
     const Json version = {{"groupVersion", api_version}, {"version", first.version}};
     Json& group = by_group[first.group];
     group["name"] = first.group;

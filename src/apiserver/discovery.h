@@ -10,7 +10,8 @@ using Documents = std::map<std::string, Json>;
 /// The older form: `/apis`, `/apis/GROUP` and `/apis/GROUP/VERSION`.
 Documents DiscoveryDocuments(const Groups& groups);
 
-/// All of that in one APIGroupDiscoveryList, which a client asks `/apis` for by its media type.
+/// The same in one APIGroupDiscoveryList, which a client asks `/apis` for by its media type. It
+/// knows only what an aggregated server has: named groups, namespaces, and no subresources.
 Json AggregatedDiscovery(const Groups& groups);
 
 }  // namespace scrim::apiserver

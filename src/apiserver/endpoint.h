@@ -18,8 +18,21 @@ struct Endpoint {
   Json columns;                  // As that spells `additionalPrinterColumns`.
   kube::Api* storage = nullptr;  // Outlives the server.
 
+  std::string subresource;  // `status` or `scale`, if it is one of `resource`'s.
+
+  /// `fleets` or `fleets/scale`.
+  std::string Plural() const {
+    return subresource.empty() ? resource.plural : resource.plural + "/" + subresource;
+  }
+
+  /// What its requests and replies hold.
+  kube::Resource Payload() const { return subresource == "scale" ? kube::kScales : resource; }
+
   bool Takes(std::string_view verb) const { return std::ranges::count(verbs, verb) > 0; }
 };
+
+/// A definition's schema leaves out the fields that every object has.
+Endpoint WithCommonFields(Endpoint endpoint);
 
 /// By `group/version`.
 using Groups = std::map<std::string, std::vector<Endpoint>>;

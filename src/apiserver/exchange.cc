@@ -25,7 +25,8 @@ Exchange::Exchange(Runtime& runtime, const Endpoint& endpoint, Route route, Pres
       route_(std::move(route)),
       presenter_(std::move(presenter)),
       respond_(std::move(respond)),
-      request_{.resource = endpoint.resource, .key = route_.key} {}
+      request_{
+          .resource = endpoint.resource, .key = route_.key, .subresource = endpoint.subresource} {}
 
 void Exchange::Start(const http::Request& request) {
   if (const Outcome<> begun = Begin(request); !begun) return Finish(tl::unexpected(begun.error()));
@@ -103,7 +104,7 @@ Outcome<> Exchange::ReadBody(const http::Request& request) {
 
 /// Makes `object` what is sent to the storage.
 Outcome<> Exchange::Accept(Json object) {
-  const kube::Resource& resource = endpoint_.resource;
+  const kube::Resource resource = endpoint_.Payload();
   if (!object.is_object()) return BadRequest("the body is not a " + resource.kind);
   for (const auto& [field, ours] :
        {std::pair("apiVersion", resource.ApiVersion()), std::pair("kind", resource.kind)}) {
@@ -148,7 +149,9 @@ void Exchange::Patch(int tries_left) {
       Finish(std::move(reply));
     });
   };
-  call_ = endpoint_.storage->Send({.resource = endpoint_.resource, .key = route_.key}, on_read);
+  call_ = endpoint_.storage->Send(
+      {.resource = endpoint_.resource, .key = route_.key, .subresource = endpoint_.subresource},
+      on_read);
 }
 
 void Exchange::Finish(kube::Reply reply) {

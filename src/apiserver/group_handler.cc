@@ -9,12 +9,14 @@ namespace {
 Outcome<> CheckVerb(const Endpoint& endpoint, const Route& route) {
   const std::string& verb = route.verb;
   const bool reads_many = verb == "list" || verb == "watch";
-  const bool placed = !route.key.ns.empty() && route.key.name.empty() == (verb == "create");
+  const bool placed = route.key.ns.empty() != endpoint.resource.namespaced &&
+                      route.key.name.empty() == (verb == "create");
   if (endpoint.Takes(verb) && (reads_many || placed)) return {};
   return tl::unexpected(kube::Status{
       405, "MethodNotAllowed",
       endpoint.Takes(verb)
-          ? fmt::format("{} needs a namespace and {} name", verb, verb == "create" ? "no" : "a")
+          ? fmt::format("{} needs {} namespace and {} name", verb,
+                        endpoint.resource.namespaced ? "a" : "no", verb == "create" ? "no" : "a")
           : fmt::format("{} takes {}, and not {}", endpoint.resource.Name(), Join(endpoint.verbs),
                         Quote(verb))});
 }
@@ -43,9 +45,10 @@ Handle GroupHandler::Serve(const http::Request& request, Respond respond) {
 const Endpoint* GroupHandler::EndpointOf(const Route& route) const {
   const auto found = std::ranges::find_if(endpoints_, [&route](const Endpoint& endpoint) {
     return endpoint.resource.Is(route.resource) &&
-           endpoint.resource.version == route.resource.version;
+           endpoint.resource.version == route.resource.version &&
+           endpoint.subresource == route.subresource;
   });
-  return found == endpoints_.end() || !route.subresource.empty() ? nullptr : &*found;
+  return found == endpoints_.end() ? nullptr : &*found;
 }
 
 http::Response GroupHandler::Watch(const Endpoint& endpoint, const Route& route,
@@ -53,9 +56,9 @@ http::Response GroupHandler::Watch(const Endpoint& endpoint, const Route& route,
   // On this refusal a client lists first, and then watches.
   if (route.Asks("sendInitialEvents"))
     return Refusal({kube::Status::kInvalid, "Invalid", "sendInitialEvents is not supported"});
-  if (watch_ticket_.use_count() > kMaxWatches) {
+  if (watch_ticket_.use_count() > max_watches_) {
     return Refusal({kube::Status::kTooManyRequests, "TooManyRequests",
-                    fmt::format("{} watches are open already", kMaxWatches)});
+                    fmt::format("{} watches are open already", max_watches_)});
   }
   return {.content_type = "application/json",
           .feed = std::make_shared<WatchFeed>(runtime_, *endpoint.storage, route,

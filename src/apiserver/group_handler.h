@@ -13,8 +13,9 @@ class GroupHandler final : public http::Handler {
   static constexpr int kMaxWatches = 32;
 
   /// The arguments outlive it.
-  GroupHandler(Runtime& runtime, const std::vector<Endpoint>& endpoints, http::Handler& next)
-      : runtime_(runtime), endpoints_(endpoints), next_(next) {}
+  GroupHandler(Runtime& runtime, const std::vector<Endpoint>& endpoints, http::Handler& next,
+               int max_watches = kMaxWatches)
+      : runtime_(runtime), endpoints_(endpoints), next_(next), max_watches_(max_watches) {}
 
   Handle Serve(const http::Request& request, Respond respond) override;
 
@@ -25,6 +26,7 @@ class GroupHandler final : public http::Handler {
   Runtime& runtime_;
   const std::vector<Endpoint>& endpoints_;
   http::Handler& next_;
+  int max_watches_;
   std::shared_ptr<void> watch_ticket_ = std::make_shared<int>();  // Each watch has a copy.
 };
 

@@ -14,7 +14,7 @@ Json KindOf(const kube::Resource& resource) {
 
 /// `dev.agones.allocation.v1.GameServerAllocation`.
 std::string SchemaName(const kube::Resource& resource) {
-  Strings parts = Split(resource.group, '.');
+  Strings parts = Split(resource.group.empty() ? "core" : resource.group, '.');
   std::ranges::reverse(parts);
   return fmt::format("{}.{}.{}", Join(parts, "."), resource.version, resource.kind);
 }
@@ -83,10 +83,11 @@ void Describe(Dialect dialect, const Endpoint& endpoint, Json& document) {
   for (const auto& [verb, method] : methods) {
     if (!endpoint.Takes(verb)) continue;
     const bool named = verb != "create" && verb != "list";
-    Json& path = document["paths"][fmt::format("/apis/{}/namespaces/{{namespace}}/{}{}",
-                                               resource.ApiVersion(), resource.plural,
-                                               named ? "/{name}" : "")];
-    path["parameters"] = Json::array({Parameter(dialect, "namespace", "path")});
+    Json& path = document["paths"][fmt::format("{}{}/{}{}", resource.GroupPath(),
+                                               resource.namespaced ? "/namespaces/{namespace}" : "",
+                                               resource.plural, named ? "/{name}" : "")];
+    path["parameters"] = Json::array();
+    if (resource.namespaced) path["parameters"].push_back(Parameter(dialect, "namespace", "path"));
     if (named) path["parameters"].push_back(Parameter(dialect, "name", "path"));
     path[method] = Operation(dialect, resource, verb, method);
   }
@@ -99,13 +100,15 @@ Documents OpenApiDocuments(const Groups& groups) {
   Documents documents;
   Json& v2 = documents["/openapi/v2"] = {{"swagger", "2.0"}, {"info", info}};
   for (const auto& [api_version, endpoints] : groups) {
-    const std::string path = "/openapi/v3/apis/" + api_version;
+    const std::string group = endpoints.front().resource.GroupPath();
+    const std::string path = "/openapi/v3" + group;
     Json& v3 = documents[path] = {{"openapi", "3.0.0"}, {"info", info}};
     for (const Endpoint& endpoint : endpoints) {
+      if (!endpoint.subresource.empty()) continue;
       Describe(Dialect::kV2, endpoint, v2);
       Describe(Dialect::kV3, endpoint, v3);
     }
-    documents["/openapi/v3"]["paths"]["apis/" + api_version]["serverRelativeURL"] =
+    documents["/openapi/v3"]["paths"][group.substr(1)]["serverRelativeURL"] =
         fmt::format("{}?hash={}", path, Hex(Hash(Dump(v3))));
   }
   return documents;

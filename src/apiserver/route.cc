@@ -31,6 +31,10 @@ Outcome<Route> RouteOf(const http::Request& request) {
   Route route{.query = std::move(*query)};
   Strings parts = Split(*path, '/');
   std::erase(parts, "");
+  if (!parts.empty() && parts[0] == "api") {
+    parts.insert(parts.begin() + 1, "");  // The core group's name.
+    parts[0] = "apis";
+  }
   if (parts.size() < 4 || parts[0] != "apis") return route;
 
   route.resource = {parts[1], parts[2]};

@@ -19,6 +19,8 @@ class Server final : public http::Handler {
 
   bool ready() const;
 
+  const Groups& groups() const { return config_.groups; }
+
  private:
   http::Response Readiness() const;
   Outcome<std::pair<User, Route>> Identify(const http::Request& request);

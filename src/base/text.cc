@@ -89,6 +89,11 @@ std::string Quote(std::string_view text) {
   return Dump(Json(text.substr(0, kLongest))) + (text.size() > kLongest ? "..." : "");
 }
 
+std::string ForShell(const std::string& word) {
+  if (word.find_first_of(" \t'\"$&;|<>()*?[]\\`#!") == std::string::npos) return word;
+  return "'" + Join(Split(word, '\''), R"('\'')") + "'";
+}
+
 std::string Suggest(std::string_view typed, const Strings& known) {
   constexpr std::size_t kLongestWord = 64;
   constexpr std::size_t kLongestList = 20;

@@ -34,6 +34,9 @@ std::string Counted(std::size_t count, std::string_view noun);
 /// Foreign text made fit for a message: quoted, escaped, and cut if it is long.
 std::string Quote(std::string_view text);
 
+/// The word, quoted if a shell would split or expand it.
+std::string ForShell(const std::string& word);
+
 /// ` (did you mean "x"?)` for a near miss, else ` (known: a, b)` where the list is short.
 std::string Suggest(std::string_view typed, const Strings& known);
 

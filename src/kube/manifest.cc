@@ -49,10 +49,10 @@ void CheckObject(const Field& object) {
   CheckNearMisses(object);
   const Field metadata = object["metadata"];
   metadata["namespace"].String();
-  // A Kustomization is the one common kind without a name.
+  // These two are the common kinds without a name.
   const bool nameless =
       metadata["name"].String().empty() && metadata["generateName"].String().empty();
-  if (nameless && object["kind"].String() != "Kustomization") {
+  if (nameless && object["kind"].String() != "Kustomization" && object["kind"].String() != "GameServerAllocation") {
     metadata.Refuse(fmt::format("this {} needs metadata.name", object["kind"].String()));
   }
 }
@@ -102,6 +102,16 @@ Result<void> ReadManifests(Files& files, const std::string& path, const Document
   };
   ASSIGN_OR_RETURN(std::string bytes, files.Read(path));
   return ReadDocuments(path, std::move(bytes), {.document = on_document, .item = on_item});
+}
+
+Result<void> ReadAllManifests(Files& files, const Strings& paths, const DocumentSink& sink) {
+  for (const std::string& path : paths) {
+    ASSIGN_OR_RETURN(const Strings listed, ListDocuments(files, path));
+    for (const std::string& file : listed) {
+      RETURN_IF_ERROR(ReadManifests(files, file, sink));
+    }
+  }
+  return {};
 }
 
 }  // namespace scrim::kube

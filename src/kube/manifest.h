@@ -7,10 +7,13 @@
 namespace scrim::kube {
 
 /// Passes on the objects in a document: itself, or what a List holds. Each has an apiVersion, a
-/// kind, and a name or generateName.
+/// kind, and, but for an allocation, a name or generateName.
 Result<void> ForEachObject(Document document, const DocumentSink& sink);
 
 /// The same for a file of manifests or a `kubectl get` dump, one object in memory at a time.
 Result<void> ReadManifests(Files& files, const std::string& path, const DocumentSink& sink);
+
+/// The same for files and folders.
+Result<void> ReadAllManifests(Files& files, const Strings& paths, const DocumentSink& sink);
 
 }  // namespace scrim::kube

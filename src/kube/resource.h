@@ -15,6 +15,9 @@ struct Resource {
 
   std::string ApiVersion() const { return group.empty() ? version : group + "/" + version; }
 
+  /// `/api/v1` or `/apis/apps/v1`.
+  std::string GroupPath() const { return (group.empty() ? "/api/" : "/apis/") + ApiVersion(); }
+
   /// `deployments.apps`, which is the same for every version.
   std::string Name() const { return group.empty() ? plural : plural + "." + group; }
 
@@ -34,6 +37,7 @@ inline const Resource kNamespaces{"", "v1", "namespaces", "Namespace", false};
 inline const Resource kNodes{"", "v1", "nodes", "Node", false};
 inline const Resource kPods{"", "v1", "pods", "Pod"};
 inline const Resource kQuotas{"", "v1", "resourcequotas", "ResourceQuota"};
+inline const Resource kScales{"autoscaling", "v1", "scales", "Scale"};
 inline const Resource kServiceAccounts{"", "v1", "serviceaccounts", "ServiceAccount"};
 inline const Resource kServices{"", "v1", "services", "Service"};
 

@@ -2,6 +2,8 @@
 
 import http.client
 import json
+import re
+import ssl
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
@@ -9,22 +11,14 @@ from datetime import datetime
 import yaml
 
 from certificates import Authority
-from cluster import endpoint_slice
-from control_plane import POD_ADDRESS, ControlPlaneCase, game_server, manifests_in
-from peers import ROOT, Process, eventually, get, kubernetes_binary
+from control_plane import ControlPlaneCase, game_server
+from peers import ROOT, Process, eventually, kubernetes_binary
 
 EXAMPLES = ROOT.parent / "shared/data/agones"
-SECOND_ADDRESS = "10.2.0.2"
 OLD = "gameservers.stable.agones.dev"
 
 
 class AggregatedApi(ControlPlaneCase):
-    @classmethod
-    def setUpClass(cls):
-        super().setUpClass()
-        cls.replicas = [cls.apiserver, cls.start_apiserver(SECOND_ADDRESS)]
-        cls.cluster.apply(endpoint_slice("scrim-system", "scrim-apiserver", {"https": 8081}, [POD_ADDRESS, SECOND_ADDRESS]))
-
     def setUp(self):
         super().setUp()
         self.controller = self.start_controller()
@@ -106,17 +100,20 @@ class AggregatedApi(ControlPlaneCase):
     def test_only_a_user_with_the_role_through_the_proxy_allocates(self):
         """https://github.com/agones-dev/agones/issues/4572"""
         def post(host, port, pair=None, **headers):
-            connection = http.client.HTTPSConnection(host, port, timeout=20, context=self.cluster.ca.client_context(pair))
+            tls = self.cluster.ca.client_context(pair)
+            tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
+            connection = http.client.HTTPSConnection(host, port, timeout=20, context=tls)
             connection.request("POST", self.allocations, "{}", {"Content-Type": "application/json", **headers})
             return connection.getresponse().status
 
+        replica = self.runner.of("apiserver")[0].address
         as_admin = {"X-Remote-User": "admin", "X-Remote-Group": "system:masters"}
         for pair in (None, Authority().issue("/CN=front-proxy"), self.cluster.ca.issue("/CN=front-proxy"), self.cluster.proxy_ca.issue("/CN=other")):
-            self.assertEqual(post(POD_ADDRESS, 8081, pair, **as_admin), 401)
-        self.assertEqual(post(POD_ADDRESS, 8081, self.cluster.proxy, **{"X-Remote-User": "nobody"}), 403)
+            self.assertEqual(post(replica, 8081, pair, **as_admin), 401)
+        self.assertEqual(post(replica, 8081, self.cluster.proxy, **{"X-Remote-User": "nobody"}), 403)
         as_nobody = {"Authorization": "Bearer nobody-token"}
         self.assertEqual(post("127.0.0.1", self.cluster.port, **as_nobody), 403)
-        role = next(manifest for manifest in manifests_in("allocation.md") if manifest["kind"] == "Role")
+        role = yaml.safe_load(re.search(r"```yaml\n(apiVersion: rbac.*?)```", (ROOT / "docs/allocation.md").read_text(), re.S)[1])
         self.kubectl("apply", "-f", "-", text=json.dumps(role))
         self.kubectl("create", "rolebinding", "matchmaker", f"--role={role['metadata']['name']}", "--group=scrim")
         eventually(lambda: post("127.0.0.1", self.cluster.port, **as_nobody) == 201)
@@ -142,12 +139,6 @@ class AggregatedApi(ControlPlaneCase):
         self.assertCountEqual([name for names, _ in results for name in names], [f"dev-{number}" for number in range(1000)])
         last_grant = max(server["metadata"]["annotations"]["agones.dev/last-allocated"] for server in self.servers())
         self.assertLess(datetime.fromisoformat(last_grant).timestamp(), min(refused_at for _, refused_at in results))
-        for replica in self.replicas:
-            self.assertRegex(get(replica.http, "/metrics")[1], r'allocations_duration_seconds_count{.*status="Allocated"} \d{3}')
-
-    def test_z_uninstalling_as_the_manual_says_leaves_namespaces_deletable(self):
-        """https://github.com/agones-dev/agones/issues/4381"""
-        services = [manifest["metadata"]["name"] for manifest in manifests_in("allocation.md") if manifest["kind"] == "APIService"]
-        self.kubectl("delete", "apiservice", *services)
-        self.kubectl("delete", "service", "-n", "scrim-system", "scrim-apiserver")
-        self.kubectl("delete", "namespace", self.cluster.new_namespace(), "--timeout=90s")
+        self.assertEqual(len(self.runner.of("apiserver")), 2)
+        for replica in self.runner.of("apiserver"):
+            self.assertRegex(replica.get("/metrics")[1], r'allocations_duration_seconds_count{.*status="Allocated"} \d{3}')

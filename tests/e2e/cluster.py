@@ -4,12 +4,12 @@ import atexit
 import functools
 import http.client
 import json
-import re
 
 from certificates import Authority
+from chart import NAMESPACE, rendered
 from peers import ROOT, Process, eventually, get, kubernetes_binary, new_path, new_port, run
 
-TOKENS = {"admin": "system:masters", "gateway": "scrim", "sidecar": "scrim", "scrim": "scrim", "nobody": "scrim"}
+TOKENS = {"admin": "system:masters", "nobody": "scrim"}
 
 
 class Cluster:
@@ -63,6 +63,14 @@ class Cluster:
                 "server": f"https://127.0.0.1:{self.port}", "certificate-authority": self.ca.cert.name, **cluster}}],
             "users": [{"name": "test", "user": user}]}))
 
+    def kubeconfig_of(self, namespace, account):
+        request = self.call("POST", f"/api/v1/namespaces/{namespace}/serviceaccounts/{account}/token", {"spec": {"expirationSeconds": 7200}})
+        return self.kubeconfig({"token": request["status"]["token"]})
+
+    def helm(self, *arguments):
+        result = run(kubernetes_binary("helm"), f"--kubeconfig={self.admin}", *arguments, env={"HOME": str(new_path("home"))})
+        assert result.returncode == 0, result.stderr
+
     def kubectl(self, *arguments, text=None):
         result = run(kubernetes_binary("kubectl"), f"--kubeconfig={self.admin}", f"--cache-dir={self.admin}.cache",
                      *arguments, input=text)
@@ -92,13 +100,17 @@ class Cluster:
 
 @functools.cache
 def shared_cluster():
-    """The user `gateway` has the role that docs/deploying.md gives, and no more."""
+    """It has the chart's accounts and roles, and none of its Pods or webhooks."""
     cluster = Cluster()
     atexit.register(cluster.stop)
-    role = re.search(r"```yaml\n(apiVersion: rbac.*?)```", (ROOT / "docs/deploying.md").read_text(), re.S)[1]
-    cluster.kubectl("apply", "-f", "-", text=role)
-    cluster.kubectl("create", "clusterrolebinding", "gateway", "--clusterrole=scrim-gateway", "--user=gateway")
+    cluster.kubectl("create", "namespace", NAMESPACE)
+    cluster.apply(*(manifest for manifest in gateway_chart() if manifest["kind"].endswith(("Account", "Role", "Binding"))))
     return cluster
+
+
+@functools.cache
+def gateway_chart():
+    return rendered("--set=gateway.enabled=true,gateway.namespaces={*},gateway.gameserverDomain=")
 
 
 def service(namespace, name, ports, annotations=None, **spec):

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 from control_plane import ControlPlaneCase, game_server, say
-from peers import BIN, eventually, get, new_path, run
+from peers import BIN, eventually, new_path, run
 
 
 def fleet(build):
@@ -65,7 +65,7 @@ class Fleets(ControlPlaneCase):
                                    for server in self.servers()) == servers and self.status() == status, 180)
         self.assertEqual({say(match, "hello") for match in matches}, {"ACK: hello\n"})
         self.assertEqual(self.kubectl("get", "flt").splitlines()[1].split()[:6], ["arena", "Packed", "50", "50", "10", "40"])
-        self.assertIn(f'agones_fleets_replicas_count{{name="arena",namespace="{self.ns}",type="ready"}} 40', get(controller.http, "/metrics")[1])
+        self.assertIn(f'agones_fleets_replicas_count{{name="arena",namespace="{self.ns}",type="ready"}} 40', controller.get("/metrics")[1])
         for match in matches:
             say(match, "EXIT")
         eventually(lambda: self.status()["readyReplicas"] == 50 and len(self.kubectl("get", "gss", "-o", "name").split()) == 1)

@@ -7,9 +7,9 @@ import threading
 import time
 
 from backends import HttpBackend
-from control_plane import POD_ADDRESS, ControlPlaneCase, game_server, say
-from gateway import Envoy
-from peers import eventually, get, new_port
+from chart import NAMESPACE
+from control_plane import ControlPlaneCase, game_server, leads, say
+from peers import eventually, new_port
 
 
 class GameServers(ControlPlaneCase):
@@ -38,10 +38,14 @@ class GameServers(ControlPlaneCase):
     def test_webhook_names_the_field_and_follows_its_certificate(self):
         with self.assertRaisesRegex(AssertionError, r"spec.ports\[0\].hostPort: cannot be given with the policy Dynamic"):
             self.create(game_server("duel", ports=[{"containerPort": 1, "hostPort": 2}]))
-        pair, renewed = self.apiserver.pair, self.cluster.ca.issue("/CN=new", f"DNS:scrim-apiserver.scrim-system.svc,IP:{POD_ADDRESS}")
-        pair.key.write_text(renewed.key.read_text())
-        pair.cert.write_text(renewed.cert.read_text())
-        eventually(lambda: ssl.get_server_certificate((POD_ADDRESS, 8081)) == renewed.cert.read_text())
+        self.start_controller()
+        self.cluster.kubectl("-n", NAMESPACE, "delete", "secret", "scrim-apiserver")
+        self.upgrade()
+        for replica in self.runner.of("apiserver"):
+            old = ssl.get_server_certificate((replica.address, 8081))
+            replica.fill_volumes()
+            eventually(lambda: ssl.get_server_certificate((replica.address, 8081)) != old)
+        self.create(game_server("duel"))
 
     def test_dry_run_changes_nothing(self):
         self.create(game_server("duel"))
@@ -52,13 +56,13 @@ class GameServers(ControlPlaneCase):
 
     def test_killed_leader_loses_none_of_100_servers_and_leaks_nothing(self):
         leader = self.start_controller("--max-port=7100", "--kube-qps=40", "--kube-burst=1")
-        eventually(leader.leads)
+        eventually(lambda: leads(leader))
         self.start_controller("--max-port=7100")
         maker = threading.Thread(target=lambda: [self.cluster.call("POST", self.collection, game_server(
             f"duel-{number}", health={"initialDelaySeconds": 120})) for number in range(100)])
         maker.start()
         eventually(lambda: len(self.pods()) >= 30)
-        leader.kill()
+        leader.processes[0].kill()
         maker.join()
         self.assertLess(len(self.pods()), 100)
         eventually(lambda: time.sleep(1) or [server["status"]["state"] for server in self.servers()] == ["Ready"] * 100, 240)
@@ -79,18 +83,16 @@ class GameServers(ControlPlaneCase):
             return eventually(lambda: connect(name))
 
         def connect(name):
-            player = socket.create_connection(("127.0.0.1", external), timeout=20)
+            player = socket.create_connection((gateway.address, 1080), timeout=20)
             player.sendall(f"GET / HTTP/1.1\r\nHost: {name}.{self.ns}.gs\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\r\n".encode())
             return player if b" 101 " in player.recv(1000) else None
 
-        port, external, xds = new_port(), new_port(), new_port()
+        port = new_port()
         self.addCleanup(HttpBackend("0.0.0.0", port).shutdown)  # On every Pod's address.
-        controller = self.start_controller("--enable=gateway,gameservers", f"--gateway-namespace={self.ns}", f"--xds-address=127.0.0.1:{xds}",
-                                           f"--external-address=127.0.0.1:{external}", f"--internal-address=127.0.0.1:{new_port()}")
-        controller.xds = xds
-        envoy = Envoy(controller, "DELTA_GRPC")
-        self.addCleanup(envoy.kill)
-        eventually(lambda: get(envoy.admin, "/ready")[0] == 200)
+        self.start_controller()
+        self.upgrade(f"--set=gateway.enabled=true,gateway.replicas=1,gateway.namespaces={{{self.ns}}}")
+        self.addCleanup(self.upgrade, "--set=gateway.enabled=false")
+        gateway, = self.runner.of("gateway")
         match = routed("stays")
         for name in ("one", "two"):
             routed(name).close()
@@ -98,4 +100,4 @@ class GameServers(ControlPlaneCase):
             eventually(lambda: connect(name) is None)
             match.sendall(name.encode())
             self.assertEqual(match.recv(100), name.encode())
-        self.assertEqual(envoy.stat("update_rejected"), 0)
+        self.assertNotRegex(gateway.get("/metrics")[1], r"scrim_xds_nacks_total\S* [1-9]")

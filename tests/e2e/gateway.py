@@ -6,7 +6,8 @@ import unittest
 
 import yaml
 
-from cluster import shared_cluster
+from chart import NAMESPACE
+from cluster import gateway_chart, shared_cluster
 from peers import BIN, ROOT, Process, envoy_binary, eventually, get, new_path, new_port
 
 VARIANTS = ("GRPC", "DELTA_GRPC")
@@ -19,10 +20,13 @@ class Controller(Process):
         self.ports = {name: new_port() for name in (*LISTENERS, "internal-tls")}
         used = [name for name in self.ports if name in LISTENERS or any("--internal-cert" in flag for flag in flags)]
         if kubeconfig is None:
-            kubeconfig = shared_cluster().kubeconfig({"token": "gateway-token"})
+            kubeconfig = shared_cluster().kubeconfig_of(NAMESPACE, "scrim-gateway")
+        pod = next(manifest["spec"]["template"]["spec"] for manifest in gateway_chart()
+                   if (manifest["kind"], manifest["metadata"]["name"]) == ("Deployment", "scrim-gateway"))
+        from_chart = [flag for flag in pod["containers"][0]["args"] if not flag.startswith("--gateway-namespace")]
         super().__init__(
-            BIN / "scrim-controller", "--enable=gateway", *([f"--kubeconfig={kubeconfig}"] if kubeconfig else []),
-            f"--gateway-namespace={namespace}", f"--lease-namespace={namespace}",
+            BIN / "scrim-controller", *from_chart, *([f"--kubeconfig={kubeconfig}"] if kubeconfig else []),
+            f"--gateway-namespace={namespace}", f"--lease-name={namespace}",
             f"--xds-address=127.0.0.1:{self.xds}", f"--http-address=127.0.0.1:{self.http}",
             *(f"--{name}-address=127.0.0.1:{self.ports[name]}" for name in used), *flags, env=env)
 
@@ -39,10 +43,10 @@ class Controller(Process):
 
 
 class Envoy(Process):
-    """Runs with the bootstrap that docs/deploying.md gives."""
+    """Runs with the bootstrap that docs/controller.md gives."""
 
     def __init__(self, controller, variant, tls=None):
-        page = (ROOT / "docs/deploying.md").read_text()
+        page = (ROOT / "docs/controller.md").read_text()
         bootstrap = yaml.safe_load(re.search(r"```yaml\n(node:.*?)```", page, re.S)[1])
         bootstrap["dynamic_resources"]["ads_config"]["api_type"] = variant
         self.admin = new_port()
@@ -70,6 +74,7 @@ class GatewayCase(unittest.TestCase):
         self.cluster = shared_cluster()
         self.ns = self.cluster.new_namespace()
         self.addCleanup(self.cluster.call, "DELETE", f"/api/v1/namespaces/{self.ns}")
+        self.addCleanup(self.cluster.kubectl, "-n", NAMESPACE, "delete", "lease", self.ns, "--ignore-not-found")
 
     def keep(self, process):
         self.addCleanup(process.kill)

@@ -75,7 +75,7 @@ class Operations(GatewayCase):
         for replica in replicas:
             eventually(lambda: b"service-a-0" in next(self.keep(RawClient(replica.xds)).responses))
         self.assertEqual(leader.stop(), 0)
-        holder = self.cluster.call("GET", f"/apis/coordination.k8s.io/v1/namespaces/{self.ns}/leases/scrim-controller")["spec"]
+        holder = self.cluster.call("GET", f"/apis/coordination.k8s.io/v1/namespaces/scrim-system/leases/{self.ns}")["spec"]
         self.assertNotIn(holder.get("holderIdentity", "nobody"), leader.log())
         self.cluster.apply(endpoint_slice(self.ns, "a-0", {"main": 80}, ["10.4.0.1"]))
         eventually(lambda: "ready-time" in self.cluster.kubectl("-n", self.ns, "get", "svc/a-0", "-oyaml"))

@@ -92,7 +92,7 @@ class Incident(ControlPlaneCase):
     def test_record_ends_by_itself_and_says_what_it_may_not_read(self):
         recording = new_path("short.jsonl")
         command = [BIN / "scrim", "record", "-o", recording, "--for=1s", "-n", self.ns]
-        result = run(*command, f"--kubeconfig={self.cluster.kubeconfig({'token': 'sidecar-token'})}")
+        result = run(*command, f"--kubeconfig={self.sidecar_kubeconfig}")
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertIn("nodes are not recorded", result.stderr)
         self.assertEqual(json.loads(recording.read_text().splitlines()[-1])["type"], "END")

@@ -18,13 +18,11 @@ STATUS = {"state": "Ready", "players": {"capacity": 0}, "counters": {"rooms": {"
 
 @functools.cache
 def sidecar_kubeconfig():
-    """The user `sidecar` has the role that docs/sidecar.md gives, and no more."""
+    """The chart's account for sidecars, with its role in every test's namespace."""
     cluster = shared_cluster()
     cluster.install_crds()
-    role = re.search(r"```yaml\n(apiVersion: rbac.*?)```", (ROOT / "docs/sidecar.md").read_text(), re.S)[1]
-    cluster.kubectl("apply", "-f", "-", text=role)
-    cluster.kubectl("create", "clusterrolebinding", "sidecar", "--clusterrole=agones-sdk", "--user=sidecar")
-    return cluster.kubeconfig({"token": "sidecar-token"})
+    cluster.kubectl("create", "clusterrolebinding", "sidecar", "--clusterrole=agones-sdk", "--serviceaccount=default:agones-sdk")
+    return cluster.kubeconfig_of("default", "agones-sdk")
 
 
 class Sidecar(Process):

@@ -93,7 +93,7 @@ class Traffic(GatewayCase):
         controller = self.keep(Controller(self.ns)).wait_until_ready()
         self.add("echo", "10.1.0.6", protocol="GRPC", **{"access-domain": "alice"})
         self.cluster.apply(service(self.ns, "outside", {"main": 9000}, type="ExternalName", externalName="10.1.0.7"))
-        bootstrap = re.search(r"```json\n(.*?)```", (ROOT / "docs/deploying.md").read_text(), re.S)[1]
+        bootstrap = re.search(r"```json\n(.*?)```", (ROOT / "docs/controller.md").read_text(), re.S)[1]
         bootstrap = json.loads(bootstrap)
         bootstrap["xds_servers"][0]["server_uri"] = f"127.0.0.1:{controller.xds}"
 

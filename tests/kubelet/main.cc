@@ -13,11 +13,16 @@ namespace {
 
 int Main(const Strings& arguments) {
   scenarios::ProcessContainers::Options options;
+  std::string prefix;
+  options.kubeconfig = [&prefix](const std::string& ns) { return prefix + ns; };
+  kube::Selectors selectors;
   io::ClusterFlags cluster;
   Flags flags("stand-in-kubelet", "Runs the Pods of GameServers as processes.");
   flags.Add("--sidecar PROGRAM", "scrim-sidecar", options.sidecar);
-  flags.Add("--sidecar-kubeconfig FILE", "Its credentials", options.kubeconfig);
-  flags.Add("--game PROGRAM", "What runs in place of each game's image", options.game);
+  flags.Add("--sidecar-kubeconfigs PREFIX", "Its credentials are in this and a namespace's name",
+            prefix);
+  flags.Add("--pods SELECTOR", "Only the Pods with these fields", selectors.fields);
+  flags.Add("--game COMMAND", "What runs in place of each game's image", options.game);
   flags.Add("--first-port PORT", "Where the sidecars' ports start", options.first_port, 1, 65535);
   cluster.AddTo(flags);
   if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
@@ -31,7 +36,8 @@ int Main(const Strings& arguments) {
   Metrics metrics;
   const Env env{loop, log, metrics};
   scenarios::ProcessContainers containers(env, options);
-  kube::Informer<fakes::RunnablePod> pods(env, **api, {{kube::kPods}}, fakes::ReadRunnablePod);
+  kube::Informer<fakes::RunnablePod> pods(env, **api, {{kube::kPods, "", selectors}},
+                                          fakes::ReadRunnablePod);
   const fakes::Kubelet kubelet(env, **api, pods, containers);
   io::RealProcess process(loop);
   const Handle signals = process.OnTermination([&process] { process.Exit({}); });

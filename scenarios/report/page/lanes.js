@@ -101,7 +101,7 @@ function lanesOf(events) {
       lane.marks.push({at, title: event.fault});
     } else if (event.event === "push") {
       const text = [event.rejected, ...event.resources, ...(event.removed ?? []).map((/** @type {string} */ name) => `removed ${name}`)];
-      laneOf("proxy", event.proxy).marks.push(
+      laneOf("proxy", event.proxy.replace("proxy/", "")).marks.push(
         {at, title: `push of ${event.type}, version ${event.version}`, text: text.filter(Boolean).join("\n"), warn: Boolean(event.rejected)});
     } else if (event.event === "step") {
       laneOf("steps").marks.push({at, title: `line ${event.line}: ${event.step}`});

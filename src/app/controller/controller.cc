@@ -72,6 +72,8 @@ bool Controller::ready() const {
          (!enabled.apiserver || (own.server() != nullptr && own.server()->ready()));
 }
 
+const apiserver::Groups& Controller::groups() const { return components_->server()->groups(); }
+
 std::optional<gameserver::PortBooks> Controller::port_books() const {
   return components_->gameservers ? components_->gameservers->controller.port_books()
                                   : std::nullopt;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "apiserver/authenticator.h"
+#include "apiserver/endpoint.h"
 #include "app/controller/controller_options.h"
 #include "base/env.h"
 #include "base/http.h"
@@ -38,6 +39,9 @@ class Controller final : public http::Handler {
 
   /// Whether each component has seen all that it follows, and it is not stopping.
   bool ready() const;
+
+  /// What `apiserver` offers. It must be ready.
+  const apiserver::Groups& groups() const;
 
   /// Nothing unless it runs GameServers and picks their ports itself.
   std::optional<gameserver::PortBooks> port_books() const;

@@ -4,11 +4,13 @@
 #include <optional>
 
 #include "base/handle.h"
+#include "io/os/descriptor.h"
 #include "io/os/subprocess.h"
 
 namespace scrim::io {
 
-/// A program that runs beside us, with our stderr for both of its outputs. Destroying it kills it.
+/// A program that runs beside us, with our stderr for both of its outputs. Destroying it kills it
+/// and all of its process group, and so does our own death.
 class Child : Pinned {
  public:
   static Result<std::unique_ptr<Child>> Start(const Command& command);
@@ -21,9 +23,10 @@ class Child : Pinned {
   std::optional<int> ExitCode();
 
  private:
-  explicit Child(int pid) : pid_(pid) {}
+  Child(int pid, int lifeline) : pid_(pid), lifeline_(lifeline) {}
 
   int pid_;
+  Descriptor lifeline_;
   std::optional<int> exit_code_;
 };
 

@@ -14,6 +14,9 @@ inline constexpr int kBadUsage = 2;
 /// Empty if it is not set.
 std::string EnvironmentVariable(const char* name);
 
+/// The folder that this program is in.
+std::string ProgramFolder();
+
 /// All the variables.
 StringMap Environment();
 

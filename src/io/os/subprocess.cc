@@ -24,7 +24,7 @@ std::vector<char*> PointersTo(Strings& strings) {
 
 }  // namespace
 
-Result<int> Spawn(Command command, int output) {
+Result<int> Spawn(Command command, int output, int lifeline) {
   Strings environment;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     if (!command.environment.contains(Split(*entry, '=')[0])) environment.emplace_back(*entry);
@@ -35,13 +35,21 @@ Result<int> Spawn(Command command, int output) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  int last = STDERR_FILENO;
+  if (lifeline >= 0) {
+    posix_spawn_file_actions_adddup2(&actions, lifeline, ++last);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+  }
   // A helper that the command leaves running would otherwise keep our listening ports.
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  posix_spawn_file_actions_addclosefrom_np(&actions, last + 1);
   pid_t child = 0;
-  errno = posix_spawnp(&child, command.arguments[0].c_str(), &actions, nullptr,
+  errno = posix_spawnp(&child, command.arguments[0].c_str(), &actions, &attributes,
                        PointersTo(command.arguments).data(), PointersTo(environment).data());
   const std::string cause = errno == 0 ? "" : LastError();
   posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
   if (!cause.empty()) return Fail("cannot run {}: {}", command.arguments[0], cause);
   return child;
 }

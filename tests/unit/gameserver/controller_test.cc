@@ -75,8 +75,12 @@ TEST_F(GameServerController, DryRunLogsEachWriteOnceAndMakesNone) {
   Start({"--dry-run"});
   Must(Make("picked"));
   Must(Make("bare", "ports: null"));
-  Must(server.Serve({kube::Verb::kMergePatch, model::kGameServers, {"default", "bare"}, "",
-                     Yaml("{metadata: {annotations: {scrim.dev/ports: '[]'}}}")}, "test"));
+  Must(server.Serve({kube::Verb::kMergePatch,
+                     model::kGameServers,
+                     {"default", "bare"},
+                     "",
+                     Yaml("{metadata: {annotations: {scrim.dev/ports: '[]'}}}")},
+                    "test"));
   const std::uint64_t revision = server.store().revision();
   log.clear();
   Start({"--dry-run"});

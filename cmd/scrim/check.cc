@@ -1,0 +1,60 @@
+#include <iostream>
+
+#include "base/flags.h"
+#include "base/yaml/writer.h"
+#include "commands.h"
+#include "io/os/disk_files.h"
+#include "io/os/program.h"
+#include "kube/manifest.h"
+#include "scenarios/check/installation.h"
+
+namespace scrim::cmd {
+namespace {
+
+Result<int> CheckDump(const Strings& paths, const std::string& values) {
+  io::DiskFiles files;
+  std::vector<Document> dump;
+  RETURN_IF_ERROR(kube::ReadAllManifests(files, paths, [&dump](Document document) {
+    if (scenarios::ConcernsAgones(document.json)) dump.push_back(std::move(document));
+    return Result<void>();
+  }));
+  ASSIGN_OR_RETURN(const scenarios::Installation installation, scenarios::Inspect(dump));
+  if (!installation.has_controller) {
+    if (installation.objects == 0) return Fail("there is nothing of Agones's in {}", Join(paths));
+    if (!values.empty())
+      return Fail("--values needs the Deployment agones-controller in the input");
+    std::cerr << "The input lacks the Deployment agones-controller, so Agones's default settings "
+                 "are assumed.\n";
+  }
+  if (!values.empty()) {
+    RETURN_IF_ERROR(files.Write(values, WriteYaml(scenarios::ChartValues(installation))));
+  }
+
+  for (const std::string& line : installation.unsupported) std::cout << line << "\n";
+  std::cout << fmt::format("{} checked, {} not supported\n",
+                           Counted(installation.objects, "object"),
+                           Counted(installation.unsupported.size(), "thing"));
+  if (!std::cout.flush()) return Fail("cannot write to standard output");
+  return installation.unsupported.empty() ? 0 : io::kJobFailed;
+}
+
+}  // namespace
+
+int Check(const Strings& arguments) {
+  Strings paths;
+  std::string values;
+  Flags flags("scrim check",
+              "Lists what Scrim would refuse, drop or ignore in a dump of an Agones cluster, or in "
+              "manifests.\n"
+              "It exits with 1 if there is anything.");
+  flags.AddArguments("FILE", "Files or folders of YAML or JSON; - is standard input", paths);
+  flags.Add("--values FILE", "Write the Helm values that match Agones's settings", values);
+  if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
+  if (flags.Given("--values") &&
+      (values.empty() || values == "-" || std::ranges::count(paths, values) > 0))
+    return io::Report({"--values needs a file of its own"}, io::kBadUsage);
+  const Result<int> status = CheckDump(paths, values);
+  return status ? *status : io::Report(status.error(), io::kBadUsage);
+}
+
+}  // namespace scrim::cmd

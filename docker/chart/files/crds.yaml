@@ -1,0 +1,1 @@
+../../../proto/crds/agones.yaml

@@ -1,0 +1,93 @@
+{{- /* Each Envoy has a controller in its own Pod, so xDS never crosses the network. */}}
+{{- $this := list . "gateway" }}
+{{- $gateway := .Values.gateway }}
+{{- if $gateway.enabled }}
+{{ include "scrim.deployment" $this }}
+        - {{ include "scrim.container" $this | indent 10 | trim }}
+            - --enable=gateway
+            - --lease-name=scrim-gateway
+            - --xds-address=127.0.0.1:10001
+            - --internal-address={{ .Values.bindAddress }}:10080
+            - --internal-tls-address={{ .Values.bindAddress }}:10443
+            - --external-address={{ .Values.bindAddress }}:1080
+            - --endpoints-source={{ $gateway.endpointsSource }}
+            {{- with $gateway.gameserverDomain }}
+            - --gameserver-domain={{ . }}
+            {{- end }}
+            {{- range $gateway.namespaces }}
+            - --gateway-namespace={{ . }}
+            {{- end }}
+            {{- if $gateway.secrets }}
+            - --xds-cert=/etc/scrim/xds/tls.crt
+            - --xds-key=/etc/scrim/xds/tls.key
+            - --xds-ca=/etc/scrim/xds/ca.crt
+            {{- end }}
+            {{- range $gateway.args }}
+            - {{ quote . }}
+            {{- end }}
+          {{- if $gateway.secrets }}
+          volumeMounts:
+            - {name: xds, mountPath: /etc/scrim/xds, readOnly: true}
+            {{- range $index, $name := $gateway.secrets }}
+            - {name: secret-{{ $index }}, mountPath: /etc/scrim/secrets/{{ $name }}, readOnly: true}
+            {{- end }}
+          {{- end }}
+        - name: envoy
+          image: {{ quote $gateway.envoy.image }}
+          # As an argument, a changed bootstrap starts new Pods.
+          args: {{ concat (list "--disable-hot-restart" "--config-yaml" (include "scrim.bootstrap" .)) $gateway.envoy.args | toJson }}
+          resources: {{ toJson $gateway.envoy.resources }}
+          {{ include "scrim.confined" . }}
+          {{ include "scrim.lingering" . }}
+          # Envoy listens only once it has its configuration.
+          readinessProbe: {tcpSocket: {port: 10080}, periodSeconds: 2}
+          {{- if $gateway.secrets }}
+          volumeMounts: [{name: xds, mountPath: /etc/scrim/xds, readOnly: true}]
+      volumes:
+        - {name: xds, secret: {secretName: scrim-xds}}
+        {{- range $index, $name := $gateway.secrets }}
+        - {name: secret-{{ $index }}, secret: {secretName: {{ quote $name }}}}
+        {{- end }}
+---
+{{ include "scrim.secret" (list . "xds") }}
+          {{- end }}
+---
+apiVersion: v1
+kind: Service
+metadata: {{- include "scrim.metadata" $this | nindent 2 }}
+spec:
+  selector: {{ include "scrim.selector" $this }}
+  ports: [{name: http, port: 80, targetPort: 10080}, {name: https, port: 443, targetPort: 10443}]
+---
+apiVersion: v1
+kind: Service
+metadata: {{- include "scrim.metadata" (list . "gateway-external") | nindent 2 }}
+spec:
+  type: {{ $gateway.externalServiceType }}
+  selector: {{ include "scrim.selector" $this }}
+  ports: [{name: external, port: 1080}]
+---
+{{ include "scrim.leaseRole" $this }}
+---
+{{ include "scrim.clusterRole" $this }}
+  - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+  {{- if $gateway.gameserverDomain }}
+  - {apiGroups: [agones.dev], resources: [gameservers], verbs: [list, watch]}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: scrim-gateway-routes}
+rules:
+  - {apiGroups: [""], resources: [services], verbs: [list, watch, patch]}
+  - {apiGroups: [""], resources: [events], verbs: [create]}
+  - {apiGroups: ["", discovery.k8s.io], resources: [{{ $gateway.endpointsSource }}], verbs: [list, watch]}
+{{- range ternary (list "") $gateway.namespaces (has "*" $gateway.namespaces) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ if not . }}Cluster{{ end }}RoleBinding
+metadata: {name: scrim-gateway-routes{{ with . }}, namespace: {{ quote . }}{{ end }}}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: scrim-gateway-routes}
+{{ include "scrim.subjects" $this }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,61 @@
+images:
+  # Where you have pushed scrim-controller and scrim-sidecar. Empty if the nodes have them already.
+  registry: ""
+  tag: ""  # By default, the chart's version.
+  # For Scrim's own Pods. A game Pod takes those of its template or its account.
+  pullSecrets: []
+
+# Installs only what Agones does not own, and runs the controller with --dry-run.
+standby: false
+
+gameservers:
+  # Each must exist. It gets the sidecar's account and the disruption budget.
+  namespaces: [default]
+  cloudProduct: auto
+  minPort: 7000
+  maxPort: 8000
+  additionalPortRanges: {}  # voice: [9000, 9100]
+  featureGates: ""
+  account: agones-sdk
+  # More flags for both the controller and apiserver, such as --sidecar-memory-request=8Mi.
+  args: []
+
+controller:
+  replicas: 2
+  args: []
+  resources: {requests: {cpu: 100m, memory: 128Mi}}
+
+apiserver:
+  replicas: 2
+  args: []
+  resources: {requests: {cpu: 100m, memory: 128Mi}}
+
+certManager:
+  # Otherwise Helm makes a certificate for ten years, and keeps it across upgrades.
+  enabled: false
+  # Its Secrets must hold ca.crt. By default, the chart makes a CA.
+  issuerRef: {}
+
+gateway:
+  enabled: false
+  replicas: 2
+  # Whose Services are routed. The first is home, and "*" is all.
+  namespaces: [default]
+  endpointsSource: endpointslices
+  gameserverDomain: gs
+  # Secrets of type kubernetes.io/tls, each mounted in /etc/scrim/secrets/NAME for `args` to name.
+  secrets: []
+  args: []
+  resources: {requests: {cpu: 50m, memory: 64Mi}}
+  externalServiceType: ClusterIP
+  envoy:
+    image: envoyproxy/envoy:distroless-v1.40.2
+    args: [--concurrency, "2", --log-level, warn]
+    resources: {requests: {cpu: 100m, memory: 128Mi}}
+
+# For each of Scrim's own Pods.
+bindAddress: 0.0.0.0  # "[::]" in an IPv6 cluster.
+podAnnotations: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []

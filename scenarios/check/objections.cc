@@ -1,0 +1,87 @@
+#include "scenarios/check/objections.h"
+
+#include "allocation/order.h"
+#include "allocation/schema.h"
+#include "apiserver/endpoint.h"
+#include "apiserver/unknown_fields.h"
+#include "fakes/kube/kinds.h"
+#include "fakes/kube/schema.h"
+#include "fleet/admission.h"
+#include "gameserver/defaults.h"
+#include "gameserver/validation.h"
+#include "model/autoscaler.h"
+#include "model/fleet.h"
+#include "v1alpha1/kinds.h"
+
+namespace scrim::scenarios {
+namespace {
+
+template <typename T>
+kube::Violations ViolationsIn(const tl::expected<T, FieldError>& read) {
+  if (read) return {};
+  return {{read.error().place, read.error().problem}};
+}
+
+kube::Violations ObjectionsToAllocation(const Json& object) {
+  kube::Violations found = ViolationsIn(Decode(object, allocation::ReadOrder));
+  const auto check = [&found](const char* field, const Json& selector) {
+    if (!At(selector, {"players"}).is_null())
+      found.push_back({fmt::format("spec.{}", field), "`players` has no effect; select by a list"});
+  };
+  check("required", At(object, {"spec", "required"}));
+  for (const char* field : {"selectors", "preferred"}) {
+    for (const Json& selector : At(object, {"spec", field})) check(field, selector);
+  }
+  return found;
+}
+
+/// A stored GameServer or set is never judged again, but must still be read.
+kube::Violations WebhookVerdict(const kube::Resource& resource, Json object,
+                                const gameserver::Settings& settings,
+                                const gameserver::CloudProduct& product) {
+  const fleet::Validator validator(settings, product);
+  const bool stored = !kube::UidOf(object).empty();
+  if (resource.Is(model::kFleets)) return validator.CheckFleet(object);
+  if (resource.Is(model::kGameServerSets))
+    return validator.CheckSet(object, stored ? object : Json());
+  if (resource.Is(model::kAutoscalers)) return validator.CheckAutoscaler(object);
+  if (resource.Is(allocation::kAllocations)) return ObjectionsToAllocation(object);
+  if (stored) return ViolationsIn(Decode(object, model::ReadGameServer));
+  gameserver::ApplyDefaults(settings.gates, object);
+  return gameserver::Validate(object, settings, product);
+}
+
+}  // namespace
+
+kube::Violations ObjectionsTo(Json object, const gameserver::Settings& settings,
+                              const gameserver::CloudProduct& product) {
+  const fakes::Kinds kinds;
+  const fakes::Kind* kind = kinds.Of(object);
+  if (kind == nullptr) {
+    const bool forwards = StringAt(object, {"kind"}) == "GameServerAllocationPolicy";
+    return {{"kind", forwards ? "Scrim allocates only in its own cluster"
+                              : "Scrim does not have this kind"}};
+  }
+  if (StringAt(object, {"apiVersion"}) != kind->resource.ApiVersion())
+    return {{"apiVersion", "Scrim has only " + kind->resource.ApiVersion()}};
+  if (const apiserver::Converter* converter = v1alpha1::ConverterFor(kind->resource)) {
+    object = apiserver::StoreObject(*converter, std::move(object), Json());
+    kind = kinds.Find(converter->stored());
+  }
+
+  const Json& schema = kind->aggregated ? allocation::AllocationSchema() : kind->schema;
+  kube::Violations found;
+  for (const std::string& path :
+       apiserver::DropUnknownFields(apiserver::WithCommonFields({.schema = schema}).schema, object))
+    found.push_back({path, "Scrim does not have this field, and drops it"});
+  if (!kind->aggregated) fakes::PruneAndDefault(schema, object);
+
+  kube::Violations refusals = WebhookVerdict(kind->resource, object, settings, product);
+  if (refusals.empty() && !kind->aggregated)
+    refusals = ViolationsIn(
+        Decode(object, [&schema](const Field& field) { fakes::CheckSchema(schema, field); }));
+  found.insert(found.begin(), refusals.begin(), refusals.end());
+  return found;
+}
+
+}  // namespace scrim::scenarios

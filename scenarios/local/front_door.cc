@@ -1,0 +1,95 @@
+#include "scenarios/local/front_door.h"
+
+#include <openssl/crypto.h>
+
+#include "apiserver/catalog.h"
+#include "apiserver/group_handler.h"
+#include "base/flags.h"
+#include "fakes/kube/kinds.h"
+#include "model/definitions.h"
+
+namespace scrim::scenarios {
+namespace {
+
+/// Each sidecar has one.
+constexpr int kMaxLocalWatches = 1000;
+
+Json ColumnsOf(const fakes::Kind& kind) {
+  if (kind.custom) return model::DefinedVersion(kind.resource)["additionalPrinterColumns"];
+  const Json by_kind = model::BuiltInYaml(R"(
+    Pod: [{name: Status, type: string, jsonPath: .status.phase}]
+    Event:
+      - {name: Reason, type: string, jsonPath: .reason}
+      - {name: Message, type: string, jsonPath: .message}
+  )");
+  Json columns = At(by_kind, {kind.resource.kind});
+  columns.push_back(
+      {{"name", "Age"}, {"type", "date"}, {"jsonPath", ".metadata.creationTimestamp"}});
+  return columns;
+}
+
+void AddEndpoints(const fakes::Kind& kind, kube::Api& api,
+                  std::vector<apiserver::Endpoint>& group) {
+  const Json any = {{"type", "object"}, {"x-kubernetes-preserve-unknown-fields", true}};
+  group.push_back(
+      apiserver::WithCommonFields({kind.resource,
+                                   {"create", "delete", "get", "list", "patch", "update", "watch"},
+                                   kind.short_names,
+                                   kind.schema.is_null() ? any : kind.schema,
+                                   ColumnsOf(kind),
+                                   &api}));
+  for (const auto& [name, served] :
+       {std::pair("status", kind.status_subresource), std::pair("scale", kind.scalable)}) {
+    if (served)
+      group.push_back({.resource = kind.resource,
+                       .verbs = {"get", "patch", "update"},
+                       .schema = any,
+                       .storage = &api,
+                       .subresource = name});
+  }
+}
+
+}  // namespace
+
+FrontDoor::FrontDoor(Runtime& runtime, kube::Api& api, apiserver::Groups aggregated,
+                     const std::string& token)
+    : groups_(std::move(aggregated)), authorization_("Bearer " + token) {
+  for (const fakes::Kind& kind : fakes::Kinds::Standard()) {
+    if (!kind.aggregated) AddEndpoints(kind, api, groups_[kind.resource.ApiVersion()]);
+  }
+  chain_.push_back(std::make_unique<apiserver::NotFoundHandler>());
+  for (const auto& [api_version, endpoints] : groups_) {
+    chain_.push_back(std::make_unique<apiserver::GroupHandler>(runtime, endpoints, *chain_.back(),
+                                                               kMaxLocalWatches));
+  }
+  chain_.push_back(std::make_unique<apiserver::Catalog>(groups_, *chain_.back()));
+}
+
+Handle FrontDoor::Serve(const http::Request& request, Respond respond) {
+  if (!HasToken(request)) {
+    respond(
+        apiserver::Refusal({401, "Unauthorized", "this needs the token in scrim up's kubeconfig"}));
+  } else if (request.path == "/version") {
+    const std::string version = fmt::format("v1.34.0+scrim.{}", Version());
+    respond(
+        apiserver::JsonResponse(200, {{"major", "1"}, {"minor", "34"}, {"gitVersion", version}}));
+  } else if (request.path == "/openapi/v2" &&
+             ValueOf(request.headers, "accept").find("protobuf") != std::string::npos) {
+    // No bytes are a document with no schemas, so kubectl leaves the validation to us.
+    respond({200, "", "application/octet-stream"});
+  } else if (request.path == "/apis") {
+    // The older form of discovery is the one that knows subresources.
+    return ServeTrusted({request.method, request.path}, std::move(respond));
+  } else {
+    return ServeTrusted(request, std::move(respond));
+  }
+  return {};
+}
+
+bool FrontDoor::HasToken(const http::Request& request) const {
+  const std::string given = ValueOf(request.headers, "authorization");
+  return given.size() == authorization_.size() &&
+         CRYPTO_memcmp(given.data(), authorization_.data(), given.size()) == 0;
+}
+
+}  // namespace scrim::scenarios

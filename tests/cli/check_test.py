@@ -1,0 +1,68 @@
+"""`scrim check`, as a user runs it."""
+
+import json
+import unittest
+
+import yaml
+
+from programs import ROOT, InFolder, scrim
+
+EXAMPLES = ROOT.parent / "shared/data/agones/v1"
+FLEET = yaml.safe_load((ROOT / "examples/fleet.yaml").read_text())
+
+
+def deployment(name, **env):
+    return {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": name, "namespace": "agones-system"},
+            "spec": {"template": {"spec": {"containers": [{"env": [{"name": key, "value": value} for key, value in env.items()]}]}}}}
+
+
+def fleet(**spec):
+    return {**FLEET, "spec": {"template": {"spec": {**FLEET["spec"]["template"]["spec"], **spec}}}}
+
+
+class Check(InFolder):
+    def check(self, *objects, flags=()):
+        return scrim("check", self.write("dump.yaml", "\n---\n".join(map(json.dumps, objects))).name, *flags, cwd=self.folder)
+
+    def test_what_is_supported_passes(self):
+        result = self.check(FLEET, deployment("agones-controller"), deployment("agones-extensions"))
+        self.assertEqual((result.returncode, result.stdout, result.stderr), (0, "1 object checked, 0 things not supported\n", ""))
+
+    def test_lists_everything_with_its_place(self):
+        result = self.check(
+            deployment("agones-allocator"), deployment("agones-controller", FEATURE_GATES="WasmAutoscaler=true", STACKDRIVER_EXPORTER="true"),
+            {"apiVersion": "autoscaling.agones.dev/v1", "kind": "FleetAutoscaler", "metadata": {"name": "hook"},
+             "spec": {"fleetName": "a", "policy": {"type": "Webhook", "webhook": {}}}},
+            {"apiVersion": "multicluster.agones.dev/v1", "kind": "GameServerAllocationPolicy", "metadata": {"name": "far"}},
+            {"apiVersion": "allocation.agones.dev/v1", "kind": "GameServerAllocation", "spec": {"selectors": [{"players": {"minAvailable": 1}}]}},
+            fleet(newer=1))
+        self.assertEqual(result.returncode, 1, result.stderr)
+        for line in ("1:1: deployment agones-system/agones-allocator: Scrim has no allocator service", "3:1: .*gate WasmAutoscaler has no effect",
+                     "3:1: .*only to Prometheus", '5:1: fleetautoscaler hook: spec.policy.type: the policy "Webhook" is not supported',
+                     "7:1: .*only in its own cluster", "9:1: .*`players` has no effect", "11:1: fleet sample: spec.template.spec.newer: .*drops it"):
+            self.assertRegex(result.stdout, f"(?m)^dump.yaml:{line}")
+
+    def test_judges_by_agoness_settings_and_hands_them_to_the_chart(self):
+        voice = fleet(ports=[{"containerPort": 1, "range": "voice"}])
+        self.assertIn('no port range "voice"', self.check(voice).stdout)
+        account = {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "agones-sdk", "namespace": "empty"}}
+        controller = deployment("agones-controller", ADDITIONAL_PORT_RANGES='{"voice":[9000,9100]}', MAX_PORT="7500", SIDECAR_CPU_REQUEST="30m")
+        self.assertEqual(self.check(voice, account, controller, flags=["--values=values.yaml"]).returncode, 0)
+        values = yaml.safe_load((self.folder / "values.yaml").read_text())["gameservers"]
+        self.assertEqual((values["namespaces"], values["maxPort"], values["additionalPortRanges"]), (["default", "empty"], 7500, {"voice": [9000, 9100]}))
+        self.assertIn("--sidecar-cpu-request=30m", values["args"])
+
+    def test_input_that_shows_nothing_is_no_pass(self):
+        for result, complaint in [(self.check(deployment("web")), "nothing of Agones's"), (self.check(FLEET, flags=["--values=v"]), "needs the Deployment"),
+                                  (self.check(FLEET, flags=["--values=dump.yaml"]), "a file of its own"), (self.check({"kind": "Fleet"}), "dump.yaml:1:1")]:
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(complaint, result.stderr)
+
+    @unittest.skipUnless(EXAMPLES.exists(), "../shared/data is absent")
+    def test_agoness_own_fleets_pass(self):
+        result = scrim("check", *(path for path in EXAMPLES.glob("*fleet*.yaml") if "autoscaler" not in path.name))
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

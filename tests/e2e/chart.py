@@ -1,0 +1,117 @@
+"""The Helm chart, and its Pods as processes with the arguments, files and tokens that it gives them."""
+
+import base64
+import http.client
+import itertools
+import socket
+import threading
+
+import yaml
+
+from peers import BIN, ROOT, Process, envoy_binary, get, kubernetes_binary, new_path, run
+
+CHART = ROOT / "docker/chart"
+NAMESPACE = "scrim-system"
+# The Pods share one network, in which any 10.x address is local.
+SHARED_NETWORK = "--set=bindAddress=$(POD_IP)"
+
+_addresses = (f"10.2.{number // 250}.{number % 250 + 1}" for number in itertools.count())
+
+
+def rendered(*options):
+    result = run(kubernetes_binary("helm"), "template", "scrim", CHART, f"--namespace={NAMESPACE}", "--kube-version=1.34.0", *options)
+    assert result.returncode == 0, result.stderr
+    return [manifest for manifest in yaml.safe_load_all(result.stdout) if manifest]
+
+
+class Pod:
+    """`flags` go after the first container's own."""
+
+    def __init__(self, cluster, spec, *flags, name=None):
+        self.cluster, self.spec, self.address = cluster, spec, next(_addresses)
+        self.secrets = {volume["name"]: volume["secret"]["secretName"] for volume in spec.get("volumes", []) if "secret" in volume}
+        self.folders = {name: new_path("volume") for name in self.secrets}
+        self.fill_volumes()
+        env = {"POD_IP": self.address, "POD_NAME": name or f"pod-{self.address}",
+               "KUBECONFIG": str(cluster.kubeconfig_of(NAMESPACE, spec["serviceAccountName"]))}
+        self.processes = [Process(*self.command_of(container), *(flags if index == 0 else ()), env=env)
+                          for index, container in enumerate(spec["containers"])]
+
+    def command_of(self, container):
+        arguments = [argument.replace("$(POD_IP)", self.address) for argument in container["args"]]
+        for mount in (mount for mount in container.get("volumeMounts", []) if mount["name"] in self.folders):
+            arguments = [argument.replace(mount["mountPath"] + "/", f"{self.folders[mount['name']]}/") for argument in arguments]
+        return [envoy_binary() if container["name"] == "envoy" else BIN / "scrim-controller", *arguments]
+
+    def fill_volumes(self):
+        for volume, folder in self.folders.items():
+            folder.mkdir(exist_ok=True)
+            secret = self.cluster.call("GET", f"/api/v1/namespaces/{NAMESPACE}/secrets/{self.secrets[volume]}")
+            for name, content in secret["data"].items():
+                (folder / ".next").write_bytes(base64.b64decode(content))
+                (folder / ".next").rename(folder / name)
+
+    def get(self, path, port=8080):
+        return get(port, path, connection=http.client.HTTPConnection(self.address, port, timeout=20))
+
+    def passes(self, container, probe):
+        if "tcpSocket" in probe:
+            socket.create_connection((self.address, probe["tcpSocket"]["port"])).close()
+            return True
+        port = next(port["containerPort"] for port in container["ports"] if port["name"] == probe["httpGet"]["port"])
+        return self.get(probe["httpGet"]["path"], port)[0] == 200
+
+    def ready(self):
+        try:
+            return all(self.passes(container, container[kind]) for container in self.spec["containers"]
+                       for kind in ("livenessProbe", "readinessProbe") if kind in container)
+        except OSError:
+            return False
+
+    def log(self):
+        return "".join(process.log() for process in self.processes)
+
+    def stop(self):
+        for process in self.processes:
+            process.stop()
+
+
+class PodRunner(threading.Thread):
+    """Runs the Pods of Scrim's namespace, which the stand-in kubelet is told to leave alone."""
+
+    def __init__(self, cluster):
+        super().__init__(daemon=True)
+        self.cluster, self.pods, self.reported, self.ended = cluster, {}, set(), threading.Event()
+        self.start()
+
+    def of(self, component):
+        return [pod for name, pod in sorted(self.pods.items()) if name.startswith(f"scrim-{component}-")]
+
+    def run(self):
+        while not self.ended.wait(0.3):
+            try:
+                for pod in self.cluster.call("GET", f"/api/v1/namespaces/{NAMESPACE}/pods")["items"]:
+                    self.tend(pod)
+            except (AssertionError, OSError, ValueError, http.client.HTTPException):
+                pass  # The API server is restarting, or a Secret is not there yet.
+
+    def tend(self, manifest):
+        name = manifest["metadata"]["name"]
+        path = f"/api/v1/namespaces/{NAMESPACE}/pods/{name}"
+        if "deletionTimestamp" in manifest["metadata"]:
+            if name in self.pods:
+                self.pods.pop(name).stop()
+            self.cluster.call("DELETE", path + "?gracePeriodSeconds=0")
+        elif name not in self.pods:
+            if manifest["spec"].get("nodeName"):
+                self.pods[name] = Pod(self.cluster, manifest["spec"], name=name)
+        elif name not in self.reported and (pod := self.pods[name]).ready():
+            self.cluster.call("PATCH", path + "/status", {"status": {
+                "phase": "Running", "podIP": pod.address, "podIPs": [{"ip": pod.address}], "conditions": [{"type": "Ready", "status": "True"}]}})
+            self.reported.add(name)
+
+    def stop(self):
+        self.ended.set()
+        self.join()
+        for pod in self.pods.values():
+            pod.stop()

@@ -1,0 +1,91 @@
+"""The Helm chart on a real API server. The other tests on a control plane run under it too."""
+
+import http.client
+import json
+import unittest
+
+import yaml
+
+from backends import HttpBackend
+from chart import CHART, NAMESPACE, SHARED_NETWORK, rendered
+from cluster import endpoint_slice, service
+from control_plane import NodesCase, say
+from manual import Terminal, commands_in
+from peers import BIN, ROOT, eventually, get, new_port, run
+
+
+class Templates(unittest.TestCase):
+    def test_has_the_programs_version_and_refuses_unknown_values(self):
+        chart = yaml.safe_load((CHART / "Chart.yaml").read_text())
+        self.assertEqual({chart["version"], chart["appVersion"]}, {run(BIN / "scrim", "--version").stdout.split()[1]})
+        with self.assertRaisesRegex(AssertionError, "namespace"):
+            rendered("--set=gameservers.namespace=games")
+
+    def test_with_cert_manager_whatever_calls_apiserver_gets_its_ca(self):
+        for options, certificates in ((), 2), (("--set=certManager.issuerRef.name=ours",), 1):
+            manifests = rendered("--set=certManager.enabled=true", *options)
+            self.assertNotRegex(json.dumps(manifests), 'caBundle|"kind": "Secret"')
+            issued = {manifest["metadata"]["name"]: manifest["spec"] for manifest in manifests if manifest["kind"] == "Certificate"}
+            self.assertEqual((len(issued), issued["scrim-apiserver"]["dnsNames"]), (certificates, [f"scrim-apiserver.{NAMESPACE}.svc"]))
+            self.assertIn(json.dumps({"secretName": issued["scrim-apiserver"]["secretName"]}), json.dumps(manifests))
+            callers = [manifest["metadata"]["annotations"] for manifest in manifests if manifest["kind"].endswith(("APIService", "Configuration"))]
+            self.assertEqual(callers, [{"cert-manager.io/inject-ca-from": f"{NAMESPACE}/scrim-apiserver"}] * 4)
+
+
+class Lifetime(NodesCase):
+    def keys(self):
+        return self.cluster.call("GET", f"/api/v1/namespaces/{NAMESPACE}/secrets/scrim-apiserver")["data"]
+
+    def allocate(self):
+        reply = self.cluster.call("POST", "/apis/allocation.agones.dev/v1/namespaces/default/gameserverallocations", {"spec": {}})
+        return reply["status"]["state"] == "Allocated" and reply
+
+    def may(self, account, *request):
+        try:
+            return self.cluster.kubectl("auth", "can-i", f"--as=system:serviceaccount:{account}", *request) == "yes\n"
+        except AssertionError:
+            return False
+
+    def test_from_install_to_uninstall_as_the_manual_says(self):
+        images, install, gateway, uninstall = commands_in("docs/deploying.md")
+        terminal = Terminal(KUBECONFIG=self.cluster.admin, REGISTRY="registry.example")
+        self.cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": NAMESPACE, "labels": {"pod-security.kubernetes.io/enforce": "restricted"}}})
+        terminal.run(images)
+        terminal.run(install.replace("--wait", f"--wait '{SHARED_NETWORK}'"))
+        self.admit_sidecars("default")
+        self.assertEqual([len(self.runner.of(name)) for name in ("controller", "apiserver")], [2, 2])
+        self.cluster.kubectl("apply", "-f", ROOT / "examples/fleet.yaml")
+        self.cluster.kubectl("wait", "fleet/sample", "--for=jsonpath={.status.readyReplicas}=3")
+        match = eventually(self.allocate)
+        self.assertEqual(say(match, "hello"), "ACK: hello\n")
+        self.assertIn("registry.example/scrim-sidecar:", self.cluster.kubectl("get", "pods", "-o", "yaml"))
+
+        self.assertTrue(self.may("default:agones-sdk", "patch", "gameservers.agones.dev"))
+        for account, *request in [("default:agones-sdk", "patch", "gameservers.agones.dev", "-n", "kube-system"),
+                                  (f"{NAMESPACE}:scrim-controller", "get", "secrets", "-n", NAMESPACE),
+                                  (f"{NAMESPACE}:scrim-controller", "update", "leases", "-n", "kube-system"),
+                                  (f"{NAMESPACE}:scrim-apiserver", "create", "pods")]:
+            self.assertFalse(self.may(account, *request), (account, request))
+
+        keys, port = self.keys(), new_port()
+        pair = self.cluster.ca.issue("/CN=games", "DNS:web.default.svc")
+        self.addCleanup(HttpBackend("10.9.0.1", port).shutdown)
+        self.cluster.apply(service("default", "web", {"http": 80}), endpoint_slice("default", "web", {"http": port}, ["10.9.0.1"]))
+        self.cluster.kubectl("-n", NAMESPACE, "create", "secret", "tls", "games", f"--cert={pair.cert}", f"--key={pair.key}")
+        terminal.run(gateway.replace("--wait", "--wait --set=gateway.replicas=1"))  # They would share 127.0.0.1.
+        self.assertEqual(self.keys(), keys)
+        tls = self.cluster.ca.client_context()
+        tls.check_hostname = False
+        connection = http.client.HTTPSConnection(self.runner.of("gateway")[0].address, 1080, timeout=20, context=tls)
+        self.assertEqual(get(1080, headers={"Host": "web.default.svc"}, connection=connection)[0], 200)
+        self.assertNotIn("forbidden", "".join(pod.log() for pod in self.runner.pods.values()))
+
+        before = self.cluster.kubectl("get", "gameservers,pods,fleets,serviceaccounts", "-o", "jsonpath={..uid}")
+        terminal.run(uninstall)
+        self.assertNotIn("agones", self.cluster.kubectl("get", "apiservices", "-o", "jsonpath={.items[?(@.spec.service)].metadata.name}"))
+        self.assertEqual(self.cluster.kubectl("get", "mutatingwebhookconfigurations,validatingwebhookconfigurations", "-o", "name"), "")
+        # https://github.com/agones-dev/agones/issues/4381
+        self.cluster.kubectl("delete", "namespace", NAMESPACE, "--timeout=90s")
+        self.assertEqual(self.cluster.kubectl("get", "gameservers,pods,fleets,serviceaccounts", "-o", "jsonpath={..uid}"), before)
+        self.assertEqual(say(match, "EXIT"), "ACK: EXIT\n")
+        eventually(lambda: "Shutdown" in self.cluster.kubectl("get", "gameserver", match["status"]["gameServerName"]))

@@ -1,0 +1,51 @@
+"""The manual's commands and links. A page that needs more than this is run by the test of its subject."""
+
+import re
+import unittest
+from pathlib import Path
+
+from cluster import service, shared_cluster
+from manual import PAGES, Terminal, commands_in
+from peers import ROOT, Process, eventually
+
+
+class Manual(unittest.TestCase):
+    def test_some_test_runs_each_page_that_has_commands(self):
+        tests = "".join(path.read_text() for path in Path(__file__).parent.glob("*_test.py"))
+        for page in PAGES:
+            name = page.relative_to(ROOT)
+            self.assertLessEqual(set(re.findall(r"```(\w+)", page.read_text())), {"sh", "yaml", "json", "text", "cpp"}, name)
+            self.assertEqual(f'commands_in("{name}")' in tests, bool(commands_in(name)), name)
+
+    def test_links_lead_somewhere(self):
+        for page in PAGES:
+            for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+                target = page.parent / path if path else page
+                self.assertTrue(target.exists(), (page.name, path))
+                if anchor:
+                    headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+                    self.assertIn(anchor, [re.sub(r"[^\w -]", "", heading).replace(" ", "-").lower() for heading in headings], page.name)
+
+    def test_fuzzing(self):
+        search, = commands_in("docs/fuzzing.md")
+        self.assertIn("20 passed", Terminal().run(search))
+
+    def test_gateway(self):
+        render, = commands_in("docs/gateway.md")
+        self.assertIn(f"```text\n{Terminal().run(render)}```", (ROOT / "docs/gateway.md").read_text())
+
+    def test_sidecar(self):
+        local, = commands_in("docs/sidecar.md")
+        self.assertIn('"state":"Allocated"', Terminal().run(local))
+
+    def test_replay(self):
+        record, replay = commands_in("docs/replay.md")
+        cluster = shared_cluster()
+        terminal, ns = Terminal(KUBECONFIG=cluster.admin), cluster.new_namespace()
+        self.addCleanup(cluster.call, "DELETE", f"/api/v1/namespaces/{ns}")
+        recorder = Process(*terminal.command(record), env=terminal.env)
+        eventually(lambda: "recording:" in recorder.log())
+        cluster.apply(service(ns, "lobby", {"http": 80}))
+        eventually(lambda: "lobby" in (terminal.folder / "incident.jsonl").read_text())
+        self.assertEqual(recorder.stop(), 0)
+        self.assertIn(f"lobby.{ns}.svc", terminal.run(replay))

@@ -1,0 +1,126 @@
+"""`scrim up`, with the real kubectl."""
+
+import json
+import signal
+import socket
+import ssl
+import stat
+import unittest
+from pathlib import Path
+
+import yaml
+
+from control_plane import game_server, say
+from manual import Terminal, commands_in
+from peers import BIN, ROOT, Process, eventually, get, kubernetes_binary, new_path, run
+
+EXAMPLES = ROOT / "examples"
+
+
+def processes_with(mark):
+    """The live ones that have this in their environment."""
+    def has_it(process):
+        try:
+            return mark.encode() in (process / "environ").read_bytes()
+        except OSError:
+            return False
+    return [process.name for process in Path("/proc").glob("[0-9]*") if has_it(process)]
+
+
+class Cluster(Process):
+    def __init__(self, test, *arguments, kubeconfig=None):
+        self.kubeconfig = kubeconfig or new_path("kubeconfig")
+        self.mark = str(new_path("mark"))
+        super().__init__(BIN / "scrim", "up", f"--kubeconfig={self.kubeconfig}", *arguments, env={"MARK": self.mark})
+        test.addCleanup(self.kill)
+        eventually(lambda: "export KUBECONFIG" in self.log() or self.process.poll() is not None)
+
+    def kubectl_command(self, *arguments):
+        return kubernetes_binary("kubectl"), f"--kubeconfig={self.kubeconfig}", f"--cache-dir={self.kubeconfig}.cache", *arguments
+
+    def kubectl(self, *arguments, text=None):
+        result = run(*self.kubectl_command(*arguments), input=text, timeout=60)
+        assert (result.returncode, result.stderr) == (0, ""), result.stderr
+        return result.stdout
+
+    def await_ready(self, count):
+        self.kubectl("wait", "fleet/sample", f"--for=jsonpath={{.status.readyReplicas}}={count}")
+
+
+class Up(unittest.TestCase):
+    def test_the_readme_ends_with_an_answered_packet(self):
+        first_steps, up, play = commands_in("README.md")
+        terminal = Terminal()
+        self.assertIn("100 passed", terminal.run(first_steps))
+        cluster = Process(*terminal.command(up), env=terminal.env)
+        self.addCleanup(cluster.stop)
+        eventually(lambda: "export KUBECONFIG" in cluster.log())
+        self.assertIn("ACK: hello", terminal.run(play))
+
+    def test_kubectl_applies_gets_watches_scales_allocates_and_deletes(self):
+        cluster = Cluster(self, f"--exec={BIN}/sample-game")
+        watch = Process(*cluster.kubectl_command("get", "gs", "--watch"))
+        self.addCleanup(watch.kill)
+        self.assertIn("created", cluster.kubectl("apply", "-f", EXAMPLES / "fleet.yaml"))
+        cluster.await_ready(3)
+        self.assertIn("scaled", cluster.kubectl("scale", "fleet", "sample", "--replicas=5"))
+        cluster.await_ready(5)
+        match = json.loads(cluster.kubectl("create", "-f", EXAMPLES / "allocation.yaml", "-o", "json"))
+        self.assertEqual(say(match, "hello"), "ACK: hello\n")
+        name, port = match["status"]["gameServerName"], str(match["status"]["ports"][0]["port"])
+        eventually(lambda: [name, "Allocated", "127.0.0.1", port] in [line.split()[:4] for line in watch.log().splitlines()])
+        self.assertIn(f"gameserver default/{name} is Allocated at 127.0.0.1:{port}", cluster.log())
+        self.assertIn("Events:", cluster.kubectl("describe", "gs", name))
+        self.assertIn("portPolicy", cluster.kubectl("explain", "gs.spec.ports"))
+
+        self.assertIn("configured", cluster.kubectl("apply", "-f", "-", text=(EXAMPLES / "fleet.yaml").read_text().replace("replicas: 3", "replicas: 2")))
+        cluster.await_ready(1)
+        for value in ("a", "b"):
+            cluster.kubectl("apply", "-f", "-", text=f"{{apiVersion: v1, kind: Namespace, metadata: {{name: games, labels: {{team: {value}}}}}}}")
+        self.assertEqual(cluster.kubectl("get", "ns", "-l", "team=b", "-o", "name"), "namespace/games\n")
+        for spec, complaint in ({"prots": []}, 'unknown field "spec.prots"'), ({"ports": [{"containerPort": 1, "hostPort": 2}]}, "hostPort: cannot be given"):
+            with self.assertRaisesRegex(AssertionError, complaint):
+                cluster.kubectl("apply", "-f", "-", text=json.dumps(game_server("bad", **spec)))
+        cluster.kubectl("delete", "fleet", "sample", "--cascade=foreground")
+        self.assertEqual(cluster.kubectl("get", "gs,pods", "-A", "-o", "name"), "")
+        eventually(lambda: len(processes_with(cluster.mark)) == 1)
+
+    def test_no_process_is_left_however_it_ends(self):
+        said = new_path("said")
+        stubborn = f"trap 'echo TERM >> {said}' TERM; (trap '' TERM; sleep 600) & {BIN}/sample-game & while :; do sleep 0.1; done"
+        kubeconfig = new_path("kubeconfig")
+        for number in (signal.SIGKILL, signal.SIGHUP, signal.SIGINT):
+            cluster = Cluster(self, EXAMPLES / "fleet.yaml", f"--exec={stubborn}", kubeconfig=kubeconfig)
+            cluster.await_ready(3)
+            self.assertGreater(len(processes_with(cluster.mark)), 12)
+            cluster.process.send_signal(number)
+            self.assertEqual(cluster.process.wait(30), 0 if number == signal.SIGINT else -number)
+            eventually(lambda: not processes_with(cluster.mark), 10)
+        self.assertEqual(said.read_text(), "TERM\n" * 3)
+        self.assertFalse(kubeconfig.exists())
+
+    def test_only_its_token_opens_it_and_only_on_loopback(self):
+        cluster = Cluster(self, EXAMPLES / "fleet.yaml")
+        cluster.await_ready(3)
+        config = yaml.safe_load(cluster.kubeconfig.read_text())
+        port, token = int(config["clusters"][0]["cluster"]["server"].split(":")[-1]), config["users"][0]["user"]["token"]
+        for header, status in ("", 401), (f"Bearer {token[:-1]}", 401), (f"Bearer {token}", 200):
+            self.assertEqual(get(port, "/api/v1/pods", {"Authorization": header}, ssl._create_unverified_context())[0], status)
+        self.assertRaises(ConnectionRefusedError, socket.create_connection, ("10.255.0.1", port))
+        self.assertEqual(stat.S_IMODE(cluster.kubeconfig.stat().st_mode), 0o600)
+
+    def test_two_run_side_by_side_but_not_on_one_kubeconfig(self):
+        first = Cluster(self, EXAMPLES / "fleet.yaml", f"--exec={BIN}/sample-game")
+        first.await_ready(3)
+        self.assertIn("is in use", Cluster(self, kubeconfig=first.kubeconfig).log())
+        second = Cluster(self, EXAMPLES / "fleet.yaml", f"--exec={BIN}/sample-game", "--min-port=7500")
+        second.await_ready(3)
+        first.await_ready(3)
+
+    def test_bad_input_names_its_place_and_loses_nothing(self):
+        theirs = new_path("config", "apiVersion: v1\n")
+        bad = new_path("bad.yaml", (EXAMPLES / "fleet.yaml").read_text() + "---\n" + yaml.dump(game_server("bad", ports=[{}])))
+        for cluster, complaint in (Cluster(self, kubeconfig=theirs), "is not ours to replace"), (Cluster(self, bad), r"bad.yaml:13:1: .*containerPort: is needed"):
+            self.assertEqual(cluster.process.wait(30), 2)
+            self.assertRegex(cluster.log(), complaint)
+        self.assertEqual(theirs.read_text(), "apiVersion: v1\n")
