@@ -49,6 +49,14 @@ void AddEndpoints(const fakes::Kind& kind, kube::Api& api,
   }
 }
 
+/// A strategic patch differs from a merge patch only in its lists and directives.
+bool IsPlainMerge(const Json& patch) {
+  if (!patch.is_object()) return !patch.is_array();
+  return std::ranges::all_of(patch.get_ref<const Json::object_t&>(), [](const auto& field) {
+    return !field.first.starts_with('$') && IsPlainMerge(field.second);
+  });
+}
+
 }  // namespace
 
 FrontDoor::FrontDoor(Runtime& runtime, kube::Api& api, apiserver::Groups aggregated,
@@ -80,6 +88,11 @@ Handle FrontDoor::Serve(const http::Request& request, Respond respond) {
   } else if (request.path == "/apis") {
     // The older form of discovery is the one that knows subresources.
     return ServeTrusted({request.method, request.path}, std::move(respond));
+  } else if (ValueOf(request.headers, "content-type") == "application/strategic-merge-patch+json" &&
+             ParseJson(request.body).map(IsPlainMerge).value_or(false)) {
+    http::Request merge = request;
+    merge.headers["content-type"] = "application/merge-patch+json";
+    return ServeTrusted(merge, std::move(respond));
   } else {
     return ServeTrusted(request, std::move(respond));
   }

@@ -2,6 +2,7 @@
 {{ include "scrim.deployment" $this }}
         - {{ include "scrim.container" $this | indent 10 | trim }}
             - --enable=apiserver
+            - --kube-qps=1000  # Each allocation is one request.
             - --apiserver-address={{ .Values.bindAddress }}:8081
             - --apiserver-cert=/etc/scrim/tls/tls.crt
             - --apiserver-key=/etc/scrim/tls/tls.key

@@ -1,6 +1,7 @@
 {{- /* Each Envoy has a controller in its own Pod, so xDS never crosses the network. */}}
 {{- $this := list . "gateway" }}
 {{- $gateway := .Values.gateway }}
+{{- $internalTls := contains "--internal-cert" (join " " $gateway.args) }}
 {{- if $gateway.enabled }}
 {{ include "scrim.deployment" $this }}
         - {{ include "scrim.container" $this | indent 10 | trim }}
@@ -8,7 +9,9 @@
             - --lease-name=scrim-gateway
             - --xds-address=127.0.0.1:10001
             - --internal-address={{ .Values.bindAddress }}:10080
+            {{- if $internalTls }}
             - --internal-tls-address={{ .Values.bindAddress }}:10443
+            {{- end }}
             - --external-address={{ .Values.bindAddress }}:1080
             - --endpoints-source={{ $gateway.endpointsSource }}
             {{- with $gateway.gameserverDomain }}
@@ -57,7 +60,11 @@ kind: Service
 metadata: {{- include "scrim.metadata" $this | nindent 2 }}
 spec:
   selector: {{ include "scrim.selector" $this }}
-  ports: [{name: http, port: 80, targetPort: 10080}, {name: https, port: 443, targetPort: 10443}]
+  ports:
+    - {name: http, port: 80, targetPort: 10080}
+    {{- if $internalTls }}
+    - {name: https, port: 443, targetPort: 10443}
+    {{- end }}
 ---
 apiVersion: v1
 kind: Service
