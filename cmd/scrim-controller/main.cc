@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <iostream>
 
 #include "app/controller/controller.h"
@@ -101,6 +103,10 @@ Result<void> Serve(const ProcessOptions& options, const ProcessConfig& config, i
 }
 
 int Main(const Strings& arguments) {
+  // Lists are parsed on many threads. With a heap for each, none could reuse what another has
+  // freed.
+  mallopt(M_ARENA_MAX, 1);
+
   ProcessOptions options;
   Flags flags(
       "scrim-controller",

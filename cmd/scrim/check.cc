@@ -6,6 +6,7 @@
 #include "io/os/disk_files.h"
 #include "io/os/program.h"
 #include "kube/manifest.h"
+#include "output.h"
 #include "scenarios/check/installation.h"
 
 namespace scrim::cmd {
@@ -27,7 +28,11 @@ Result<int> CheckDump(const Strings& paths, const std::string& values) {
                  "are assumed.\n";
   }
   if (!values.empty()) {
-    RETURN_IF_ERROR(files.Write(values, WriteYaml(scenarios::ChartValues(installation))));
+    constexpr std::string_view kHeading = "# Agones's settings, for Scrim's chart.\n";
+    Output output;
+    RETURN_IF_ERROR(output.Open(values, kHeading));
+    output.stream() << kHeading << WriteYaml(scenarios::ChartValues(installation));
+    RETURN_IF_ERROR(output.Check());
   }
 
   for (const std::string& line : installation.unsupported) std::cout << line << "\n";
@@ -50,8 +55,7 @@ int Check(const Strings& arguments) {
   flags.AddArguments("FILE", "Files or folders of YAML or JSON; - is standard input", paths);
   flags.Add("--values FILE", "Write the Helm values that match Agones's settings", values);
   if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
-  if (flags.Given("--values") &&
-      (values.empty() || values == "-" || std::ranges::count(paths, values) > 0))
+  if (flags.Given("--values") && (values.empty() || values == "-"))
     return io::Report({"--values needs a file of its own"}, io::kBadUsage);
   const Result<int> status = CheckDump(paths, values);
   return status ? *status : io::Report(status.error(), io::kBadUsage);

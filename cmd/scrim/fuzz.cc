@@ -123,7 +123,8 @@ Findings Search(const Campaign& campaign, const FuzzOptions& options) {
       if (over) return;
       if (findings.Add(trial)) {
         progress.Clear();
-        std::cerr << fmt::format("found after {:.1f}s, on {}: {}\n", progress.elapsed() / 1.0s,
+        std::cerr << fmt::format("found after {:.1f}s, on {}: {}\n",
+                                 std::chrono::duration<double>(progress.elapsed()).count(),
                                  trial.Name(), trial.result.message);
         over = options.fail_fast;
       }
@@ -175,7 +176,7 @@ Result<int> FuzzWith(const FuzzOptions& options) {
     return 0;
   }
   Output report;
-  RETURN_IF_ERROR(report.Open(options.report));
+  RETURN_IF_ERROR(report.Open(options.report, Output::kPage));
 
   const Findings findings = Search(campaign, options);
   const auto& failures = findings.failures();

@@ -120,7 +120,7 @@ int Record(const Strings& arguments) {
                        });
   if (!api) return io::Report(api.error(), io::kBadUsage);
   Output output;
-  if (const Result<void> opened = output.Open(options.output); !opened)
+  if (const Result<void> opened = output.Open(options.output, std::nullopt); !opened)
     return io::Report(opened.error(), io::kBadUsage);
   const Result<void> recorded = RecordWith(options, loop, **api, output);
   return recorded ? 0 : io::Report(recorded.error(), io::kJobFailed);

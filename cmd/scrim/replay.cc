@@ -1,6 +1,5 @@
 #include "scenarios/replay/replay.h"
 
-#include <filesystem>
 #include <limits>
 
 #include "commands.h"
@@ -50,14 +49,8 @@ struct ReplayOptions : scenarios::Replay::Options {
   }
 
   Result<void> Check() {
-    if (report == "-" || (!report.empty() && report == output))
+    if (report == "-" || IsSameFile(report, output))
       return Fail("--report needs a file of its own");
-    for (const std::string& path : paths) {
-      std::error_code absent;
-      if (std::filesystem::equivalent(path, output, absent) ||
-          std::filesystem::equivalent(path, report, absent))
-        return Fail("{} is to be read, and would be overwritten", path);
-    }
     if (!output.empty() && output != "-") file = output;
     return {};
   }
@@ -89,6 +82,8 @@ std::string Conclusion(const scenarios::Replay& replay, const Timings& search,
     if (options.file != options.output)
       text = text.substr(0, text.rfind("  rerun:")) +
              "  -o FILE writes the scenario that this line is in\n";
+  } else if (comparison.compared == 0) {
+    text = "Nothing can be compared: that takes GameServers, or Services with their endpoints.\n";
   } else {
     text = fmt::format(
         "On seed {}, ours ends {}.\n", result.seed,
@@ -96,7 +91,7 @@ std::string Conclusion(const scenarios::Replay& replay, const Timings& search,
             ? "with no difference from the field"
             : "with " + Counted(comparison.differences, "difference") + " from the field");
   }
-  if (options.seeds > 1)
+  if (options.seeds > 1 && comparison.compared > 0)
     text += fmt::format("{} of {} seeds end with no difference.\n", search.alike, options.seeds);
   return text + fmt::format("{} passed, {} failed\n", options.seeds - search.failed, search.failed);
 }
@@ -106,8 +101,8 @@ Result<int> ReplayWith(const ReplayOptions& options) {
   ASSIGN_OR_RETURN(const scenarios::Replay replay, scenarios::Replay::Prepare(files, options));
   Output output;
   Output report;
-  RETURN_IF_ERROR(output.Open(options.output));
-  RETURN_IF_ERROR(report.Open(options.report));
+  RETURN_IF_ERROR(output.Open(options.output, std::nullopt));
+  RETURN_IF_ERROR(report.Open(options.report, Output::kPage));
 
   Timings search;
   io::RunInParallel(options.seeds, static_cast<int>(options.jobs), [&](std::size_t i) -> Task {
@@ -119,6 +114,8 @@ Result<int> ReplayWith(const ReplayOptions& options) {
   const std::string description = replay.Describe(*search.best);
   (options.output == "-" ? std::cerr : std::cout) << description << "\n"
                                                   << Conclusion(replay, search, options);
+  if (replay.holds_raw_objects() && !(options.output + options.report).empty())
+    std::cerr << "Only recordings are redacted: what is written has the values of all variables.\n";
   if (!options.output.empty()) output.stream() << replay.Text(search.best->result.seed);
   if (!options.report.empty()) {
     scenarios::Page page;

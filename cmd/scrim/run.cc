@@ -52,8 +52,8 @@ struct RunOptions {
   }
 
   Result<void> Check(const Flags& flags) {
-    if (trace == junit && !trace.empty()) return Fail("--trace and --junit name the same file");
-    if (!report.empty() && (report == "-" || report == trace || report == junit))
+    if (IsSameFile(trace, junit)) return Fail("--trace and --junit name the same file");
+    if (report == "-" || IsSameFile(report, trace) || IsSameFile(report, junit))
       return Fail("--report needs a file of its own");
     if (!flags.Given("--cluster"))
       return flags.Given("--context") ? Fail("--context needs --cluster") : Result<void>();
@@ -89,9 +89,9 @@ Result<int> RunSuite(const RunOptions& options) {
   Output trace;
   Output junit;
   Output report;
-  RETURN_IF_ERROR(trace.Open(options.trace));
-  RETURN_IF_ERROR(junit.Open(options.junit));
-  RETURN_IF_ERROR(report.Open(options.report));
+  RETURN_IF_ERROR(trace.Open(options.trace, R"({"at_us":)"));
+  RETURN_IF_ERROR(junit.Open(options.junit, "<?xml"));
+  RETURN_IF_ERROR(report.Open(options.report, Output::kPage));
 
   // The report gives way to a file on standard output, so that the file can be piped.
   const bool on_stderr = options.trace == "-" || options.junit == "-";

@@ -2,7 +2,7 @@ images:
   # Where you have pushed scrim-controller and scrim-sidecar. Empty if the nodes have them already.
   registry: ""
   tag: ""  # By default, the chart's version.
-  # For Scrim's own Pods. A game Pod takes those of its template or its account.
+  # For Scrim's own Pods; see also gameservers.pullSecrets.
   pullSecrets: []
 
 # Installs only what Agones does not own, and runs the controller with --dry-run.
@@ -17,6 +17,9 @@ gameservers:
   additionalPortRanges: {}  # voice: [9000, 9100]
   featureGates: ""
   account: agones-sdk
+  accountAnnotations: {}  # By namespace.
+  # In each namespace. A game Pod that names no account and no Secret pulls the sidecar with these.
+  pullSecrets: []
   # More flags for both the controller and apiserver, such as --sidecar-memory-request=8Mi.
   args: []
 
@@ -57,5 +60,5 @@ gateway:
 bindAddress: 0.0.0.0  # "[::]" in an IPv6 cluster.
 podAnnotations: {}
 priorityClassName: ""
-nodeSelector: {}
+nodeSelector: {kubernetes.io/os: linux}
 tolerations: []

@@ -102,7 +102,10 @@ void GarbageCollector::ReleaseDependents(const Place& place, const Json& object)
     for (const std::string& dependent : std::set(dependents_.Find(uid)))
       DropOwners(Place(alive_.at(dependent)), {uid});
   }
-  if (!dependents_.Find(uid).empty()) return;
+  const bool is_others_turn = !WaitsFor(object, kOrphan) && !WaitsFor(object, kForeground) &&
+                              (!At(object, {"metadata", "finalizers"}).empty() ||
+                               At(object, {"metadata", "deletionGracePeriodSeconds"}) > 0);
+  if (is_others_turn || !dependents_.Find(uid).empty()) return;
   actor_.Patch(place.kind->resource, place.key, Keeping(object, "finalizers", [](const Json& name) {
                  return name != kOrphan && name != kForeground;
                }));

@@ -35,6 +35,9 @@ Container ReadContainer(const Field& field, const Field& statuses, const model::
   for (const Field& port : field["ports"].Items()) {
     if (container.host_port == 0) container.host_port = port["hostPort"].Int();
   }
+  // With no mapping, as under the policy None, players are sent to the container's own port.
+  if (const auto ports = field["ports"].Items(); container.host_port == 0 && !ports.empty())
+    container.host_port = ports.back()["containerPort"].Int();
   for (const Field& status : statuses.Items()) {
     if (status["name"].String() != container.name) continue;
     container.status = {status["containerID"].String(), status["restartCount"].Int(),

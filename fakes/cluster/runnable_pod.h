@@ -29,7 +29,7 @@ struct Container {
   Strings arguments;
   StringMap environment;  // With references to the Pod's own fields filled in.
   std::optional<LivenessProbe> probe;
-  int host_port = 0;  // Its first.
+  int host_port = 0;  // Its first; without one, a container port.
   bool sidecar =
       false;  // An init container that keeps running. Other init containers are left out.
   ContainerStatus status;

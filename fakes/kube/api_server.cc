@@ -41,10 +41,16 @@ bool Serves(const Kind& kind, const std::string& subresource) {
 /// Undoes the part of a write that its endpoint ignores.
 Json KeepWithin(const Kind& kind, const std::string& subresource, const Json& old, Json object) {
   if (subresource == "status") {
-    Json kept = old;
-    CopyField(object, kept, "status");
-    if (!kind.custom) kept["metadata"] = std::move(object["metadata"]);
-    return kept;
+    const auto is_written = [&kind](const std::string& key) {
+      return key == "status" || (key == "metadata" && !kind.custom);
+    };
+    std::erase_if(object.get_ref<Json::object_t&>(), [&](const auto& field) {
+      return !is_written(field.first) && !old.contains(field.first);
+    });
+    for (const auto& [key, value] : old.get_ref<const Json::object_t&>()) {
+      if (!is_written(key) && object[key] != value) object[key] = value;
+    }
+    return object;
   }
   if (kind.status_subresource) CopyField(old, object, "status");
   if (kind.resource.Is(kube::kNamespaces) && subresource.empty()) CopyField(old, object, "spec");
@@ -103,7 +109,8 @@ std::int64_t GraceSeconds(const Kind& kind, const Json& object, const Json& opti
 
 }  // namespace
 
-ApiServer::ApiServer(Runtime& runtime, Kinds kinds) : runtime_(runtime), kinds_(std::move(kinds)) {
+ApiServer::ApiServer(Runtime& runtime, Kinds kinds)
+    : runtime_(runtime), kinds_(std::move(kinds)), store_(runtime) {
   for (const char* name : {"default", "kube-system"}) {
     Serve({.verb = Verb::kCreate,
            .resource = kube::kNamespaces,
@@ -165,7 +172,9 @@ Reply ApiServer::Create(const Call& call) {
   key.ns = call.key.ns;
   if (const std::string& prefix = StringAt(object, {"metadata", "generateName"});
       key.name.empty() && !prefix.empty()) {
-    key.name = prefix.substr(0, 58) + Hex(runtime_.Random()).substr(0, 5);
+    for (int tries = 8; tries > 0 && (key.name.empty() || store_.Find(resource, key) != nullptr);
+         --tries)
+      key.name = prefix.substr(0, 58) + Hex(runtime_.Random()).substr(0, 5);
   }
   for (const char* field :
        {"namespace", "generation", "deletionTimestamp", "deletionGracePeriodSeconds"}) {

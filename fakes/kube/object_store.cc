@@ -64,8 +64,10 @@ void ObjectStore::Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr
     for (const auto& [label, value] : LabelsIn(after).items())
       by_label_.Add({label, kind.resource.Name()}, key);
   }
-  if (log_.size() == kLogSize) log_.pop_front();
-  log_.push_back({++revision_, &kind, key, std::move(before), std::move(after), user});
+  const Time now = clock_.Now();
+  while (log_.size() >= kLeastLogSize && (log_.size() == kLogSize || log_.front().at + 75s < now))
+    log_.pop_front();
+  log_.push_back({++revision_, &kind, key, std::move(before), std::move(after), user, now});
   changed_.Emit(log_.back());
   const auto named = changed_by_name_.find(key.name);
   if (named == changed_by_name_.end()) return;
@@ -74,7 +76,10 @@ void ObjectStore::Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr
 
 Handle ObjectStore::OnChangeOf(const std::string& name,
                                std::function<void(const Change&)> handler) {
-  std::erase_if(changed_by_name_, [](const auto& entry) { return entry.second.expired(); });
+  if (changed_by_name_.size() > 2 * names_in_use_) {
+    std::erase_if(changed_by_name_, [](const auto& entry) { return entry.second.expired(); });
+    names_in_use_ = changed_by_name_.size();
+  }
   auto signal = changed_by_name_[name].lock();
   if (signal == nullptr)
     changed_by_name_[name] = signal = std::make_shared<Signal<const Change&>>();

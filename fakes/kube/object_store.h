@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/runtime.h"
 #include "base/signal.h"
 #include "fakes/kube/kinds.h"
 #include "kube/api.h"
@@ -22,6 +23,9 @@ struct Change {
   kube::ObjectPtr before;  // Null for a creation.
   kube::ObjectPtr after;   // Null for a deletion.
   std::string user;
+  Time at;
+  /// What watchers are told has gone: `before`, with this revision. Made for the first that asks.
+  mutable kube::ObjectPtr last_seen;
 
   bool Is(const kube::Resource& resource) const { return kind->resource.Is(resource); }
 
@@ -34,7 +38,11 @@ using Objects = std::map<kube::Key, kube::ObjectPtr>;
 /// What etcd is to an API server: the true state, and a bounded log of how it came about.
 class ObjectStore : Pinned {
  public:
+  /// As in an API server's watch cache, the log holds the last 75s, within these bounds.
+  static constexpr std::size_t kLeastLogSize = 300;
   static constexpr std::size_t kLogSize = 2000;
+
+  explicit ObjectStore(const Runtime& clock) : clock_(clock) {}
 
   /// Null if there is none.
   kube::ObjectPtr Find(const kube::Resource& resource, const kube::Key& key) const;
@@ -71,12 +79,14 @@ class ObjectStore : Pinned {
   void Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr after,
               const std::string& user);
 
+  const Runtime& clock_;
   std::map<std::string, Objects> collections_;
   kube::Index<std::pair<std::string, std::string>, kube::Key> by_label_;  // And by collection.
   std::uint64_t revision_ = 1;
   std::deque<Change> log_;
   Signal<const Change&> changed_;
   std::map<std::string, std::weak_ptr<Signal<const Change&>>> changed_by_name_;
+  std::size_t names_in_use_ = 0;  // When the others were last cleared out.
 };
 
 }  // namespace scrim::fakes

@@ -74,9 +74,12 @@ std::optional<kube::WatchEvent> Filter::See(const Change& change) const {
                             change.after};
   }
   if (!was_in) return std::nullopt;
-  auto last = std::make_shared<Json>(*change.before);
-  (*last)["metadata"]["resourceVersion"] = std::to_string(change.revision);
-  return kube::WatchEvent{kube::EventType::kDeleted, std::move(last)};
+  if (change.last_seen == nullptr) {
+    auto last = std::make_shared<Json>(*change.before);
+    (*last)["metadata"]["resourceVersion"] = std::to_string(change.revision);
+    change.last_seen = std::move(last);
+  }
+  return kube::WatchEvent{kube::EventType::kDeleted, change.last_seen};
 }
 
 kube::Reply ListPage(const ObjectStore& store, const Kind& kind, const kube::Request& request) {

@@ -7,6 +7,8 @@
 namespace scrim::scenarios {
 namespace {
 
+constexpr std::int64_t kMinorVersion = 56;
+
 /// Agones's Deployments that Scrim has no counterpart of.
 const StringMap kMissingParts{
     {"agones-allocator",
@@ -31,6 +33,34 @@ StringMap ReadVariables(const Field& deployment) {
   return variables;
 }
 
+Json ReadPlacement(const Field& deployment) {
+  const Field pod = deployment["spec"]["template"];
+  Json placement = Json::object();
+  for (const char* key : {"nodeSelector", "priorityClassName", "tolerations"}) {
+    if (pod["spec"][key].present()) placement[key] = pod["spec"][key].json();
+  }
+  for (const auto& [key, value] : pod["metadata"]["annotations"].Map()) {
+    if (key.starts_with("prometheus.io/")) placement["podAnnotations"][key] = value;
+  }
+  return placement;
+}
+
+/// The 56 of `controller:1.56.0`, if the image's tag says.
+std::optional<std::int64_t> ReadMinorVersion(const Field& deployment) {
+  const std::vector<Field> containers =
+      deployment["spec"]["template"]["spec"]["containers"].Items();
+  if (containers.empty()) return std::nullopt;
+  const Strings tag = Split(Split(Split(containers[0]["image"].String(), '@')[0], ':').back(), '.');
+  return tag.size() >= 3 && tag[0] == "1" ? ParseInt(tag[1]) : std::nullopt;
+}
+
+void NoteAccount(const Json& account, const std::string& ns, Installation& installation) {
+  for (const auto& [key, value] : At(account, {"metadata", "annotations"}).items()) {
+    if (key.find("helm.sh/") == std::string::npos && !key.starts_with("kubectl.kubernetes.io/"))
+      installation.account_annotations[ns][key] = value;
+  }
+}
+
 std::string LineOn(const Document& document, std::string_view remark) {
   return fmt::format("{}: {} {}: {}", document.Place(),
                      Lowercase(StringAt(document.json, {"kind"})),
@@ -39,6 +69,8 @@ std::string LineOn(const Document& document, std::string_view remark) {
 
 Result<void> ReadController(const Document& deployment, Installation& installation) {
   ASSIGN_OR_RETURN(const StringMap variables, deployment.As(ReadVariables));
+  ASSIGN_OR_RETURN(installation.placement, deployment.As(ReadPlacement));
+  ASSIGN_OR_RETURN(const std::optional<std::int64_t> minor, deployment.As(ReadMinorVersion));
   installation.has_controller = true;
   Flags flags("agones-controller", "");
   installation.options.AddTo(flags);
@@ -50,6 +82,14 @@ Result<void> ReadController(const Document& deployment, Installation& installati
   for (const std::string& gate : installation.options.settings.gates.others)
     remarks.push_back(
         fmt::format("the feature gate {} has no effect; it stays at Agones's default", gate));
+  for (const char* gate : {"CountsAndLists", "SidecarContainers"}) {
+    if (minor.value_or(kMinorVersion) < kMinorVersion &&
+        ValueOf(variables, "FEATURE_GATES").find(gate) == std::string::npos)
+      remarks.push_back(
+          fmt::format("this Agones is older than 1.{}, whose defaults Scrim has; if {} is off in "
+                      "it, turn it off in the values",
+                      kMinorVersion, gate));
+  }
   if (ParseBool(ValueOf(variables, "STACKDRIVER_EXPORTER")).value_or(false))
     remarks.emplace_back("Scrim exports its metrics only to Prometheus");
   for (const std::string& remark : remarks)
@@ -96,15 +136,17 @@ Result<Installation> Inspect(const std::vector<Document>& dump) {
                                                                     : named));
   for (const Document& document : dump) {
     const kube::Key key = kube::KeyOf(document.json);
+    const std::string ns = key.ns.empty() ? "default" : key.ns;
     if (IsOfAgones(document.json)) {
       ++installation.objects;
+      installation.namespaces.insert(ns);
       for (const auto& [path, message] : ObjectionsTo(document.json, settings, *listing->product))
-        installation.unsupported.push_back(LineOn(document, path + ": " + message));
-    } else if (!IsKind(document.json, kube::kServiceAccounts) ||
-               key.name != settings.sidecar.service_account) {
-      continue;
+        installation.unsupported.push_back(LineOn(document, fmt::format("{}: {}", path, message)));
+    } else if (IsKind(document.json, kube::kServiceAccounts) &&
+               key.name == settings.sidecar.service_account) {
+      installation.namespaces.insert(ns);
+      NoteAccount(document.json, ns, installation);
     }
-    installation.namespaces.insert(key.ns.empty() ? "default" : key.ns);
   }
   return installation;
 }
@@ -114,7 +156,7 @@ Json ChartValues(const Installation& installation) {
   Json ranges = Json::object();
   for (const auto& [name, range] : options.additional_ranges)
     ranges[name] = {range.first, range.last};
-  Json values;
+  Json values = installation.placement;
   values["gameservers"] = {{"namespaces", installation.namespaces},
                            {"cloudProduct", options.cloud_product},
                            {"minPort", options.min_port},
@@ -122,6 +164,7 @@ Json ChartValues(const Installation& installation) {
                            {"additionalPortRanges", ranges},
                            {"featureGates", options.settings.gates.ToString()},
                            {"account", options.settings.sidecar.service_account},
+                           {"accountAnnotations", installation.account_annotations},
                            {"args", SidecarFlags(options.settings.sidecar)}};
   return values;
 }

@@ -14,9 +14,11 @@ struct Installation {
   /// Its controller's settings, or the defaults if the dump lacks that Deployment.
   app::GameServerOptions options;
   bool has_controller = false;
-  std::set<std::string> namespaces;  // That hold games, or the sidecar's account.
-  std::size_t objects = 0;           // Of Agones's kinds.
-  Strings unsupported;               // A line each, which starts with the place.
+  std::set<std::string> namespaces;           // That hold games, or the sidecar's account.
+  Json account_annotations = Json::object();  // By namespace.
+  Json placement = Json::object();            // Of the controller's Pods, as the chart's values.
+  std::size_t objects = 0;                    // Of Agones's kinds.
+  Strings unsupported;                        // A line each, which starts with the place.
 };
 
 /// Whether Inspect has any use for the object.

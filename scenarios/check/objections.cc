@@ -74,6 +74,12 @@ kube::Violations ObjectionsTo(Json object, const gameserver::Settings& settings,
   for (const std::string& path :
        apiserver::DropUnknownFields(apiserver::WithCommonFields({.schema = schema}).schema, object))
     found.push_back({path, "Scrim does not have this field, and drops it"});
+  const Json& server =
+      kind->resource.Is(model::kGameServers) ? object : At(object, {"spec", "template"});
+  if (const Json& pod = At(server, {"spec", "template", "spec"});
+      StringAt(pod, {"nodeSelector", "kubernetes.io/os"}) == "windows" ||
+      StringAt(pod, {"os", "name"}) == "windows")
+    found.push_back({"spec.template", "Scrim's sidecar does not run on Windows"});
   if (!kind->aggregated) fakes::PruneAndDefault(schema, object);
 
   kube::Violations refusals = WebhookVerdict(kind->resource, object, settings, product);

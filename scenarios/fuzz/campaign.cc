@@ -7,6 +7,19 @@
 
 namespace scrim::scenarios {
 
+namespace {
+
+/// A draft without its seed, faults and pauses.
+Json StoryOf(Json draft) {
+  draft.erase("seed");
+  std::erase_if(draft["steps"].get_ref<Json::array_t&>(), [](const Json& step) {
+    return step.contains("fault") || step.contains("advance");
+  });
+  return draft;
+}
+
+}  // namespace
+
 std::string Trial::Name() const {
   return fmt::format("{}{}seed {}", origin, origin.empty() ? "" : " ", seed);
 }
@@ -28,8 +41,12 @@ RunResult Campaign::Try(const Json& draft) const {
 Json Campaign::Shrink(const Trial& failure) const {
   const std::string symptom = SymptomOf(failure.result);
   if (symptom.empty()) return failure.draft;
-  return scenarios::Shrink(failure.draft,
-                           [&](const Json& draft) { return SymptomOf(Try(draft)) == symptom; });
+  // Without the steps that lead up to it, a check would fail on any controller.
+  const bool of_a_step = !symptom.starts_with("invariant ");
+  const Json story = StoryOf(failure.draft);
+  return scenarios::Shrink(failure.draft, [&](const Json& draft) {
+    return (!of_a_step || StoryOf(draft) == story) && SymptomOf(Try(draft)) == symptom;
+  });
 }
 
 bool Findings::Add(const Trial& trial) {

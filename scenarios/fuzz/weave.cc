@@ -83,6 +83,9 @@ Json Weave(const Fabric& fabric, std::uint64_t seed, bool strict) {
     }
     Json& step = steps.emplace_back(given[i]);
     if (!strict) step["try"] = true;
+    // Or the retry after a lost reply would take a second server.
+    if (strict && step.contains("allocate") && !step["allocate"].contains("times"))
+      step["allocate"].emplace("key", fmt::format("step-{}", i));
     if (Json* check = CheckIn(step);
         strict && check != nullptr && !check->contains("throughout") && longest > 0s)
       (*check)["within"] =

@@ -1,5 +1,6 @@
 #include "scenarios/local/local_cluster.h"
 
+#include "allocation/order.h"
 #include "model/game_server.h"
 
 namespace scrim::scenarios {
@@ -45,6 +46,10 @@ Result<void> LocalCluster::Create(const Document& document) {
   if (kind == nullptr)
     return Fail("{}: this cluster has no kind {}", document.Place({"kind"}),
                 Quote(StringAt(document.json, {"kind"})));
+
+  if (kind->resource.Is(allocation::kAllocations))
+    return Fail("{}: no server is Ready this early; allocate with kubectl create",
+                document.Place());
 
   std::string ns = kube::KeyOf(document.json).ns;
   if (ns.empty()) ns = "default";

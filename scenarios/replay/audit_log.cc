@@ -25,15 +25,24 @@ Json PatchIn(const Json& request, const std::string& verb, const std::string& su
   return {{"status", At(request, {"status"})}};
 }
 
+std::vector<Sighting> EachDeleted(Sighting sighting, const Json& list) {
+  std::vector<Sighting> deleted;
+  sighting.type = Sighting::Type::kDeleted;
+  for (const Json& item : At(list, {"items"})) {
+    sighting.object["metadata"]["name"] = kube::KeyOf(item).name;
+    deleted.push_back(sighting);
+  }
+  return deleted;
+}
+
 }  // namespace
 
-std::optional<Sighting> ReadAuditEvent(const Field& event, const Writers& writers,
-                                       Remarks& remarks) {
+std::vector<Sighting> ReadAuditEvent(const Field& event, const Writers& writers, Remarks& remarks) {
   using Type = Sighting::Type;
   const Field target = event["objectRef"];
   const kube::Resource* resource =
       ReplayedKind(target["apiGroup"].String(), target["resource"].String());
-  if (resource == nullptr || !IsCommittedWrite(event)) return std::nullopt;
+  if (resource == nullptr || !IsCommittedWrite(event)) return {};
 
   const std::string verb = event["verb"].String();
   const std::string subresource = target["subresource"].String();
@@ -48,17 +57,19 @@ std::optional<Sighting> ReadAuditEvent(const Field& event, const Writers& writer
       .at = event.Required("stageTimestamp").Moment(),
       .writer = writers.OfRequest(event["user"]["username"].String(), event["userAgent"].String())};
 
+  if (verb == "deletecollection" && response.contains("items"))
+    return EachDeleted(sighting, response);
   if (verb == "delete" || subresource == "eviction") {
     sighting.type = Type::kDeleted;
   } else if (!subresource.empty() && subresource != "status" && subresource != "scale") {
-    return std::nullopt;
+    return {};
   } else if (StringAt(response, {"kind"}) == resource->kind) {
     sighting.object = response;
   } else if (!request.is_structured() || key.name.empty()) {
     remarks.Skip(fmt::format(
         "writes to {} whose content the audit log lacks; it takes the level RequestResponse",
         resource->plural));
-    return std::nullopt;
+    return {};
   } else if (verb == "patch" || !subresource.empty()) {
     sighting.type = Type::kPatched;
     sighting.patch = PatchIn(request, verb, subresource);
@@ -68,7 +79,7 @@ std::optional<Sighting> ReadAuditEvent(const Field& event, const Writers& writer
     sighting.object.merge_patch(name);
     sighting.object["metadata"].erase("resourceVersion");  // It is the one before the write.
   }
-  return sighting;
+  return {std::move(sighting)};
 }
 
 }  // namespace scrim::scenarios

@@ -55,6 +55,7 @@ class CaptureFile {
     if (cut_off) capture_.remarks.Skip(fmt::format("the end of {}, which is cut off", path_));
     RETURN_IF_ERROR(ReadDocuments(path_, std::move(text),
                                   {.document = std::bind_front(&CaptureFile::OnDocument, this)}));
+    capture_.raw |= form_ != kRecording;
     capture_.sources.push_back(fmt::format("{} ({})", path_, form_));
     return {};
   }
@@ -79,8 +80,10 @@ class CaptureFile {
     for (std::size_t i = 0; i < (is_list ? At(json, {"items"}).size() : 1); ++i) {
       const bool is_item = is_list && json["items"].is_array();
       const Document event = is_item ? document.Part({"items", std::to_string(i)}) : document;
-      ASSIGN_OR_RETURN(std::optional<Sighting> sighting, event.As(read));
-      if (sighting) RETURN_IF_ERROR(Keep(std::move(*sighting), event));
+      ASSIGN_OR_RETURN(std::vector<Sighting> sightings, event.As(read));
+      for (Sighting& sighting : sightings) {
+        RETURN_IF_ERROR(Keep(std::move(sighting), event));
+      }
     }
     return {};
   }
@@ -182,14 +185,18 @@ class CaptureFile {
   std::uint64_t highest_ = 0;
 };
 
-Result<Strings> FilesAt(Files& files, const std::string& path) {
-  ASSIGN_OR_RETURN(Strings paths, ListDocuments(files, path));
-  if (!files.IsFolder(path)) return paths;
+Result<Strings> FilesAt(Files& files, const std::string& path, Remarks& remarks) {
+  if (!files.IsFolder(path)) return Strings{path};
+  Strings paths = ListDocuments(files, path).value_or(Strings());
   ASSIGN_OR_RETURN(const Strings all, files.List(path));
-  std::ranges::copy_if(all, std::back_inserter(paths), [](const std::string& file) {
-    return file.ends_with(".jsonl") ||
-           (file.ends_with(".log") && file.find("audit") != std::string::npos);
-  });
+  for (const std::string& file : all) {
+    // `kubectl cluster-info dump` has one of these for each Pod.
+    if (std::ranges::count(paths, file) > 0 || file.ends_with("/logs.txt")) continue;
+    ASSIGN_OR_RETURN(const std::string text, files.Read(file));
+    const bool has_objects = (text.starts_with('{') || text.starts_with("apiVersion:")) &&
+                             text.find("apiVersion") != std::string::npos;
+    has_objects ? paths.push_back(file) : remarks.Skip(file + ", which is no capture");
+  }
   return paths;
 }
 
@@ -208,7 +215,7 @@ const kube::Resource* ReplayedKind(const std::string& group, const std::string& 
 Result<Capture> ReadCapture(Files& files, const Strings& paths, const Writers& writers) {
   Capture capture;
   for (const std::string& path : paths) {
-    ASSIGN_OR_RETURN(const Strings listed, FilesAt(files, path));
+    ASSIGN_OR_RETURN(const Strings listed, FilesAt(files, path, capture.remarks));
     for (const std::string& file : listed) {
       ASSIGN_OR_RETURN(std::string bytes, files.Read(file));
       RETURN_IF_ERROR(CaptureFile(capture, writers, file).Read(std::move(bytes)));

@@ -32,6 +32,21 @@ std::optional<Time> NewestStamp(const Json& object) {
   return newest;
 }
 
+/// A list may have had a selector, so it proves no deletion.
+void NoteAbsent(const std::vector<Sighting*>& list,
+                std::set<std::pair<std::string, kube::Key>> earlier, Remarks& remarks) {
+  std::set<std::pair<std::string, std::string>> covered;  // Kinds and namespaces.
+  for (const Sighting* sighting : list) {
+    covered.emplace(sighting->resource.kind, kube::KeyOf(sighting->object).ns);
+    earlier.erase({sighting->resource.kind, kube::KeyOf(sighting->object)});
+  }
+  for (const auto& [kind, key] : earlier) {
+    if (covered.contains({kind, key.ns}))
+      remarks.Guess(fmt::format("that the {} {} is still there, though a later list lacks it", kind,
+                                key.ToString()));
+  }
+}
+
 /// Where files list the same object, the later is a second look, and what is new in it is a change.
 void TellFirstListsFromLater(std::vector<Sighting>& sightings, Remarks& remarks) {
   std::map<std::size_t, std::vector<Sighting*>> by_file;
@@ -49,17 +64,14 @@ void TellFirstListsFromLater(std::vector<Sighting>& sightings, Remarks& remarks)
       return listed.contains({it->resource.kind, kube::KeyOf(it->object)});
     };
     const bool again = std::ranges::any_of(*list, is_known);
-    bool differs = false;
+    if (again) NoteAbsent(*list, listed, remarks);
     for (Sighting* sighting : *list) {
       const auto until = listed_until.find(sighting->resource.kind);
       const bool is_news = until != listed_until.end() && sighting->order > until->second;
       if (again && (is_known(sighting) || is_news)) sighting->type = Sighting::Type::kAdded;
-      differs = differs || (again && is_news);
       listed.emplace(sighting->resource.kind, kube::KeyOf(sighting->object));
     }
     for (const Sighting* sighting : *list) listed_until[sighting->resource.kind] = newest;
-    if (differs)
-      remarks.Skip("any deletion between two lists of the same objects, which a list cannot prove");
   }
 }
 
@@ -138,6 +150,12 @@ class Storyteller {
 
   /// Turns a patch into the object that it made.
   bool Resolve(Sighting& sighting, const Json* before) {
+    if (Dump(sighting.patch).find(R"("$)") != std::string::npos &&
+        sighting.resource.group.find("agones") == std::string::npos) {
+      remarks_.Skip(fmt::format("strategic patches of {}; they take the level RequestResponse",
+                                sighting.resource.plural));
+      return false;
+    }
     Result<Json> after = Fail("unknown");
     if (before != nullptr && sighting.patch.is_object())
       after = kube::ApplyMergePatch(*before, sighting.patch);
@@ -151,6 +169,8 @@ class Storyteller {
                                 sighting.resource.plural));
       return false;
     }
+    remarks_.Guess(
+        fmt::format("the result of patches of {}, from their requests", sighting.resource.plural));
     sighting.type = Sighting::Type::kChanged;
     sighting.object = std::move(*after);
     return true;

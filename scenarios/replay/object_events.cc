@@ -79,6 +79,12 @@ void RetellObject(Retelling& retelling, const FieldChange& change) {
       change.writer != Writer::kOutsider)
     return;
 
+  const bool may_be_autoscaled =
+      resource.Is(model::kFleets) && change.before != nullptr && change.after != nullptr;
+  if (change.writer == Writer::kController && !may_be_autoscaled &&
+      !resource.Is(model::kGameServerSets))
+    return retelling.capture.remarks.Skip(
+        fmt::format("the old controller's writes to {}", resource.plural));
   if (change.after == nullptr)
     return retelling.Add(change.at, {{"delete", RefTo(resource, change.key)}});
   if (resource.Is(kube::kNamespaces)) return;  // Its first object makes it.

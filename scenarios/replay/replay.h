@@ -30,6 +30,9 @@ class Replay {
 
   const Scenario& scenario() const { return scenario_; }
 
+  /// Whether anything but a recording was read.
+  bool holds_raw_objects() const { return capture_.raw; }
+
   /// The scenario's file. After the events it expects what the field ended with.
   std::string Text(std::uint64_t seed) const;
 

@@ -149,6 +149,7 @@ Comparison Compare(const Tally& field, const Tally& ours, const Capture& capture
   const auto add = [&](const std::string& subject, bool known, const std::string& theirs,
                        const std::string& own) {
     const bool differs = known && theirs != own;
+    comparison.compared += known ? 1 : 0;
     comparison.differences += differs ? 1 : 0;
     rows.push_back({subject, known ? theirs : "not captured", own, differs ? "differs" : ""});
   };

@@ -39,6 +39,7 @@ Json ChecksFor(const Tally& field, const Capture& capture);
 
 struct Comparison {
   std::string table;
+  int compared = 0;
   int differences = 0;
 };
 Comparison Compare(const Tally& field, const Tally& ours, const Capture& capture);

@@ -14,8 +14,7 @@ Writers::Writers(const Strings& more)
                   "allocator",
                   "scrim",
                   "scrim-controller",
-                  "scrim-apiserver",
-                  "kuscia"} {
+                  "scrim-apiserver"} {
   controller_.insert(controller_.end(), more.begin(), more.end());
 }
 

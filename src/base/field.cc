@@ -51,8 +51,7 @@ bool Field::Expect(bool fits, std::string_view wanted) const {
 
 Field Field::operator[](std::string_view key) const {
   if (!Expect(json().is_object(), "a map")) return Child(nullptr);
-  const auto found = value_->find(key);
-  return Child(found == value_->end() ? nullptr : &*found);
+  return Child(FindMember(*value_, key));
 }
 
 Field Field::Required(std::string_view key) const {

@@ -20,6 +20,17 @@ bool NestsTooDeeply(std::string_view text) {
   return false;
 }
 
+/// Orders as a string does. Keys mostly differ in their first byte, so a call of memcmp would cost
+/// more than the comparison.
+struct InlineKey {
+  std::string_view text;
+
+  std::strong_ordering operator<=>(const std::string& other) const {
+    if (text.empty() || text[0] == other[0]) return text <=> std::string_view(other);
+    return static_cast<unsigned char>(text[0]) <=> static_cast<unsigned char>(other[0]);
+  }
+};
+
 }  // namespace
 
 Result<Json> ParseJson(std::string_view text) {
@@ -37,13 +48,19 @@ std::string Dump(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+const Json* FindMember(const Json& json, std::string_view key) {
+  if (!json.is_object()) return nullptr;
+  const auto& members = json.get_ref<const Json::object_t&>();
+  const auto found = members.find(InlineKey{key});
+  return found == members.end() ? nullptr : &found->second;
+}
+
 const Json& At(const Json& json, std::initializer_list<std::string_view> keys) {
   static const Json kNull;
   const Json* value = &json;
   for (const std::string_view key : keys) {
-    const auto found = value->find(key);
-    if (found == value->end()) return kNull;
-    value = &*found;
+    value = FindMember(*value, key);
+    if (value == nullptr) return kNull;
   }
   return *value;
 }

@@ -20,6 +20,9 @@ Result<Json> ParseJson(std::string_view text);
 /// Never throws: bytes that are not UTF-8 are replaced. A negative `indent` gives one line.
 std::string Dump(const Json& json, int indent = -1);
 
+/// Null unless `json` is a map with that key.
+const Json* FindMember(const Json& json, std::string_view key);
+
 /// The value under a chain of keys, or null. For code that handles objects of any kind; code that
 /// knows the kind reads it into a struct with Field.
 const Json& At(const Json& json, std::initializer_list<std::string_view> keys);

@@ -16,7 +16,9 @@ class Signal {
 
   Handle Subscribe(Callback callback) {
     auto state = std::make_shared<Callback>(std::move(callback));
-    if (depth_ == 0) std::erase_if(callbacks_, [](const auto& weak) { return weak.expired(); });
+    // Only when the list would grow, so that many subscribers do not each pay for all.
+    if (depth_ == 0 && callbacks_.size() == callbacks_.capacity())
+      std::erase_if(callbacks_, [](const auto& weak) { return weak.expired(); });
     callbacks_.push_back(state);
     return Handle(std::move(state));
   }

@@ -3,14 +3,16 @@
 namespace scrim::fleet {
 namespace {
 
-/// A pass reads each server of its family and may write two statuses, so changes share one.
-constexpr Duration kGatherTime = 100ms;
+/// A pass reads each server of its family and may write two statuses, so changes share one. The
+/// more servers, the fewer passes, or the work would grow with their square.
+Duration GatherTime(std::size_t servers) { return std::clamp<Duration>(50us * servers, 100ms, 1s); }
 
 }  // namespace
 
 Controller::Controller(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers,
                        kube::LeaderElection& election)
     : runtime_(env.runtime),
+      servers_(servers),
       election_(election),
       families_(env, api, servers),
       autoscaling_(env, api, families_),
@@ -41,7 +43,7 @@ void Controller::Enqueue(const Root& root) {
   if (!active_) return;
   gathered_.insert(root);
   if (gathering_) return;
-  gathering_ = runtime_.After(kGatherTime, [this] {
+  gathering_ = runtime_.After(GatherTime(servers_.objects().size()), [this] {
     gathering_ = {};
     for (const Root& due : std::exchange(gathered_, {}))
       (due.is_fleet ? fleet_queue_ : set_queue_).Add(due.key);

@@ -25,6 +25,7 @@ class Controller : Pinned {
   void ReportFleet(const kube::Key& key);
 
   Runtime& runtime_;
+  const kube::Informer<model::GameServer>& servers_;
   kube::LeaderElection& election_;
   Families families_;
   Autoscaling autoscaling_;

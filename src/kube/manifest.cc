@@ -52,7 +52,8 @@ void CheckObject(const Field& object) {
   // These two are the common kinds without a name.
   const bool nameless =
       metadata["name"].String().empty() && metadata["generateName"].String().empty();
-  if (nameless && object["kind"].String() != "Kustomization" && object["kind"].String() != "GameServerAllocation") {
+  if (nameless && object["kind"].String() != "Kustomization" &&
+      object["kind"].String() != "GameServerAllocation") {
     metadata.Refuse(fmt::format("this {} needs metadata.name", object["kind"].String()));
   }
 }

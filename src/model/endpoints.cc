@@ -13,6 +13,7 @@ std::vector<Port> ReadPorts(const Field& ports) {
 
 Endpoints ReadEndpointSlice(const Field& object) {
   Subset subset{.ports = ReadPorts(object["ports"])};
+  subset.endpoints.reserve(object["endpoints"].json().size());
   for (const Field& endpoint : object["endpoints"].Items()) {
     Strings addresses = endpoint["addresses"].StringList();
     if (addresses.empty()) continue;

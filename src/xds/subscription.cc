@@ -45,6 +45,11 @@ bool Subscription::OnRequest(const Request& request) {
 }
 
 void Subscription::Replace(const Strings& names, bool first) {
+  // Each acknowledgement repeats all the names, in any order.
+  std::uint64_t digest = 0;
+  for (const std::string& name : names) digest += Hash(name);
+  if (std::exchange(names_digest_, digest) == digest && !first) return;
+
   ever_named_ = ever_named_ || !names.empty();
   std::set<std::string> wanted(names.begin(), names.end());
   const bool wildcard = HasWildcard(type_) && (wanted.erase(kWildcard) > 0 || !ever_named_);

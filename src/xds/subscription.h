@@ -75,6 +75,7 @@ class Subscription {
   bool wildcard_ = false;
   bool ever_named_ = false;
   std::set<std::string> names_;
+  std::uint64_t names_digest_ = 0;
 
   std::set<std::string> stale_;
   std::set<std::string> owed_;

@@ -11,9 +11,10 @@ EXAMPLES = ROOT.parent / "shared/data/agones/v1"
 FLEET = yaml.safe_load((ROOT / "examples/fleet.yaml").read_text())
 
 
-def deployment(name, **env):
+def deployment(name, version="1.56.0", **env):
     return {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": name, "namespace": "agones-system"},
-            "spec": {"template": {"spec": {"containers": [{"env": [{"name": key, "value": value} for key, value in env.items()]}]}}}}
+            "spec": {"template": {"spec": {"priorityClassName": "high", "containers": [
+                {"image": f"{name}:{version}", "env": [{"name": key, "value": value} for key, value in env.items()]}]}}}}
 
 
 def fleet(**spec):
@@ -30,31 +31,34 @@ class Check(InFolder):
 
     def test_lists_everything_with_its_place(self):
         result = self.check(
-            deployment("agones-allocator"), deployment("agones-controller", FEATURE_GATES="WasmAutoscaler=true", STACKDRIVER_EXPORTER="true"),
+            deployment("agones-allocator"), deployment("agones-controller", "1.45.0", FEATURE_GATES="WasmAutoscaler=true", STACKDRIVER_EXPORTER="true"),
             {"apiVersion": "autoscaling.agones.dev/v1", "kind": "FleetAutoscaler", "metadata": {"name": "hook"},
              "spec": {"fleetName": "a", "policy": {"type": "Webhook", "webhook": {}}}},
             {"apiVersion": "multicluster.agones.dev/v1", "kind": "GameServerAllocationPolicy", "metadata": {"name": "far"}},
             {"apiVersion": "allocation.agones.dev/v1", "kind": "GameServerAllocation", "spec": {"selectors": [{"players": {"minAvailable": 1}}]}},
-            fleet(newer=1))
+            fleet(newer=1), fleet(template={"spec": {"nodeSelector": {"kubernetes.io/os": "windows"}}}))
         self.assertEqual(result.returncode, 1, result.stderr)
         for line in ("1:1: deployment agones-system/agones-allocator: Scrim has no allocator service", "3:1: .*gate WasmAutoscaler has no effect",
                      "3:1: .*only to Prometheus", '5:1: fleetautoscaler hook: spec.policy.type: the policy "Webhook" is not supported',
+                     "3:1: .*older than 1.56.*SidecarContainers", "13:1: .*Windows",
                      "7:1: .*only in its own cluster", "9:1: .*`players` has no effect", "11:1: fleet sample: spec.template.spec.newer: .*drops it"):
             self.assertRegex(result.stdout, f"(?m)^dump.yaml:{line}")
 
     def test_judges_by_agoness_settings_and_hands_them_to_the_chart(self):
         voice = fleet(ports=[{"containerPort": 1, "range": "voice"}])
         self.assertIn('no port range "voice"', self.check(voice).stdout)
-        account = {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "agones-sdk", "namespace": "empty"}}
+        account = {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "agones-sdk", "namespace": "empty", "annotations": {"role": "a", "meta.helm.sh/release-name": "b"}}}
         controller = deployment("agones-controller", ADDITIONAL_PORT_RANGES='{"voice":[9000,9100]}', MAX_PORT="7500", SIDECAR_CPU_REQUEST="30m")
         self.assertEqual(self.check(voice, account, controller, flags=["--values=values.yaml"]).returncode, 0)
         values = yaml.safe_load((self.folder / "values.yaml").read_text())["gameservers"]
         self.assertEqual((values["namespaces"], values["maxPort"], values["additionalPortRanges"]), (["default", "empty"], 7500, {"voice": [9000, 9100]}))
         self.assertIn("--sidecar-cpu-request=30m", values["args"])
+        self.assertEqual(values["accountAnnotations"], {"empty": {"role": "a"}})
+        self.assertIn("\npriorityClassName: high", (self.folder / "values.yaml").read_text())
 
     def test_input_that_shows_nothing_is_no_pass(self):
         for result, complaint in [(self.check(deployment("web")), "nothing of Agones's"), (self.check(FLEET, flags=["--values=v"]), "needs the Deployment"),
-                                  (self.check(FLEET, flags=["--values=dump.yaml"]), "a file of its own"), (self.check({"kind": "Fleet"}), "dump.yaml:1:1")]:
+                                  (self.check(deployment("agones-controller"), flags=["--values=./dump.yaml"]), "would be overwritten"), (self.check({"kind": "Fleet"}), "dump.yaml:1:1")]:
             self.assertEqual(result.returncode, 2)
             self.assertIn(complaint, result.stderr)
 

@@ -48,7 +48,22 @@ class Fuzz(InFolder):
         (self.folder / "server.yaml").unlink()
         complaint = re.search(r"  gameserver/duel .*", result.stdout)[0]
         self.assertIn(complaint, scrim("run", shrunk).stdout)
-        self.assertNotIn("controller", yaml.safe_load(shrunk.read_text()))
+        self.assertEqual([next(iter(step)) for step in yaml.safe_load(shrunk.read_text())["steps"]], ["apply", "expect"])
+
+    def test_a_failed_check_keeps_the_steps_that_lead_to_it(self):
+        result = self.fuzz(self.scenario("apply: server.yaml", "advance: 5s", "allocate: {spec: {}}", "allocate: {spec: {}}"), "--seeds=1")
+        self.assertRegex(result.stdout, "shrunk from 4 steps to [34]")
+
+    def test_strict_allocations_are_retried_with_a_key(self):
+        self.assertIn("key: step-2", self.fuzz(ROOT / "examples/match.yaml", "--strict", "--seed=4", "--print").stdout)
+
+    def test_no_output_replaces_a_scenario(self):
+        mine = self.scenario("advance: 1s")
+        for command, flag in ("fuzz", "--report"), ("run", "--report"), ("run", "--junit"), ("run", "--trace"):
+            self.assertIn("would be overwritten", scrim(command, mine, "--seeds=1", flag, mine, cwd=self.folder).stderr)
+            statuses = {scrim(command, mine, "--seeds=1", flag, command + flag, cwd=self.folder).returncode for _ in range(2)}
+            self.assertEqual(statuses, {0})
+        self.assertEqual((self.folder / "run--report").read_text().count("<!doctype"), 1)
 
     def test_an_earlier_failure_is_not_overwritten(self):
         mine = self.scenario("expect: {ref: service/web, has: {}}")

@@ -45,6 +45,7 @@ def lines(*values):
 class Replay(InFolder):
     def replay(self, *arguments):
         """The report, and the scenario."""
+        (self.folder / "out.yaml").unlink(missing_ok=True)
         result = scrim("replay", *arguments, "-o", self.folder / "out.yaml")
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         return result.stdout, (self.folder / "out.yaml").read_text()
@@ -138,6 +139,39 @@ class Replay(InFolder):
     def test_the_capture_is_not_overwritten(self):
         dump = self.dump()
         self.assertIn("would be overwritten", scrim("replay", dump, "-o", dump).stderr)
+        self.assertIn("would be overwritten", scrim("replay", self.folder, "-o", dump).stderr)
+        self.assertIn("a file of its own", scrim("replay", dump, "-o", "x", "--report=./x", cwd=self.folder).stderr)
+
+    def after_services(self, user, verb, name, **parts):
+        """The report on a dump of one Service with a host, and one line of an audit log."""
+        hosts = make("EndpointSlice", "web-1", 2, "discovery.k8s.io/v1", metadata={"labels": {"kubernetes.io/service-name": "web"}},
+                     addressType="IPv4", ports=[{"port": 80}], endpoints=[{"addresses": ["10.0.0.1"]}])
+        event = audit(1, verb, "services", name, user, **parts)
+        event["objectRef"]["apiGroup"] = ""
+        return self.replay(self.write("dump", lines(service(), hosts)), self.write("log", lines(event)), "--old-controller=old")[0]
+
+    def test_the_old_controllers_mistake_is_not_copied(self):
+        self.assertEqual(self.row(self.after_services("old", "delete", "web"), "web.default.svc"), ["gone", "1 host", "differs"])
+
+    def test_a_collection_is_deleted_item_by_item(self):
+        report = self.after_services("ann", "deletecollection", "", responseObject={"kind": "ServiceList", "items": [service()]})
+        self.assertEqual(self.row(report, "web.default.svc"), ["gone", "gone"])
+
+    def test_a_strategic_patch_is_not_taken_for_a_merge_patch(self):
+        report = self.after_services("ann", "patch", "web", requestObject={"spec": {"$setElementOrder/ports": [], "ports": [{"port": 81}]}})
+        self.assertEqual(self.row(report, "web.default.svc"), ["1 host", "1 host"])
+        self.assertIn("skipped: strategic patches of services", report)
+
+    def test_says_what_it_cannot_tell(self):
+        self.assertIn("Nothing can be compared", self.replay(self.write("bare", lines(service())))[0])
+        later = self.write("later", lines(fleet(1, 3), server("a", 2, "Ready"), server("c", 4, "Allocated")))
+        self.assertIn("guessed: that the GameServer default/b is still there", self.replay(self.dump(), later)[0])
+
+    def test_a_folders_files_are_told_by_content(self):
+        (self.folder / "all").mkdir()
+        self.write("all/watch.txt", lines(fleet(1, 1)))
+        self.write("all/notes.txt", "It broke.")
+        self.assertRegex(self.replay(self.folder / "all")[0], r"(?s)read: \S*watch.txt.*skipped: \S*notes.txt, which is no capture")
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ class NodesCase(unittest.TestCase):
         cls.keep(Process(kubernetes_binary("kube-scheduler"), f"--kubeconfig={cluster.admin}", "--leader-elect=false", "--secure-port=0"))
         for name, address in NODES.items():
             cluster.call("POST", "/api/v1/nodes", {
-                "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name, "topology.kubernetes.io/zone": f"zone-{name[-1]}"}},
+                "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name, "kubernetes.io/os": "linux", "topology.kubernetes.io/zone": f"zone-{name[-1]}"}},
                 "status": {"addresses": [{"type": "InternalIP", "address": address}],
                            "allocatable": {"pods": "250", "cpu": "64", "memory": "64Gi", "ephemeral-storage": "1Ti"}}})
             cluster.call("PATCH", f"/api/v1/nodes/{name}", {"spec": {"taints": None}})

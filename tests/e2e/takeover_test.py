@@ -84,7 +84,8 @@ class Takeover(NodesCase):
         self.cluster.kubectl("create", "namespace", "games")
         # Nothing serves Agones's webhooks here, so they come after the objects.
         install = ("upgrade", "--install", "agones", AGONES_CHART, "-n", "agones-system", "--create-namespace",
-                   "--set=gameservers.namespaces={games},gameservers.minPort=9000,gameservers.maxPort=9010")
+                   "--set=gameservers.namespaces={games},gameservers.minPort=9000,gameservers.maxPort=9010",
+                   "--set=agones.serviceaccount.sdk.annotations.games.identity=cloud-role")
         self.cluster.helm(*install, "--set=agones.registerWebhooks=false")
         self.admit_sidecars("games")
         self.leave_a_fleet_as_agones_does()
@@ -94,10 +95,15 @@ class Takeover(NodesCase):
 
         found = terminal.run(check.rstrip() + " || test $? = 1")
         self.assertRegex(found, r"deployment agones-system/agones-allocator: Scrim has no allocator service.*\n(.*agones-ping.*\n)?6 objects checked")
-        terminal.run(stand_by.replace("--wait", f"--wait '{SHARED_NETWORK}'"))
+        stand_by = stand_by.replace("--wait", f"--wait '{SHARED_NETWORK}'")
+        terminal.run(stand_by)
         self.assertEqual(self.facts(*everyone), before)
         terminal.run(take_over)
-        terminal.run(tidy)
+        terminal.run(go_back)  # As if that had gone wrong.
+        self.assertEqual(self.cluster.kubectl("-n", "agones-system", "get", "deployment/agones-controller", "-o", "jsonpath={.spec.replicas}"), "2")
+        for step in (stand_by, take_over, tidy):
+            terminal.run(step)
+        self.assertIn("cloud-role", self.cluster.kubectl("-n", "games", "get", "serviceaccount/agones-sdk", "-o", "yaml"))
         self.assertEqual(self.facts(*everyone), before)
 
         # An old sidecar's token still works, and Scrim replaces its server from the same set and range.

@@ -99,6 +99,20 @@ class Up(unittest.TestCase):
         self.assertEqual(said.read_text(), "TERM\n" * 3)
         self.assertFalse(kubeconfig.exists())
 
+    def test_a_game_behind_a_shell_gets_time_to_save(self):
+        saved = new_path("saved")
+        game = new_path("game.py", f"import signal, sys, time\nsignal.signal(15, lambda *_: (time.sleep(1), open('{saved}', 'w'), sys.exit()))\n"
+                                   "print('playing', flush=True)\ntime.sleep(60)\n")
+        cluster = Cluster(self, new_path("server.json", json.dumps(game_server("duel"))), f"--exec=/usr/bin/python3 {game}; true")
+        eventually(lambda: "playing" in cluster.log())
+        self.assertEqual((cluster.stop(), saved.exists()), (0, True))
+
+    def test_a_game_with_no_host_port_listens_where_its_status_says(self):
+        server = game_server("duel", ports=[{"portPolicy": "None", "containerPort": 7777}])
+        cluster = Cluster(self, new_path("server.json", json.dumps(server)), f"--exec={BIN}/sample-game")
+        eventually(lambda: "is Ready" in cluster.log())
+        self.assertEqual(say(json.loads(cluster.kubectl("get", "gs/duel", "-o", "json")), "hello"), "ACK: hello\n")
+
     def test_only_its_token_opens_it_and_only_on_loopback(self):
         cluster = Cluster(self, EXAMPLES / "fleet.yaml")
         cluster.await_ready(3)
@@ -120,7 +134,8 @@ class Up(unittest.TestCase):
     def test_bad_input_names_its_place_and_loses_nothing(self):
         theirs = new_path("config", "apiVersion: v1\n")
         bad = new_path("bad.yaml", (EXAMPLES / "fleet.yaml").read_text() + "---\n" + yaml.dump(game_server("bad", ports=[{}])))
-        for cluster, complaint in (Cluster(self, kubeconfig=theirs), "is not ours to replace"), (Cluster(self, bad), r"bad.yaml:13:1: .*containerPort: is needed"):
+        for cluster, complaint in [(Cluster(self, kubeconfig=theirs), "is not ours to replace"), (Cluster(self, EXAMPLES / "allocation.yaml"), "with kubectl"),
+                                   (Cluster(self, bad), r"bad.yaml:13:1: .*containerPort: is needed")]:
             self.assertEqual(cluster.process.wait(30), 2)
             self.assertRegex(cluster.log(), complaint)
         self.assertEqual(theirs.read_text(), "apiVersion: v1\n")

@@ -22,7 +22,16 @@ rules:
 ---
 apiVersion: v1
 kind: ServiceAccount
-metadata: {name: {{ quote $account }}, namespace: {{ quote . }}, annotations: {{ toJson $keep }}}
+metadata:
+  name: {{ quote $account }}
+  namespace: {{ quote . }}
+  annotations: {{ merge dict $keep (get $.Values.gameservers.accountAnnotations . | default dict) | toJson }}
+{{- with $.Values.gameservers.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ quote . }}
+  {{- end }}
+{{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -39,7 +39,8 @@ class TransitionCheck final : public Invariant {
 
   Result<void> AfterWrite(const fakes::Change& change) override {
     const bool by_sidecar = change.user == kSidecarUser;
-    if (!change.Is(model::kGameServers) || !(by_sidecar || ByController(change) || IsGrant(change)))
+    if (!change.Is(model::kGameServers) ||
+        !(by_sidecar || ByController(change) || IsGrant(change)) || Keeps(change, {"status"}))
       return {};
     const auto before = Typed(change.before, model::ReadGameServer);
     const auto after = Typed(change.after, model::ReadGameServer);

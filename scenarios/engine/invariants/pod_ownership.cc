@@ -20,7 +20,9 @@ class OwnershipCheck final : public Invariant {
       if (const auto forgotten = gone_.Add(kube::UidOf(*change.before)))
         had_pods_.erase(*forgotten);
     }
-    if (!change.Is(model::kGameServers) || !ByController(change)) return {};
+    if (!change.Is(model::kGameServers) || !ByController(change) ||
+        Keeps(change, {"metadata", "finalizers"}))
+      return {};
     const auto before = Typed(change.before, model::ReadGameServer);
     const auto after = Typed(change.after, model::ReadGameServer);
     const bool lets_go = before && before->finalizers != (after ? after->finalizers : Strings());

@@ -24,6 +24,12 @@ inline bool IsGrant(const fakes::Change& change) {
          stamp(change.before) != stamp(change.after);
 }
 
+/// Whether it is an update that leaves this field as it was. That is cheaper to tell than Typed.
+inline bool Keeps(const fakes::Change& change, std::initializer_list<std::string_view> path) {
+  return change.before != nullptr && change.after != nullptr &&
+         At(*change.before, path) == At(*change.after, path);
+}
+
 /// The object as a struct; nothing if there is none, or it cannot be read.
 template <typename T>
 std::optional<T> Typed(const kube::ObjectPtr& object, T (*read)(const Field&)) {

@@ -54,17 +54,24 @@ class RunningLoad final : public Activity {
         std::exchange(next_sample_, Elapsed() + std::max<Duration>(1s, step_.span / 10'000));
     const auto servers = world_.Read(model::kGameServers, step_.request.key);
     if (!servers) return;
-    const auto is_idle = [this](const kube::ObjectPtr& object) {
-      if (StringAt(*object, {"status", "state"}) != "Ready") return false;
-      model::GameServer server =
-          Decode(*object, model::ReadGameServer).value_or(model::GameServer());
-      server.meta.key.ns = order_.ns;
-      return order_.Matches(server);
-    };
-    const auto idle = static_cast<int>(std::ranges::count_if(*servers, is_idle));
+    // A server is read once in each version, not once in each sample.
+    std::map<kube::ObjectPtr, bool> verdicts;
+    int idle = 0;
+    for (const kube::ObjectPtr& server : *servers) {
+      const auto known = idle_.find(server);
+      idle += (verdicts[server] = known != idle_.end() ? known->second : IsIdle(*server)) ? 1 : 0;
+    }
+    idle_ = std::move(verdicts);
     tally_.NoteIdle(at, idle);
     stage_.trace().Note(
         "load", {{"line", line_}, {"asked", sent_}, {"refused", tally_.refused()}, {"idle", idle}});
+  }
+
+  bool IsIdle(const Json& object) const {
+    if (StringAt(object, {"status", "state"}) != "Ready") return false;
+    model::GameServer server = Decode(object, model::ReadGameServer).value_or(model::GameServer());
+    server.meta.key.ns = order_.ns;
+    return order_.Matches(server);
   }
 
   void Ask() {
@@ -130,7 +137,8 @@ class RunningLoad final : public Activity {
   Duration next_sample_{};
   std::map<std::int64_t, Handle> calls_;
   std::multimap<Duration, Ending> endings_;
-  std::map<std::string, int> matches_;  // On each server.
+  std::map<std::string, int> matches_;    // On each server.
+  std::map<kube::ObjectPtr, bool> idle_;  // At the last sample.
   std::optional<std::string> failure_;
 };
 

@@ -17,16 +17,19 @@ class Child : Pinned {
   ~Child();
 
   /// SIGTERM.
-  void Terminate() const;
+  void Terminate();
 
-  /// Nothing while it runs. An end by a signal is 128 and its number, as in a shell.
+  /// Nothing while it runs. An end by a signal is 128 and its number, as in a shell. After
+  /// Terminate it runs until all that it started has ended, since a shell dies before its command.
   std::optional<int> ExitCode();
 
  private:
-  Child(int pid, int lifeline) : pid_(pid), lifeline_(lifeline) {}
+  Child(int lifeline, int pulse) : lifeline_(lifeline), pulse_(pulse) {}
 
-  int pid_;
+  int pid_ = 0;
   Descriptor lifeline_;
+  Descriptor pulse_;
+  bool terminating_ = false;
   std::optional<int> exit_code_;
 };
 

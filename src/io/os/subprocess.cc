@@ -24,7 +24,7 @@ std::vector<char*> PointersTo(Strings& strings) {
 
 }  // namespace
 
-Result<int> Spawn(Command command, int output, int lifeline) {
+Result<int> Spawn(Command command, int output, const std::vector<int>& lifelines) {
   Strings environment;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     if (!command.environment.contains(Split(*entry, '=')[0])) environment.emplace_back(*entry);
@@ -38,10 +38,8 @@ Result<int> Spawn(Command command, int output, int lifeline) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   int last = STDERR_FILENO;
-  if (lifeline >= 0) {
-    posix_spawn_file_actions_adddup2(&actions, lifeline, ++last);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-  }
+  for (const int lifeline : lifelines) posix_spawn_file_actions_adddup2(&actions, lifeline, ++last);
+  if (!lifelines.empty()) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
   // A helper that the command leaves running would otherwise keep our listening ports.
   posix_spawn_file_actions_addclosefrom_np(&actions, last + 1);
   pid_t child = 0;

@@ -15,8 +15,8 @@ struct Command {
 };
 
 /// Starts a command with no input, that descriptor as its output, and our stderr. Yields its pid.
-/// With a `lifeline`, it gets that as descriptor 3, and leads a process group of its own.
-Result<int> Spawn(Command command, int output, int lifeline = -1);
+/// With `lifelines`, it gets those as descriptors 3 and up, and leads a process group of its own.
+Result<int> Spawn(Command command, int output, const std::vector<int>& lifelines = {});
 
 /// Runs a command with no input and our stderr, and returns its output. Blocks. Fails unless it
 /// exits with 0; it is killed after `timeout`, past 1 MiB of output, or once `abandon` is set.

@@ -27,7 +27,7 @@ rules:
 ---
 apiVersion: v1
 kind: ServiceAccount
-metadata: {name: agones-sdk, namespace: {{ . }}, labels: {{ $labels }}}
+metadata: {name: agones-sdk, namespace: {{ . }}, labels: {{ $labels }}, annotations: {{ get $.Values.agones.serviceaccount.sdk.annotations . | toJson }}}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -65,6 +65,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: agones-{{ . }}, labels: {{ $labels }}}
 spec:
+  replicas: 2
   selector: {matchLabels: {agones.dev/role: {{ . }}}}
   template:
     metadata: {labels: {agones.dev/role: {{ . }}}}
