@@ -31,8 +31,9 @@ void BlankLogs(std::string& text) {
 bool DropCutOffEnd(std::string& text) {
   const std::size_t last = text.rfind("\n{");
   if (!text.starts_with('{') || last == std::string::npos) return false;
-  const std::string_view tail = Trim(std::string_view(text).substr(last));
-  const bool follows_value = Trim(std::string_view(text).substr(0, last)).ends_with('}');
+  const std::string_view all = text;
+  const std::string_view tail = Trim(all.substr(last));
+  const bool follows_value = Trim(all.substr(0, last)).ends_with('}');
   // Other lines that start at the margin would show that more than the end is wrong.
   const bool is_one_value = tail.find("\n}") == std::string_view::npos;
   if (!follows_value || !is_one_value || ParseJson(tail)) return false;
@@ -67,8 +68,8 @@ class CaptureFile {
       return document.As([this](const Field& header) { OnHeader(header); });
     if (json.contains("type") && !json.contains("kind")) return OnEvent(document);
     if (!StringAt(json, {"apiVersion"}).starts_with("audit.k8s.io/")) {
-      return kube::ForEachObject(std::move(document), [this](Document object) {
-        return OnObject(std::move(object), Type::kListed, {});
+      return kube::ForEachObject(std::move(document), [this](const Document& object) {
+        return OnObject(object, Type::kListed, {});
       });
     }
 
@@ -123,12 +124,11 @@ class CaptureFile {
     if (index >= 4) return {};
     const Type seen =
         std::array{Type::kListed, Type::kAdded, Type::kChanged, Type::kDeleted}[index];
-    return kube::ForEachObject(event.Part({"object"}), [&](Document object) {
-      return OnObject(std::move(object), seen, at);
-    });
+    return kube::ForEachObject(event.Part({"object"}),
+                               [&](const Document& object) { return OnObject(object, seen, at); });
   }
 
-  Result<void> OnObject(Document object, Type type, std::optional<Time> at) {
+  Result<void> OnObject(const Document& object, Type type, std::optional<Time> at) {
     const std::string& kind = StringAt(object.json, {"kind"});
     const std::string& version = StringAt(object.json, {"apiVersion"});
     const kube::Resource* resource =

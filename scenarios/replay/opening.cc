@@ -82,13 +82,17 @@ void GuessSets(History& history, Capture& capture) {
   }
 }
 
-Json GuessGames(const History& history, Remarks& remarks) {
-  struct Record {
-    std::optional<Duration> quickest;
-    bool was_ready = false;
-    bool was_stuck = false;
-  };
-  std::map<std::string, Record> records;
+namespace {
+
+/// How the games of one image started.
+struct Starts {
+  std::optional<Duration> quickest;
+  bool was_ready = false;
+  bool was_stuck = false;
+};
+
+std::map<std::string, Starts> StartsByImage(const History& history) {
+  std::map<std::string, Starts> records;
   std::map<kube::Key, std::pair<std::string, Time>> starting;  // The image, and since when.
   const auto see = [&](const kube::Key& key, const kube::ObjectPtr& object, Time at) {
     using model::State;
@@ -104,7 +108,7 @@ Json GuessGames(const History& history, Remarks& remarks) {
     if (ready) records[ImageOf(*object)].was_ready = true;
     const auto start = starting.extract(key);
     if (!start) return;
-    Record& record = records[start.mapped().first];
+    Starts& record = records[start.mapped().first];
     const Duration took = at - start.mapped().second;
     if (ready) record.quickest = std::min(took, record.quickest.value_or(took));
     record.was_stuck = record.was_stuck || took > kLongestStart;
@@ -117,9 +121,14 @@ Json GuessGames(const History& history, Remarks& remarks) {
     if (change.resource.Is(model::kGameServers)) see(change.key, change.after, change.at);
   }
   while (!starting.empty()) see(kube::Key(starting.begin()->first), nullptr, history.end);
+  return records;
+}
 
+}  // namespace
+
+Json GuessGames(const History& history, Remarks& remarks) {
   Json games = Json::array();
-  for (const auto& [image, record] : records) {
+  for (const auto& [image, record] : StartsByImage(history)) {
     if (!record.quickest && (record.was_ready || !record.was_stuck)) continue;
     // A sidecar holds a call for half a second.
     const std::string after = record.quickest

@@ -60,7 +60,7 @@ class Recorder::Track final : public kube::Watcher::Observer {
     object["kind"] = resource_.kind;
     if (owner_.redaction_key_) Redact(object, *owner_.redaction_key_);
     ++(synced_ ? owner_.changes_ : owner_.objects_);
-    owner_.Note(type, "object", std::move(object));
+    owner_.Note(type, "object", object);
   }
 
   Recorder& owner_;

@@ -1,5 +1,6 @@
 #include "scenarios/replay/redaction.h"
 
+#include <fmt/format.h>
 #include <openssl/hmac.h>
 
 #include <array>

@@ -29,8 +29,10 @@ std::string_view Take(std::string_view& text, std::size_t count) {
 }
 
 std::string InUnits(Duration duration, Duration unit) {
-  return fmt::format("{}",
-                     static_cast<double>(duration.count()) / static_cast<double>(unit.count()));
+  std::string text = fmt::format(
+      "{:.6f}", static_cast<double>(duration.count()) / static_cast<double>(unit.count()));
+  text.erase(text.find_last_not_of('0') + 1);
+  return text.ends_with('.') ? text.substr(0, text.size() - 1) : text;
 }
 
 std::string FormatToTheSecond(Time time) {

@@ -26,7 +26,7 @@ struct InlineKey {
   std::string_view text;
 
   std::strong_ordering operator<=>(const std::string& other) const {
-    if (text.empty() || text[0] == other[0]) return text <=> std::string_view(other);
+    if (text.empty() || text[0] == other[0]) return 0 <=> other.compare(text);
     return static_cast<unsigned char>(text[0]) <=> static_cast<unsigned char>(other[0]);
   }
 };

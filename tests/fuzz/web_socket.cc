@@ -62,7 +62,7 @@ class Server final : public http::Handler {
 }  // namespace
 
 void Fuzz(const std::string& input) {
-  static Server server;
+  static Server& server = *new Server;  // At exit it would outlive its thread's list of listeners.
   server.Converse({input});
   server.Converse({std::string(kUpgrade), input});
 

@@ -25,10 +25,11 @@ std::string ChangeServers(Dice& dice) {
 }
 
 std::string Allocation(Dice& dice) {
-  const std::string spec =
-      dice.OneOf({"{}", "{}", "{scheduling: Distributed}", "{metadata: {labels: {mode: ranked}}}",
-                  "{selectors: [{gameServerState: Allocated, counters: {rooms: {minAvailable: "
-                  "1}}}, {}], counters: {rooms: {action: Increment, amount: 1}}}"});
+  constexpr const char* kFillsRooms =
+      "{selectors: [{gameServerState: Allocated, counters: {rooms: {minAvailable: 1}}}, {}], "
+      "counters: {rooms: {action: Increment, amount: 1}}}";
+  const std::string spec = dice.OneOf({"{}", "{}", "{scheduling: Distributed}",
+                                       "{metadata: {labels: {mode: ranked}}}", kFillsRooms});
   const int choice = dice.Below(10);
   if (choice < 3) return Fill("allocate: {spec: %s}", {spec});
   if (choice < 5) return Fill("allocate: {spec: %s, key: %s}", {spec, dice.OneOf({"red", "blue"})});

@@ -1,5 +1,6 @@
 #include "io/os/secret.h"
 
+#include <fmt/format.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 #include <unistd.h>

@@ -10,7 +10,7 @@ TEST(Duration, ReadsAndWritesGoSyntax) {
   EXPECT_EQ(Must(ParseDuration("1h30m")), 90min);
   EXPECT_EQ(Must(ParseDuration("1.5s")), 1500ms);
   EXPECT_EQ(Must(ParseDuration("0")), 0s);
-  for (const char* text : {"0s", "250ms", "1.5s", "1m30s", "2h", "1h1s"})
+  for (const char* text : {"0s", "250ms", "1.5s", "1m30s", "2h", "1h1s", "1m0.00003s"})
     EXPECT_EQ(FormatDuration(Must(ParseDuration(text))), text);
   for (const char* text : {"", "10", "s", "-1s", "1d", "1 s", "1.2.3s", "9999999999h"})
     EXPECT_FALSE(ParseDuration(text)) << text;
