@@ -84,16 +84,23 @@ void GarbageCollector::Examine(const std::string& uid) {
 void GarbageCollector::FollowOwners(const Place& place, const Json& object) {
   std::set<std::string> gone;
   bool kept_alive = false;
+  bool awaited = false;
   for (const kube::Owner& owner : kube::OwnersOf(object)) {
     const kube::ObjectPtr found = Find(owner.uid);
-    if (deleted_.Has(owner.uid) || (found != nullptr && WaitsFor(*found, kForeground))) {
+    const bool waits = found != nullptr && WaitsFor(*found, kForeground);
+    awaited |= waits;
+    if (deleted_.Has(owner.uid) || waits) {
       gone.insert(owner.uid);
     } else {
       kept_alive = true;
     }
   }
   if (gone.empty()) return;
-  kept_alive ? DropOwners(place, gone) : actor_.Delete(place.kind->resource, place.key);
+  if (kept_alive) return DropOwners(place, gone);
+  // An owner that waits for this one waits for its dependents too.
+  const bool cascades = awaited && !dependents_.Find(kube::UidOf(object)).empty();
+  actor_.Delete(place.kind->resource, place.key,
+                {{"propagationPolicy", cascades ? "Foreground" : "Background"}});
 }
 
 void GarbageCollector::ReleaseDependents(const Place& place, const Json& object) {

@@ -73,6 +73,7 @@ class Incident(ControlPlaneCase):
                   f"lobby.{self.ns}.svc": "2 hosts", f"old.{self.ns}.svc": "gone"}
 
         def replays_alike():
+            scenario.unlink(missing_ok=True)
             result = run("unshare", "--net", BIN / "scrim", "replay", recording, "-o", scenario, "--seeds=5")
             rows = {cells[0]: cells[1:] for cells in (re.split("  +", line) for line in result.stdout.splitlines())}
             self.assertEqual({name: rows.get(name) for name in wanted}, {name: [end, end] for name, end in wanted.items()}, result.stdout + result.stderr)
