@@ -63,6 +63,7 @@ bench: all ## Measure speed and memory beside the peers
 	ci/install-packages bench
 	ci/install-peers
 	cmake --build build -j $(JOBS) --target stand-in-kubelet
+	rm -f build/bench/drive
 	! command -v go >/dev/null || go -C tests/bench/drive build -o $(CURDIR)/build/bench/drive
 	ci/e2e --script tests/bench/bench.py
 

@@ -4,6 +4,7 @@ import importlib
 import os
 import re
 import sys
+import traceback
 import unittest
 from pathlib import Path
 
@@ -19,11 +20,19 @@ def main() -> None:
     os.sync()  # The pages of a program that was just linked count as dirty.
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(f"{len(os.sched_getaffinity(0))} cores of {processor[1] if processor else 'an unnamed processor'}\n\n{HEADING}", flush=True)
-    for part in chosen:
+    failed = False
+    for part in (*PARTS, "soak"):
         try:
+            if part not in chosen:
+                raise unittest.SkipTest(f"BENCH={part} runs it")
             importlib.import_module(part).measure()
         except unittest.SkipTest as absent:
             print(f"| {part} | not measured: {absent} | | | | |", flush=True)
+        except Exception:
+            traceback.print_exc()
+            print(f"| {part} | **failed** | | | | |", flush=True)
+            failed = True
+    sys.exit(failed)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from peers import BIN, ROOT, new_path, run
 
 MOST_SECONDS = 20  # Of waiting in one scenario, or a round would take hours.
 SETTLING = 1.0
+BEFORE_ALLOCATING = 0.1
 
 
 def steps_of(trace: Path) -> dict[str, list[dict]]:
@@ -25,7 +26,7 @@ def steps_of(trace: Path) -> dict[str, list[dict]]:
 
 
 def waiting(file: str, steps: list[dict]) -> float:
-    """In `advance`, `load` and `throughout`, and the second of settling between an action and a check."""
+    """In `advance`, `load` and `throughout`, and the pauses that a check and an allocation start with."""
     lines, total, settled = Path(file).read_text().splitlines(), 0.0, False
     for step, following in zip(steps, steps[1:]):
         text = "".join(lines[step["line"] - 1:following.get("line", len(lines) + 1) - 1])
@@ -34,6 +35,8 @@ def waiting(file: str, steps: list[dict]) -> float:
             total += (following["at_us"] - step["at_us"]) / 1e6
         elif is_check and not settled:
             total += SETTLING
+        elif step["step"] == "allocate":
+            total += BEFORE_ALLOCATING
         settled = is_check
     return total
 
@@ -54,11 +57,15 @@ def measure() -> None:
         runs = steps_of(trace)
         files[:] = runs  # Without those that it skipped.
         took = sum(float(case.attrib["time"]) for case in ElementTree.parse(junit).iter("testcase"))
-        return {"seconds": took - sum(waiting(*entry) for entry in runs.items())}
+        waited = sum(waiting(*entry) for entry in runs.items())
+        return {"seconds": took - waited, "steps": sum(steps[-1]["at_us"] - steps[0]["at_us"] for steps in runs.values()) / 1e6 - waited}
 
     try:
         cluster.install_crds()
-        real, ours = alternate(for_real, lambda: timed(BIN / "scrim", "run", "--jobs=1", *files), rounds=1)
+        real, = alternate(for_real, rounds=1)  # It takes minutes.
     finally:
         cluster.stop()
-    row(f"{len(files)} fault-free scenarios", "seconds", "s", ours, "`--cluster`", real, Target(1 / 100))
+    ours, = alternate(lambda: timed(BIN / "scrim", "run", "--jobs=1", *files))
+    work = f"The {len(files)} short fault-free scenarios"
+    row(work, "seconds", "s", ours, "`--cluster`", real, Target(1 / 100))
+    row(work, "seconds", "s", ours, "its steps alone, with no set-up or clean-up", {"seconds": real["steps"]}, None)

@@ -9,11 +9,11 @@ from peers import BIN, SCRATCH, new_path, new_port
 SIZE = 10_000
 
 
-def serve(server: str, services: int = SIZE, clients: int = 10, delta: bool = True) -> Figures:
+def serve(server: str, services: int = SIZE, clients: int = 10, delta: bool = True, changes: int = 100) -> Figures:
     """`server` is scrim, or the cache of a peer that serves what Scrim last did at that size."""
     api, xds = (f"127.0.0.1:{new_port()}" for _ in range(2))
     resources = SCRATCH / f"resources-{services}"
-    options = ["gateway", f"-api={api}", f"-xds={xds}", f"-services={services}", f"-clients={clients}", f"-delta={delta}"]
+    options = ["gateway", f"-api={api}", f"-xds={xds}", f"-services={services}", f"-clients={clients}", f"-delta={delta}", f"-changes={changes}"]
     if server != "scrim":
         return drive(*options, driver(), "peer", f"-api={api}", f"-xds={xds}", f"-resources={resources}", f"-cache={server}")
     kubeconfig = new_path("kubeconfig", json.dumps({
@@ -25,14 +25,15 @@ def serve(server: str, services: int = SIZE, clients: int = 10, delta: bool = Tr
 
 def measure() -> None:
     servers = ("scrim", "snapshot", "linear")
-    ours, snapshot, linear, small = alternate(*(partial(serve, server) for server in servers), partial(serve, "scrim", 100))
+    ours, snapshot, linear, lean, small = alternate(*(partial(serve, server) for server in servers), partial(serve, "lean", changes=10),
+                                                    partial(serve, "scrim", 100))
     for work, figure in ("CPU per endpoint change", "cpu"), ("p99 from change to client", "p99"):
         for beside, theirs, most in ("snapshot cache", snapshot, 1 / 10), ("linear cache", linear, 1), ("100 Services", small, 2):
             row(f"Gateway: {work}", figure, "ms", ours, beside, theirs, Target(most))
-    for beside, theirs in ("snapshot cache", snapshot), ("linear cache", linear):
+    for beside, theirs in ("snapshot cache", snapshot), ("the same, without reuse", lean), ("linear cache", linear):
         row("Gateway: resident memory", "memory", "MiB", ours, beside, theirs, Target(1 / 2))
 
-    ours, snapshot, linear = alternate(*(partial(serve, server, delta=False) for server in servers))
+    ours, snapshot, linear = alternate(*(partial(serve, server, delta=False, changes=10) for server in servers))
     for work, figure in ("CPU per change", "cpu"), ("p99", "p99"):
         for beside, theirs in ("snapshot cache", snapshot), ("linear cache", linear):
             row(f"Gateway, state of the world: {work}", figure, "ms", ours, beside, theirs, None)

@@ -6,7 +6,8 @@ namespace {
 
 class OwnershipCheck final : public Invariant {
  public:
-  explicit OwnershipCheck(const fakes::ObjectStore& store) : store_(store) {}
+  explicit OwnershipCheck(const Scene& scene)
+      : store_(scene.store), two_may_lead_(scene.two_may_lead) {}
 
   std::string_view name() const override { return "pod-ownership"; }
 
@@ -42,11 +43,16 @@ class OwnershipCheck final : public Invariant {
     if (!ByController(change)) return {};
     if (owner.empty())
       return Fail("{} made the Pod {} with no owner", change.user, change.key.ToString());
-    if (first) return {};
+    // No precondition spans two objects, so the other leader's creation may be on its way while the
+    // first Pod comes and goes. No address has been published by then.
+    if (first ||
+        (two_may_lead_() && StateOf(store_.Find(model::kGameServers, change.key)) == "Starting"))
+      return {};
     return Fail("{} gave {} a second Pod", change.user, change.key.ToString());
   }
 
   const fakes::ObjectStore& store_;
+  std::function<bool()> two_may_lead_;
   std::set<std::string> had_pods_;
   fakes::Recent<std::string> gone_;
 };
@@ -54,7 +60,7 @@ class OwnershipCheck final : public Invariant {
 }  // namespace
 
 std::unique_ptr<Invariant> PodOwnership(const Scene& scene) {
-  return std::make_unique<OwnershipCheck>(scene.store);
+  return std::make_unique<OwnershipCheck>(scene);
 }
 
 }  // namespace scrim::scenarios

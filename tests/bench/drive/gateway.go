@@ -27,7 +27,7 @@ func statusBytes(pid int, field string) float64 {
 
 // awaitQuiet returns when the process has dealt with the last acknowledgements.
 func awaitQuiet(pid int) {
-	for before := time.Duration(0); cpuTime(pid)-before > 2*time.Millisecond; time.Sleep(100 * time.Millisecond) {
+	for before := time.Duration(0); cpuTime(pid)-before > 300*time.Microsecond; time.Sleep(10 * time.Millisecond) {
 		before = cpuTime(pid)
 	}
 }
@@ -40,7 +40,7 @@ func gateway(arguments []string) figures {
 	services := flags.Int("services", 100, "of ten endpoints each")
 	clients := flags.Int("clients", 10, "each wants everything")
 	delta := flags.Bool("delta", true, "or state of the world")
-	patience := flags.Duration("for", 3*time.Second, "how long to make changes, if there are 20 by then")
+	changes := flags.Int("changes", 100, "of one endpoint each")
 	save := flags.String("save", "", "a file for the resources, which the peer can serve")
 	check(flags.Parse(arguments))
 
@@ -94,20 +94,19 @@ func gateway(arguments []string) figures {
 	all.Resources = nil
 	awaitQuiet(pid)
 
-	// A change waits for the last to reach every client, so that no server gains by merging them.
+	// A change waits until the last is dealt with, so that no server merges them or has a queue.
 	var delays []time.Duration
-	startUp, changes := cpuTime(pid), 0
-	for began := time.Now(); changes < 20 || time.Since(began) < *patience; time.Sleep(2 * time.Millisecond) {
-		changes++
-		line, awaited := api.change(changes*7919%*services, changes), []byte(markOf(changes))
+	startUp := cpuTime(pid)
+	for change := 1; change <= *changes; change++ {
+		line, awaited := api.change(change*7919%*services, change), []byte(markOf(change))
 		mark.Store(&awaited)
 		sent := time.Now()
 		api.changes <- line
 		for range *clients {
 			delays = append(delays, arrival().Sub(sent))
 		}
+		awaitQuiet(pid)
 	}
-	awaitQuiet(pid)
-	return figures{"cpu": (cpuTime(pid) - startUp).Seconds() / float64(changes), "p99": quantile(delays, 0.99),
+	return figures{"cpu": (cpuTime(pid) - startUp).Seconds() / float64(*changes), "p99": quantile(delays, 0.99),
 		"start": startUp.Seconds(), "memory": statusBytes(pid, "VmRSS"), "peak": statusBytes(pid, "VmHWM")}
 }

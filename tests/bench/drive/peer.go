@@ -41,8 +41,8 @@ func load(file string) resources {
 }
 
 // snapshotCache gives all clients one snapshot, in which only the endpoints get a new version.
-func snapshotCache(all resources) (cache.Cache, update) {
-	snapshots := cache.NewSnapshotCache(false, cache.IDHash{}, nil)
+func snapshotCache(all resources, options ...cache.SnapshotCacheOption) (cache.Cache, update) {
+	snapshots := cache.NewSnapshotCache(false, cache.IDHash{}, nil, options...)
 	listOf := func(url string) (list []types.Resource) {
 		for _, each := range all[url] {
 			list = append(list, each)
@@ -106,10 +106,21 @@ func peer(arguments []string) figures {
 	apiAddress := flags.String("api", "", "where the slices are")
 	xdsAddress := flags.String("xds", "", "where to serve")
 	file := flags.String("resources", "", "as `gateway -save` wrote them")
-	kind := flags.String("cache", "snapshot", "or linear")
+	kind := flags.String("cache", "snapshot", "or lean, which is that without its cache of encodings; or linear")
 	check(flags.Parse(arguments))
 
-	served, apply := map[string]func(resources) (cache.Cache, update){"snapshot": snapshotCache, "linear": linearCache}[*kind](load(*file))
+	var served cache.Cache
+	var apply update
+	switch *kind {
+	case "snapshot":
+		served, apply = snapshotCache(load(*file), cache.WithReuseUnchangedResources())
+	case "lean":
+		served, apply = snapshotCache(load(*file))
+	case "linear":
+		served, apply = linearCache(load(*file))
+	default:
+		panic("unknown cache " + *kind)
+	}
 	listener := grpc.NewServer()
 	discovery.RegisterAggregatedDiscoveryServiceServer(listener, server.NewServer(context.Background(), served, nil))
 	go listener.Serve(must(net.Listen("tcp", *xdsAddress)))

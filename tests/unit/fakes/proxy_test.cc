@@ -140,5 +140,18 @@ TEST(FakeApi, OldVersionsAndContinueTokensExpireWhenTheLogIsFull) {
   EXPECT_EQ(code, 410);
 }
 
+TEST(FakeApi, OldChangesGiveWayOnceTheLogHasItsLeastSize) {
+  Simulation sim;
+  const fakes::ObjectStore& store = sim.server.store();
+  const auto write = [&] {
+    sim.Put(kube::NewObject(kube::kNodes, {.name = fmt::format("n{}", store.revision())}));
+  };
+  for (int i = 0; i < 400; ++i) write();
+  EXPECT_GE(store.log().size(), 400);
+  sim.runtime.RunFor(76s);
+  write();
+  EXPECT_EQ(store.log().size(), fakes::ObjectStore::kLeastLogSize);
+}
+
 }  // namespace
 }  // namespace scrim::tests
