@@ -25,11 +25,12 @@ def serve(server: str, services: int = SIZE, clients: int = 10, delta: bool = Tr
 
 def measure() -> None:
     servers = ("scrim", "snapshot", "linear")
-    ours, snapshot, linear, lean, small = alternate(*(partial(serve, server) for server in servers), partial(serve, "lean", changes=10),
-                                                    partial(serve, "scrim", 100))
+    ours, snapshot, linear, lean = alternate(*(partial(serve, server) for server in servers), partial(serve, "lean", changes=10))
+    # The p99 of 100 changes is the worst of them, which is too rough for two figures this close.
+    large, small = alternate(partial(serve, "scrim", changes=1000), partial(serve, "scrim", 100, changes=1000))
     for work, figure in ("CPU per endpoint change", "cpu"), ("p99 from change to client", "p99"):
-        for beside, theirs, most in ("snapshot cache", snapshot, 1 / 10), ("linear cache", linear, 1), ("100 Services", small, 2):
-            row(f"Gateway: {work}", figure, "ms", ours, beside, theirs, Target(most))
+        for own, beside, theirs, most in (ours, "snapshot cache", snapshot, 1 / 10), (ours, "linear cache", linear, 1), (large, "100 Services", small, 2):
+            row(f"Gateway: {work}", figure, "ms", own, beside, theirs, Target(most))
     for beside, theirs in ("snapshot cache", snapshot), ("the same, without reuse", lean), ("linear cache", linear):
         row("Gateway: resident memory", "memory", "MiB", ours, beside, theirs, Target(1 / 2))
 
