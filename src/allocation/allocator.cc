@@ -65,7 +65,7 @@ Handle Allocator::Send(kube::Request request, ReplyCallback done) {
   Json& object = request.body;
   object["metadata"]["namespace"] = order->ns;
   object["metadata"]["creationTimestamp"] = FormatTime(now);
-  object["spec"]["scheduling"] = model::kSchedulingNames[static_cast<std::size_t>(scheduling)];
+  object["spec"]["scheduling"] = model::NameOf(scheduling);
 
   auto caller = std::make_shared<ReplyCallback>(std::move(done));
   const std::uint64_t id = next_id_++;
@@ -109,13 +109,13 @@ void Allocator::Observe(model::Scheduling scheduling, const apiserver::Outcome<V
                         Time started) {
   const std::string fleet =
       outcome && outcome->server ? ValueOf(outcome->server->labels, model::kFleetLabel) : "";
-  env_.metrics.Observe(
-      kAllocationDuration, std::chrono::duration<double>(env_.runtime.Now() - started).count(),
-      {{"status", outcome ? NameOf(outcome->state) : "error"},
-       {"fleet_name", fleet.empty() ? "none" : fleet},
-       {"scheduling_strategy", model::kSchedulingNames[static_cast<std::size_t>(scheduling)]},
-       {"cluster_name", "none"},
-       {"is_multicluster", "false"}});
+  env_.metrics.Observe(kAllocationDuration,
+                       std::chrono::duration<double>(env_.runtime.Now() - started).count(),
+                       {{"status", outcome ? NameOf(outcome->state) : "error"},
+                        {"fleet_name", fleet.empty() ? "none" : fleet},
+                        {"scheduling_strategy", model::NameOf(scheduling)},
+                        {"cluster_name", "none"},
+                        {"is_multicluster", "false"}});
   if (!outcome) env_.log.Warn("an allocation has failed: {}", outcome.error().message);
 }
 

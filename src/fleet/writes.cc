@@ -23,10 +23,9 @@ Json Decorated(const kube::Resource& resource, const model::Blueprint& blueprint
 
 /// A merge patch for what a set takes from its Fleet and may change.
 Json Settings(const model::Blueprint& blueprint) {
-  Json spec = {
-      {"scheduling", model::kSchedulingNames[static_cast<std::size_t>(blueprint.scheduling)]},
-      {"priorities", nullptr},
-      {"allocationOverflow", nullptr}};
+  Json spec = {{"scheduling", model::NameOf(blueprint.scheduling)},
+               {"priorities", nullptr},
+               {"allocationOverflow", nullptr}};
   for (const model::Priority& priority : blueprint.priorities) {
     spec["priorities"].push_back(
         {{"type", priority.type == model::Priority::Type::kCounter ? "Counter" : "List"},

@@ -29,7 +29,7 @@ void SpellOutSpec(const model::GameServerSpec& read, Json& spec) {
   spec["sdkServer"].merge_patch({{"logLevel", sdk.log_level.empty() ? "Info" : sdk.log_level},
                                  {"grpcPort", sdk.grpc_port},
                                  {"httpPort", sdk.http_port}});
-  spec["scheduling"] = Spelt(model::kSchedulingNames, read.scheduling);
+  spec["scheduling"] = model::NameOf(read.scheduling);
   spec["eviction"]["safe"] = Spelt(model::kEvictionNames, read.eviction);
 }
 

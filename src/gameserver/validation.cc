@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/ip_address.h"
-#include "kube/names.h"
 #include "kube/quantity.h"
+#include "model/metadata_patch.h"
 
 namespace scrim::gameserver {
 namespace {
@@ -57,15 +57,9 @@ class Validator {
   }
 
   void CheckMetadata(const Field& metadata) {
-    for (const auto& [key, value] : metadata["labels"].Map()) {
-      if (!kube::IsQualifiedName(key) || !kube::IsLabelValue(value))
-        Add("spec.template.metadata.labels",
-            fmt::format("{}: {} is not a valid label", Quote(key), Quote(value)));
-    }
-    for (const auto& [key, value] : metadata["annotations"].Map()) {
-      if (!kube::IsQualifiedName(Lowercase(key)))
-        Add("spec.template.metadata.annotations", Quote(key) + " is not a valid key");
-    }
+    const model::MetadataPatch patch{metadata["labels"].Map(), metadata["annotations"].Map()};
+    for (const auto& [path, message] : patch.Violations())
+      Add("spec.template.metadata." + path, message);
   }
 
   void CheckGatewayPort(const model::GameServer& server) {

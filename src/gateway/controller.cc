@@ -13,10 +13,6 @@ std::vector<kube::Scope> ScopesOf(const kube::Resource& resource, const Settings
   return scopes;
 }
 
-bool UsesSlices(const Settings& settings) {
-  return settings.endpoints_source == EndpointsSource::kEndpointSlices;
-}
-
 std::set<std::string> NodesOf(const model::Endpoints& endpoints) {
   std::set<std::string> nodes;
   for (const model::Subset& subset : endpoints.subsets) {
@@ -38,7 +34,7 @@ Controller::Controller(Env env, kube::Api& api, locality::NodeLabels& nodes,
       reporter_(env, api, election),
       services_(env, api, ScopesOf(kube::kServices, settings_), model::ReadService),
       endpoints_(env, api, ScopesOf(settings_.EndpointsResource(), settings_),
-                 UsesSlices(settings_) ? model::ReadEndpointSlice : model::ReadEndpoints),
+                 settings_.UsesSlices() ? model::ReadEndpointSlice : model::ReadEndpoints),
       games_(games) {
   subscriptions_.push_back(services_.OnChange(std::bind_front(&Controller::OnService, this)));
   subscriptions_.push_back(endpoints_.OnChange(std::bind_front(&Controller::OnEndpoints, this)));

@@ -42,7 +42,7 @@ void Inventory::Add(const Field& object, const std::string& default_namespace) {
 
 std::map<kube::Key, Plan> Inventory::PlanAll(const Settings& settings, bool either_source) const {
   std::map<kube::Key, std::vector<const model::Endpoints*>> by_service;
-  const bool slices = settings.endpoints_source == EndpointsSource::kEndpointSlices;
+  const bool slices = settings.UsesSlices();
   if (slices) {
     for (const auto& [key, slice] : slices_) by_service[slice.ServiceKey()].push_back(&slice);
   }

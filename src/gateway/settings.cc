@@ -11,7 +11,7 @@ std::string Settings::Home() const {
 }
 
 const kube::Resource& Settings::EndpointsResource() const {
-  return endpoints_source == EndpointsSource::kEndpoints ? kube::kEndpoints : kube::kEndpointSlices;
+  return UsesSlices() ? kube::kEndpointSlices : kube::kEndpoints;
 }
 
 bool Settings::Watches(const std::string& ns) const {

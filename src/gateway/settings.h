@@ -39,6 +39,7 @@ struct Settings {
   /// The namespace whose Services get the short names: the first that is named, or else `default`.
   std::string Home() const;
   bool Watches(const std::string& ns) const;
+  bool UsesSlices() const { return endpoints_source == EndpointsSource::kEndpointSlices; }
   const kube::Resource& EndpointsResource() const;
 };
 

@@ -26,6 +26,10 @@ inline const Strings kPortProtocolNames{"UDP", "TCP", "TCPUDP"};
 inline const Strings kSchedulingNames{"Packed", "Distributed"};
 inline const Strings kEvictionNames{"Never", "OnUpgrade", "Always"};
 
+inline const std::string& NameOf(Scheduling scheduling) {
+  return kSchedulingNames[static_cast<std::size_t>(scheduling)];
+}
+
 struct GamePort {
   std::string name;
   PortPolicy policy = PortPolicy::kDynamic;

@@ -14,16 +14,23 @@ void MetadataPatch::ApplyTo(GameServer& server) const {
   for (const auto& [key, value] : annotations) server.annotations[key] = value;
 }
 
+kube::Violations MetadataPatch::Violations() const {
+  kube::Violations found;
+  for (const auto& [key, value] : labels) {
+    if (!kube::IsQualifiedName(key) || !kube::IsLabelValue(value))
+      found.push_back(
+          {"labels", fmt::format("{}: {} is not a valid label", Quote(key), Quote(value))});
+  }
+  for (const auto& [key, value] : annotations) {
+    if (!kube::IsQualifiedName(Lowercase(key)))
+      found.push_back({"annotations", Quote(key) + " is not a valid key"});
+  }
+  return found;
+}
+
 MetadataPatch ReadMetadataPatch(const Field& field) {
   MetadataPatch patch{field["labels"].Map(), field["annotations"].Map()};
-  for (const auto& [key, value] : patch.labels) {
-    if (!kube::IsQualifiedName(key) || !kube::IsLabelValue(value))
-      field["labels"].Invalid(fmt::format("{}: {} is not a valid label", Quote(key), Quote(value)));
-  }
-  for (const auto& [key, value] : patch.annotations) {
-    if (!kube::IsQualifiedName(Lowercase(key)))
-      field["annotations"].Invalid(Quote(key) + " is not a valid key");
-  }
+  for (const auto& [path, message] : patch.Violations()) field[path].Invalid(message);
   return patch;
 }
 

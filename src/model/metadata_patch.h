@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kube/violation.h"
 #include "model/game_server.h"
 
 namespace scrim::model {
@@ -11,6 +12,9 @@ struct MetadataPatch {
 
   bool IsOn(const GameServer& server) const;
   void ApplyTo(GameServer& server) const;
+
+  /// What Kubernetes would refuse on an object. Each path is `labels` or `annotations`.
+  kube::Violations Violations() const;
 
   bool operator==(const MetadataPatch&) const = default;
 };
