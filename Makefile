@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 
 .NOTPARALLEL:
-.PHONY: all run test e2e lint format sanitize race bugs images image-files deb bench clean configure
+.PHONY: all run test e2e lint format sanitize sanitized-build race bugs images image-files deb bench clean configure
 
 all: configure ## Build every program into build/bin
 	cmake --build build -j $(JOBS) --target programs
@@ -32,12 +32,14 @@ format: ## Format the C++ sources
 	ci/install-packages lint
 	ci/lint --format
 
-sanitize: ## Run the tests and the parsers' fuzzers under ASan and UBSan
+sanitize: sanitized-build ## Run the tests and the parsers' fuzzers under ASan and UBSan
+	RC_PARAMS="seed=1 max_success=20" ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure --no-tests=error
+
+sanitized-build:
 	ci/install-packages build
 	ci/install-packages sanitize
 	cmake --preset sanitize -DCMAKE_CXX_COMPILER=$$(command -v clang++-16 || echo clang++) $(CMAKE_FLAGS)
 	cmake --build build/sanitize -j $(JOBS)
-	RC_PARAMS="seed=1 max_success=20" ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure --no-tests=error
 
 race: ## Run the sidecar under load and ThreadSanitizer
 	ci/install-packages build

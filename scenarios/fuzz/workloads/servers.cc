@@ -24,7 +24,7 @@ std::string ChangeServers(Dice& dice) {
   return Play(dice);
 }
 
-std::string Allocation(Dice& dice) {
+std::string AllocateStep(Dice& dice) {
   constexpr const char* kFillsRooms =
       "{selectors: [{gameServerState: Allocated, counters: {rooms: {minAvailable: 1}}}, {}], "
       "counters: {rooms: {action: Increment, amount: 1}}}";
@@ -70,7 +70,7 @@ std::string ServerSpec(Dice& dice, const std::string& image, bool static_ports) 
 
 std::string Play(Dice& dice) {
   const int choice = dice.Below(20);
-  if (choice < 8) return Allocation(dice);
+  if (choice < 8) return AllocateStep(dice);
   const std::string pick = Fill(
       "pick: {%s}\n",
       {dice.OneOf({"within: 0s", "state: Ready, within: 5s", "state: Allocated, within: 0s"})});
