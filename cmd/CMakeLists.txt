@@ -13,7 +13,8 @@ scrim_program(scrim-sidecar scrim_app_sidecar scrim_io_http scrim_io_http2 scrim
 scrim_program(sample-game scrim_io_loopback scrim_io_os)
 scrim_program(scrim-locality scrim_locality scrim_io_kube)
 
-# A simulation spends a third of its time in glibc's allocator. The sanitizers need their own.
+# These two would spend a third of their time in glibc's allocator. The sanitizers need their own.
 if(NOT SCRIM_SANITIZE)
-  target_link_libraries(scrim PRIVATE mimalloc)
+  target_link_libraries(scrim PRIVATE PkgConfig::jemalloc)
+  target_link_libraries(scrim-controller PRIVATE PkgConfig::jemalloc)
 endif()

@@ -1,10 +1,10 @@
 scrim_library(base
   USES fmt::fmt tl::expected PkgConfig::json
-  PRIVATE CLI11::CLI11 OpenSSL::Crypto PkgConfig::prometheus PkgConfig::xxhash PkgConfig::yaml)
+  PRIVATE CLI11::CLI11 OpenSSL::Crypto PkgConfig::libyaml PkgConfig::prometheus PkgConfig::xxhash
+    PkgConfig::yaml)
 set_source_files_properties(base/flags.cc PROPERTIES
   COMPILE_DEFINITIONS SCRIM_VERSION="${PROJECT_VERSION}"
-  # CLI11 is large and runs once.
-  COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+  SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 
 scrim_library(kube USES scrim_base)
 scrim_library(model USES scrim_kube)

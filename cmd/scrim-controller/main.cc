@@ -1,4 +1,4 @@
-#include <malloc.h>
+#include <jemalloc/jemalloc.h>
 
 #include <iostream>
 
@@ -103,10 +103,6 @@ Result<void> Serve(const ProcessOptions& options, const ProcessConfig& config, i
 }
 
 int Main(const Strings& arguments) {
-  // Lists are parsed on many threads. With a heap for each, none could reuse what another has
-  // freed.
-  mallopt(M_ARENA_MAX, 1);
-
   ProcessOptions options;
   Flags flags(
       "scrim-controller",
@@ -131,5 +127,8 @@ int Main(const Strings& arguments) {
 
 }  // namespace
 }  // namespace scrim::cmd
+
+// Lists are parsed on many threads. With a heap for each, none could reuse what another has freed.
+const char* malloc_conf = "narenas:1,thp:never";
 
 int main(int argc, char** argv) { return scrim::cmd::Main({argv + 1, argv + argc}); }

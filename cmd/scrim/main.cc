@@ -1,3 +1,5 @@
+#include <jemalloc/jemalloc.h>
+
 #include <array>
 #include <iostream>
 
@@ -57,5 +59,8 @@ int Main(const Strings& arguments) {
 
 }  // namespace
 }  // namespace scrim::cmd
+
+// A simulation mostly waits for memory. Huge pages and long caches of freed blocks shorten that.
+const char* malloc_conf = "thp:always,metadata_thp:auto,tcache_nslots_small_max:2048";
 
 int main(int argc, char** argv) { return scrim::cmd::Main({argv + 1, argv + argc}); }

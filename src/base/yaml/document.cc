@@ -33,6 +33,13 @@ Found FindMark(const Document& document, const JsonPath& path) {
   return {at, true};
 }
 
+/// Longer text was written by a program.
+constexpr std::size_t kLongestShort = 4 << 20;
+
+Result<void> ParseYamlText(std::string_view text, TreeBuilder& builder) {
+  return (text.size() <= kLongestShort ? ParseShortYamlText : ParseLongYamlText)(text, builder);
+}
+
 bool StartsLikeJson(std::string_view text) {
   text = Trim(text);
   if (text.starts_with('[')) text = Trim(text.substr(1));
@@ -42,14 +49,13 @@ bool StartsLikeJson(std::string_view text) {
 // Text that starts like JSON can still be YAML, with comments or `---`. Trying both costs a pass,
 // which only small files get; where neither fits, the JSON parser's message is the better one.
 Parser ChooseParser(std::string_view text) {
-  constexpr std::size_t kLargestToTry = 4 << 20;
   if (!StartsLikeJson(text)) return ParseYamlText;
   const DocumentSinks discard{.document = [](const Document&) { return Result<void>(); }};
   const auto fits = [&](Parser parse) {
     TreeBuilder builder("", discard);
     return parse(text, builder).has_value();
   };
-  const bool yaml = text.size() <= kLargestToTry && !fits(ParseJsonText) && fits(ParseYamlText);
+  const bool yaml = text.size() <= kLongestShort && !fits(ParseJsonText) && fits(ParseYamlText);
   return yaml ? ParseYamlText : ParseJsonText;
 }
 

@@ -12,8 +12,8 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 tl::unexpected<Error> FailAfter(const std::string& file, std::string_view good,
                                 std::string_view cause) {
-  const std::size_t column = good.size() - (good.rfind('\n') + 1) + 1;
-  return Fail("{}:{}:{}: {}", file, std::ranges::count(good, '\n') + 1, column, cause);
+  const Position position = PositionAfter(good);
+  return Fail("{}:{}:{}: {}", file, position.line, position.column, cause);
 }
 
 // Without a mark, the zero byte of a first ASCII character gives UTF-16 away.
@@ -58,6 +58,11 @@ std::size_t SequenceLength(std::string_view text) {
 }
 
 }  // namespace
+
+Position PositionAfter(std::string_view text) {
+  return {static_cast<int>(std::ranges::count(text, '\n')) + 1,
+          static_cast<int>(text.size() - (text.rfind('\n') + 1)) + 1};
+}
 
 Result<std::string> NormalizeText(const std::string& file, std::string bytes) {
   if (const char* variant = Utf16Variant(bytes)) {

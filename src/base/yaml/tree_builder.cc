@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/yaml/scalar.h"
+
 namespace scrim::inline base {
 namespace {
 
@@ -48,8 +50,12 @@ Result<void> TreeBuilder::Scalar(Json value, Position position, Anchor anchor) {
   return TakeLeaf(std::move(leaf), position);
 }
 
-Result<void> TreeBuilder::MergeKey(Position position) {
-  return WantsKey() ? TakeKey("<<", position, true) : Scalar("<<", position);
+Result<void> TreeBuilder::YamlScalar(std::string_view tag, const std::string& text,
+                                     Position position, Anchor anchor) {
+  if (text == "<<" && tag == "?" && WantsKey()) return TakeKey(text, position, true);
+  Result<Json> value = ResolveScalar(tag, text);
+  if (!value) return FailAt(position, value.error().message);
+  return Scalar(std::move(*value), position, anchor);
 }
 
 Result<void> TreeBuilder::Alias(Anchor anchor, Position position) {

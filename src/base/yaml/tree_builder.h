@@ -34,8 +34,9 @@ class TreeBuilder {
   /// In a map, scalars alternate between key and value.
   Result<void> Scalar(Json value, Position position, Anchor anchor = 0);
 
-  /// An unquoted `<<`, which is special as a key.
-  Result<void> MergeKey(Position position);
+  /// The same for YAML's text, with a `tag` as for ResolveScalar. An unquoted `<<` key merges.
+  Result<void> YamlScalar(std::string_view tag, const std::string& text, Position position,
+                          Anchor anchor);
   Result<void> Alias(Anchor anchor, Position position);
 
   tl::unexpected<Error> FailAt(Position position, std::string_view cause) const;

@@ -101,7 +101,8 @@ TEST(Document, LimitsRefuseWhatWouldExplode) {
   EXPECT_TRUE(ReadAll(std::string(200, '[') + std::string(200, ']')));
   EXPECT_THAT(ErrorOf(ReadAll(std::string(201, '[') + std::string(201, ']'))),
               HasSubstr("limit of 200"));
-  EXPECT_THAT(ErrorOf(ReadAll(std::string(5 << 20, '['))), HasSubstr("limit of 200"));
+  for (const std::size_t size : {3 << 20, 5 << 20})
+    EXPECT_THAT(ErrorOf(ReadAll(std::string(size, '['))), HasSubstr("limit of 200"));
   EXPECT_THAT(ErrorOf(ReadAll("{\"a\":" + std::string(5 << 20, '['))), HasSubstr("limit of 200"));
   std::string many = "{\"a\": [";
   for (int i = 0; i < 2'200'000; ++i) many += "1,";

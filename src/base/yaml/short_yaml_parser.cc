@@ -8,36 +8,29 @@
 #include <streambuf>
 
 #include "base/yaml/parsers.h"
-#include "base/yaml/scalar.h"
 
 namespace scrim::inline base {
 namespace {
 
-/// Hands the text to yaml-cpp in pieces. yaml-cpp reads a whole `[...]` or `{...}` into tokens, at
-/// a hundred times its size, before it reports any of it; so the input ends early when too much is
-/// read without an event.
+/// Hands the text to yaml-cpp in pieces, and ends early when too many brackets have opened without
+/// an event.
 class Feed final : public std::streambuf {
  public:
   explicit Feed(std::string_view text) : rest_(text) {}
 
-  void NoteEvent() { bytes_ahead_ = brackets_ahead_ = 0; }
+  void NoteEvent() { brackets_ahead_ = 0; }
 
   /// Why the input ended early; empty if it did not.
   const std::string& refusal() const { return refusal_; }
 
  private:
   static constexpr std::size_t kPieceBytes = 16 << 10;
-  static constexpr std::ptrdiff_t kMaxBytesAhead = 8 << 20;
   // Far above kMaxNesting, because brackets inside a string count here too.
   static constexpr std::ptrdiff_t kMaxBracketsAhead = 100'000;
 
   int_type underflow() override {
-    if (brackets_ahead_ > kMaxBracketsAhead) {
+    if (brackets_ahead_ > kMaxBracketsAhead)
       refusal_ = fmt::format("nesting is deeper than the limit of {}", kMaxNesting);
-    } else if (bytes_ahead_ > kMaxBytesAhead) {
-      refusal_ = fmt::format("one string, [...] or {{...}} is longer than the limit of {} MiB",
-                             kMaxBytesAhead >> 20);
-    }
     if (!refusal_.empty() || (rest_.empty() && ended_)) return traits_type::eof();
     // yaml-cpp accepts a quote that the file never closes, but not one that meets a document
     // marker.
@@ -46,7 +39,6 @@ class Feed final : public std::streambuf {
     rest_.remove_prefix(piece_.size());
     if (ended_) piece_ = at_line_start_ ? "---\n" : "\n---\n";
     at_line_start_ = piece_.back() == '\n';
-    bytes_ahead_ += std::ssize(piece_);
     for (const char c : piece_) {
       if (c == '[' || c == '{') ++brackets_ahead_;
       if (c == ']' || c == '}') --brackets_ahead_;
@@ -59,7 +51,6 @@ class Feed final : public std::streambuf {
   std::string piece_;
   bool at_line_start_ = true;
   bool ended_ = false;
-  std::ptrdiff_t bytes_ahead_ = 0;
   std::ptrdiff_t brackets_ahead_ = 0;
   std::string refusal_;
 };
@@ -96,11 +87,7 @@ class YamlEvents final : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    const Position position = At(mark);
-    if (text == "<<" && tag == "?") return Check(builder_.MergeKey(position));
-    Result<Json> value = ResolveScalar(tag, text);
-    Check(value ? builder_.Scalar(std::move(*value), position, anchor)
-                : builder_.FailAt(position, value.error().message));
+    Check(builder_.YamlScalar(tag, text, At(mark), anchor));
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -146,7 +133,7 @@ std::optional<Position> FindTabIndent(std::string_view text, Position near) {
 
 }  // namespace
 
-Result<void> ParseYamlText(std::string_view text, TreeBuilder& builder) {
+Result<void> ParseShortYamlText(std::string_view text, TreeBuilder& builder) {
   Feed feed(text);
   std::istream input(&feed);
   YamlEvents events(builder, feed);
