@@ -46,8 +46,10 @@ Result<Request> DecodeRequest(Variant variant, std::string_view bytes) {
 }
 
 std::string EncodeResponse(Variant variant, const Response& response) {
+  // A first response has many thousands of parts, which would each be allocated and freed.
+  google::protobuf::Arena arena;
   if (variant == Variant::kStateOfTheWorld) {
-    wire::DiscoveryResponse message;
+    auto& message = *google::protobuf::Arena::CreateMessage<wire::DiscoveryResponse>(&arena);
     message.set_type_url(UrlOf(response.type));
     message.set_version_info(response.version);
     message.set_nonce(response.nonce);
@@ -55,7 +57,7 @@ std::string EncodeResponse(Variant variant, const Response& response) {
       Fill(*resource, *message.add_resources());
     return message.SerializeAsString();
   }
-  wire::DeltaDiscoveryResponse message;
+  auto& message = *google::protobuf::Arena::CreateMessage<wire::DeltaDiscoveryResponse>(&arena);
   message.set_type_url(UrlOf(response.type));
   message.set_system_version_info(response.version);
   message.set_nonce(response.nonce);

@@ -87,14 +87,14 @@ void Stream::SendClusters() {
   Subscription& clusters = Of(Type::kClusters);
   if (clusters.in_flight()) return;
   std::set<std::string> added;
-  for (const std::string& name : std::set(clusters.stale())) {
+  for (const std::string& name : clusters.StaleNames()) {
     ResourcePtr cluster = store_.Find(Type::kClusters, name);
     const bool held = clusters.Held(name) != nullptr;
     if (cluster == nullptr && held && InUse(name)) {
       env_.log.Reach(Rare::kXdsRemovalHeldBack);
       continue;
     }
-    if (!held) added.insert(name);
+    if (!held) added.insert(added.end(), name);
     if (cluster == nullptr || cluster->needs.empty()) unsent_assignments_.erase(name);
     clusters.Take(name);
     clusters.Offer(name, std::move(cluster));
@@ -115,7 +115,7 @@ void Stream::SendEndpoints() {
   if (endpoints.in_flight()) return;
   const Subscription& clusters = Of(Type::kClusters);
   const bool warms_unknown = Of(Type::kRoutes).requested() && AwaitsClusterRequest();
-  for (const std::string& name : std::set(endpoints.stale())) {
+  for (const std::string& name : endpoints.StaleNames()) {
     // An assignment has the name of its cluster, and does not overtake a change to it, unless the
     // client is waiting for it.
     const ResourcePtr cluster = clusters.Held(name);
@@ -162,7 +162,7 @@ bool Stream::InUse(const std::string& cluster) {
 void Stream::StageRoutes() {
   for (const Type type : kRouting) {
     if (Of(type).in_flight()) continue;
-    for (const std::string& name : std::set(Of(type).stale())) {
+    for (const std::string& name : Of(type).StaleNames()) {
       Of(type).Take(name);
       staged_[type][name] = store_.Find(type, name);
     }

@@ -98,7 +98,7 @@ void Subscription::Amend(const Request& request, bool first) {
 void Subscription::SetWildcard(bool wildcard) {
   wildcard_ = wildcard;
   if (wildcard) {
-    for (const auto& [name, resource] : store_.All(type_)) stale_.insert(name);
+    for (const auto& [name, resource] : store_.All(type_)) stale_.insert(stale_.end(), name);
     return;
   }
   Strings dropped;
@@ -138,11 +138,13 @@ void Subscription::Forget(const std::string& name) {
   replaced_.erase(name);
 }
 
-void Subscription::Hold(const std::string& name, ResourcePtr resource) {
-  if (const auto old = held_.extract(name)) held_hash_ -= old.mapped()->hash;
-  if (resource == nullptr) return;
-  held_hash_ += resource->hash;
-  held_.emplace(name, std::move(resource));
+ResourcePtr Subscription::Hold(const std::string& name, ResourcePtr resource) {
+  const auto entry = held_.try_emplace(name).first;
+  if (entry->second != nullptr) held_hash_ -= entry->second->hash;
+  if (resource != nullptr) held_hash_ += resource->hash;
+  ResourcePtr old = std::exchange(entry->second, std::move(resource));
+  if (entry->second == nullptr) held_.erase(entry);
+  return old;
 }
 
 bool Subscription::Wants(const Resource& resource) const {
@@ -164,11 +166,10 @@ bool Subscription::Needs(const std::string& name) const {
 bool Subscription::Settle(const std::string& name, ResourcePtr resource, Response& response,
                           std::vector<ResourcePtr>* changed) {
   if (resource != nullptr && !Wants(*resource)) resource = nullptr;
-  const ResourcePtr held = Held(name);
+  const ResourcePtr held = Hold(name, resource);
   const bool owed = owed_.erase(name) > 0;
   const bool differs =
       held == nullptr || resource == nullptr ? held != resource : held->hash != resource->hash;
-  Hold(name, resource);
   if (!differs && !owed) return false;
   if (resource == nullptr && variant_ == Variant::kStateOfTheWorld && !HasWildcard(type_)) {
     return false;  // This variant has no way to say it.

@@ -32,12 +32,15 @@ class Subscription {
   /// The names on which the client may be out of date. Offer settles them.
   const std::set<std::string>& stale() const { return stale_; }
 
+  /// A copy, to go through while taking from it.
+  Strings StaleNames() const { return {stale_.begin(), stale_.end()}; }
+
   /// Removes a name from stale(). The caller must Offer it in the end.
   void Take(const std::string& name) { stale_.erase(name); }
 
   /// Lets the next response bring the client to this resource, or to none, if it is not there yet.
   void Offer(const std::string& name, ResourcePtr resource) {
-    offered_[name] = std::move(resource);
+    offered_.insert_or_assign(offered_.end(), name, std::move(resource));  // Names come in order.
   }
 
   /// The next response, if one is due and the last was answered. `changed` gets the resources in it
@@ -63,7 +66,9 @@ class Subscription {
   void Amend(const Request& request, bool first);
   void SetWildcard(bool wildcard);
   void Forget(const std::string& name);
-  void Hold(const std::string& name, ResourcePtr resource);
+
+  /// Returns what was held before.
+  ResourcePtr Hold(const std::string& name, ResourcePtr resource);
   bool Settle(const std::string& name, ResourcePtr resource, Response& response,
               std::vector<ResourcePtr>* changed);
 
