@@ -71,15 +71,20 @@ void Gauges::Show(const kube::Key& key, const model::Autoscaler* scaler) {
 
 void Gauges::Replace(std::map<kube::Key, Readings>& shown, const kube::Key& key,
                      Readings readings) {
-  const auto old = shown.extract(key);
-  for (const Reading& gone : old ? old.mapped() : Readings()) {
-    const bool stays = std::ranges::any_of(readings, [&gone](const Reading& reading) {
-      return reading.gauge == gone.gauge && reading.labels == gone.labels;
+  const Readings old = std::move(shown[key]);
+  shown.erase(key);
+  const auto find = [](const Readings& among, const Reading& series) {
+    return std::ranges::find_if(among, [&series](const Reading& reading) {
+      return reading.gauge == series.gauge && reading.labels == series.labels;
     });
-    if (!stays) metrics_.Remove(*gone.gauge, gone.labels);
+  };
+  for (const Reading& reading : old) {
+    if (find(readings, reading) == readings.end()) metrics_.Remove(*reading.gauge, reading.labels);
   }
-  for (const auto& [gauge, labels, value] : readings)
-    metrics_.Set(*gauge, static_cast<double>(value), labels);
+  for (const Reading& reading : readings) {
+    if (const auto was = find(old, reading); was == old.end() || was->value != reading.value)
+      metrics_.Set(*reading.gauge, static_cast<double>(reading.value), reading.labels);
+  }
   if (!readings.empty()) shown[key] = std::move(readings);
 }
 

@@ -20,21 +20,22 @@ Metrics::Labels SeriesOf(const model::GameServer& server) {
 
 void Census::Note(const model::GameServer* before, const model::GameServer* after) {
   const bool same = before != nullptr && after != nullptr && before->meta.uid == after->meta.uid;
-  if (same && SeriesOf(*before) == SeriesOf(*after)) return;
-  if (before != nullptr) Count(SeriesOf(*before), -1);
-  if (after != nullptr) Count(SeriesOf(*after), 1);
+  const Metrics::Labels was = before != nullptr ? SeriesOf(*before) : Metrics::Labels();
+  const Metrics::Labels is = after != nullptr ? SeriesOf(*after) : Metrics::Labels();
+  if (same && was == is) return;
+  if (before != nullptr) Count(was, -1);
+  if (after != nullptr) Count(is, 1);
   if (same && before->status.state == after->status.state) return;
 
   const Time now = env_.runtime.Now();
   if (const auto entered = entered_.extract(before != nullptr ? before->meta.uid : "");
       entered && reporting_) {
     env_.metrics.Observe(kStateDuration,
-                         std::chrono::duration<double>(now - entered.mapped()).count(),
-                         SeriesOf(*before));
+                         std::chrono::duration<double>(now - entered.mapped()).count(), was);
   }
   if (after == nullptr || !reporting_) return;
   entered_[after->meta.uid] = now;
-  env_.metrics.Add(kServerTotal, SeriesOf(*after));
+  env_.metrics.Add(kServerTotal, is);
 }
 
 void Census::SetReporting(bool reporting) {

@@ -84,6 +84,7 @@ class Informer : Pinned {
     }
 
     void OnChanged(const Json& object) override {
+      if (!informer_.NoteSeen(KeyOf(object), UidOf(object), VersionOf(object))) return;
       auto typed = Parse(object);
       typed ? informer_.Put(std::move(*typed)) : OnDeleted(object);
     }
@@ -107,6 +108,15 @@ class Informer : Pinned {
     Watcher watcher_;
   };
 
+  /// The watch or a list has brought this version. Returns whether it is news to the cache.
+  bool NoteSeen(const Key& key, const std::string& uid, const std::string& version) {
+    const T* held = Find(key);
+    const bool same = held != nullptr && held->meta.uid == uid;
+    if (same && ahead_.contains(key) && IsNewer(held->meta.resource_version, version)) return false;
+    ahead_.erase(key);
+    return !same || held->meta.resource_version != version;
+  }
+
   void Put(T object) {
     const auto found = objects_.find(object.meta.key);
     if (found == objects_.end()) {
@@ -114,14 +124,7 @@ class Informer : Pinned {
       return changed_.Emit(nullptr,
                            &objects_.emplace(std::move(key), std::move(object)).first->second);
     }
-    const Meta& held = found->second.meta;
-    const bool same = held.uid == object.meta.uid;
-    if (same && ahead_.contains(held.key) &&
-        IsNewer(held.resource_version, object.meta.resource_version))
-      return;
-    ahead_.erase(held.key);
-    if (same && held.resource_version == object.meta.resource_version) return;
-    if (!same) log_.Reach(Rare::kObjectReplaced);
+    if (found->second.meta.uid != object.meta.uid) log_.Reach(Rare::kObjectReplaced);
     std::swap(found->second, object);
     changed_.Emit(&object, &found->second);
   }
@@ -138,7 +141,9 @@ class Informer : Pinned {
          held != objects_.end() && (ns.empty() || held->first.ns == ns); ++held) {
       if (!listed.contains(held->first)) missing.push_back(held->first);
     }
-    for (auto& [key, object] : listed) Put(std::move(object));
+    for (auto& [key, object] : listed) {
+      if (NoteSeen(key, object.meta.uid, object.meta.resource_version)) Put(std::move(object));
+    }
     if (!missing.empty()) log_.Reach(Rare::kDeleteMissed);
     for (const Key& key : missing) Erase(key);
   }

@@ -83,6 +83,16 @@ TEST_F(InformerTest, GoneCausesARelistThatRevealsDeletions) {
   EXPECT_EQ(api_.watches.back().resource_version, "9");
 }
 
+TEST_F(InformerTest, EventsUpToALearntVersionChangeNothing) {
+  api_.Reply(Page({NodeAt("a", "1")}, "5"));
+  informer_.Learn(NodeAt("a", "7"));
+  api_.Emit(EventType::kModified, Yaml("{metadata: {name: a, resourceVersion: '6', labels: 3}}"));
+  api_.Emit(EventType::kModified, NodeAt("a", "7"));
+  EXPECT_THAT(seen_, ElementsAre("+a", "~a"));
+  api_.Emit(EventType::kModified, NodeAt("a", "8"));
+  EXPECT_THAT(seen_, ElementsAre("+a", "~a", "~a"));
+}
+
 TEST_F(InformerTest, UnreadableObjectIsDroppedAndLogged) {
   api_.Reply(Page({NodeAt("a", "1")}, "5"));
   api_.Emit(EventType::kModified, Yaml("{metadata: {name: a, resourceVersion: '6', labels: 3}}"));
