@@ -9,19 +9,21 @@ void Actor::Put(const kube::Resource& resource, Json object) const {
   Send({.verb = verb, .resource = resource, .key = key, .body = std::move(object)});
 }
 
-void Actor::Patch(const kube::Resource& resource, const kube::Key& key, Json patch,
-                  const std::string& subresource) const {
-  Send({kube::Verb::kMergePatch, resource, key, subresource, std::move(patch)});
+Result<void> Actor::Patch(const kube::Resource& resource, const kube::Key& key, Json patch,
+                          const std::string& subresource) const {
+  return Send({kube::Verb::kMergePatch, resource, key, subresource, std::move(patch)});
 }
 
 void Actor::Delete(const kube::Resource& resource, const kube::Key& key, Json options) const {
   Send({.verb = kube::Verb::kDelete, .resource = resource, .key = key, .body = std::move(options)});
 }
 
-void Actor::Send(const kube::Request& request) const {
+Result<void> Actor::Send(const kube::Request& request) const {
   const kube::Reply reply = server_.Serve(request, name_);
-  if (!reply && reply.error().code != kube::Status::kNotFound)
-    env_.log.Warn("{}: {}", name_, reply.error().message);
+  if (reply || reply.error().code == kube::Status::kNotFound) return {};
+  env_.log.Warn("{}: {}", name_, reply.error().message);
+  if (reply.error().IsTransient()) return Fail("its write was refused");
+  return {};
 }
 
 kube::WorkQueue::Job Actor::AtOnce(std::function<void(const kube::Key&)> work) {

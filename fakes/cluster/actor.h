@@ -34,17 +34,18 @@ class Actor {
     return Decode(object, read).value_or(T());
   }
 
-  // Each logs a refusal, other than for an object that is gone.
+  // Each logs a refusal, other than for an object that is gone. Patch fails if it is worth trying
+  // again, as it is while a webhook is down.
   void Put(const kube::Resource& resource, Json object) const;
-  void Patch(const kube::Resource& resource, const kube::Key& key, Json patch,
-             const std::string& subresource = "") const;
+  Result<void> Patch(const kube::Resource& resource, const kube::Key& key, Json patch,
+                     const std::string& subresource = "") const;
   void Delete(const kube::Resource& resource, const kube::Key& key, Json options = {}) const;
 
   /// A job for a WorkQueue that is over when it returns.
   static kube::WorkQueue::Job AtOnce(std::function<void(const kube::Key&)> work);
 
  private:
-  void Send(const kube::Request& request) const;
+  Result<void> Send(const kube::Request& request) const;
 
   Env env_;
   ApiServer& server_;

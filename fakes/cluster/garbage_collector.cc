@@ -28,11 +28,17 @@ Json Keeping(const Json& object, const char* list, const std::function<bool(cons
 
 GarbageCollector::GarbageCollector(Env env, ApiServer& server)
     : actor_(env, server, "garbage-collector"),
-      queue_(env, "garbage", Actor::AtOnce([this](const kube::Key& key) { Examine(key.name); })) {
+      queue_(env, "garbage", [this](const kube::Key& key, const kube::WorkQueue::Done& done) {
+        done(Examine(key.name));
+        return Handle();
+      }) {
   changes_ = server.store().OnChange([this](const Change& change) { OnChange(change); });
 }
 
 void GarbageCollector::OnChange(const Change& change) {
+  if (change.Keeps({"metadata", "uid"}) && change.Keeps({"metadata", "ownerReferences"}) &&
+      !kube::IsDeleting(*change.after))
+    return;
   if (change.before != nullptr) {
     const std::string& uid = kube::UidOf(*change.before);
     alive_.erase(uid);
@@ -70,18 +76,20 @@ kube::ObjectPtr GarbageCollector::Find(const std::string& uid) const {
              : actor_.store().Find(found->second.kind->resource, found->second.key);
 }
 
-void GarbageCollector::Examine(const std::string& uid) {
+Result<void> GarbageCollector::Examine(const std::string& uid) {
   const kube::ObjectPtr object = Find(uid);
-  if (object == nullptr) return;
+  if (object == nullptr) return {};
   const Place place = alive_.at(uid);
-  if (stranded_.erase(uid) > 0)
-    return actor_.Delete(kube::kPods, place.key, {{"gracePeriodSeconds", 0}});
+  if (stranded_.erase(uid) > 0) {
+    actor_.Delete(kube::kPods, place.key, {{"gracePeriodSeconds", 0}});
+    return {};
+  }
   if (!kube::IsDeleting(*object)) return FollowOwners(place, *object);
   if (place.kind->resource.Is(kube::kNamespaces)) return EmptyNamespace(place);
-  ReleaseDependents(place, *object);
+  return ReleaseDependents(place, *object);
 }
 
-void GarbageCollector::FollowOwners(const Place& place, const Json& object) {
+Result<void> GarbageCollector::FollowOwners(const Place& place, const Json& object) {
   std::set<std::string> gone;
   bool kept_alive = false;
   bool awaited = false;
@@ -95,44 +103,48 @@ void GarbageCollector::FollowOwners(const Place& place, const Json& object) {
       kept_alive = true;
     }
   }
-  if (gone.empty()) return;
+  if (gone.empty()) return {};
   if (kept_alive) return DropOwners(place, gone);
   // An owner that waits for this one waits for its dependents too.
   const bool cascades = awaited && !dependents_.Find(kube::UidOf(object)).empty();
   actor_.Delete(place.kind->resource, place.key,
                 {{"propagationPolicy", cascades ? "Foreground" : "Background"}});
+  return {};
 }
 
-void GarbageCollector::ReleaseDependents(const Place& place, const Json& object) {
+Result<void> GarbageCollector::ReleaseDependents(const Place& place, const Json& object) {
   const std::string& uid = kube::UidOf(object);
   if (WaitsFor(object, kOrphan)) {
-    for (const std::string& dependent : std::set(dependents_.Find(uid)))
-      DropOwners(Place(alive_.at(dependent)), {uid});
+    for (const std::string& dependent : std::set(dependents_.Find(uid))) {
+      RETURN_IF_ERROR(DropOwners(Place(alive_.at(dependent)), {uid}));
+    }
   }
   const bool is_others_turn = !WaitsFor(object, kOrphan) && !WaitsFor(object, kForeground) &&
                               (!At(object, {"metadata", "finalizers"}).empty() ||
                                At(object, {"metadata", "deletionGracePeriodSeconds"}) > 0);
-  if (is_others_turn || !dependents_.Find(uid).empty()) return;
-  actor_.Patch(place.kind->resource, place.key, Keeping(object, "finalizers", [](const Json& name) {
-                 return name != kOrphan && name != kForeground;
-               }));
+  if (is_others_turn || !dependents_.Find(uid).empty()) return {};
+  return actor_.Patch(place.kind->resource, place.key,
+                      Keeping(object, "finalizers", [](const Json& name) {
+                        return name != kOrphan && name != kForeground;
+                      }));
 }
 
-void GarbageCollector::EmptyNamespace(const Place& place) {
+Result<void> GarbageCollector::EmptyNamespace(const Place& place) {
   for (const std::string& uid : std::set(by_namespace_.Find(place.key.name))) {
     const Place inner = alive_.at(uid);
     actor_.Delete(inner.kind->resource, inner.key);
   }
-  if (!by_namespace_.Find(place.key.name).empty()) return;
-  actor_.Patch(kube::kNamespaces, place.key, {{"spec", {{"finalizers", nullptr}}}}, "finalize");
+  if (!by_namespace_.Find(place.key.name).empty()) return {};
+  return actor_.Patch(kube::kNamespaces, place.key, {{"spec", {{"finalizers", nullptr}}}},
+                      "finalize");
 }
 
-void GarbageCollector::DropOwners(const Place& place, const std::set<std::string>& uids) {
+Result<void> GarbageCollector::DropOwners(const Place& place, const std::set<std::string>& uids) {
   const kube::ObjectPtr object = actor_.store().Find(place.kind->resource, place.key);
-  actor_.Patch(place.kind->resource, place.key,
-               Keeping(*object, "ownerReferences", [&](const Json& owner) {
-                 return !uids.contains(StringAt(owner, {"uid"}));
-               }));
+  return actor_.Patch(place.kind->resource, place.key,
+                      Keeping(*object, "ownerReferences", [&](const Json& owner) {
+                        return !uids.contains(StringAt(owner, {"uid"}));
+                      }));
 }
 
 }  // namespace scrim::fakes

@@ -23,11 +23,11 @@ class GarbageCollector : Pinned {
   };
 
   void OnChange(const Change& change);
-  void Examine(const std::string& uid);
-  void FollowOwners(const Place& place, const Json& object);
-  void ReleaseDependents(const Place& place, const Json& object);
-  void EmptyNamespace(const Place& place);
-  void DropOwners(const Place& place, const std::set<std::string>& uids);
+  Result<void> Examine(const std::string& uid);
+  Result<void> FollowOwners(const Place& place, const Json& object);
+  Result<void> ReleaseDependents(const Place& place, const Json& object);
+  Result<void> EmptyNamespace(const Place& place);
+  Result<void> DropOwners(const Place& place, const std::set<std::string>& uids);
   kube::ObjectPtr Find(const std::string& uid) const;
   void Enqueue(const std::string& uid) { queue_.Add({.name = uid}); }
 

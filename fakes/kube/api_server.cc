@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "fakes/kube/quota.h"
 #include "fakes/kube/reads.h"
-#include "fakes/kube/schema.h"
 #include "fakes/kube/statuses.h"
 #include "fakes/kube/validation.h"
 #include "kube/meta.h"
@@ -154,7 +153,7 @@ Reply ApiServer::Create(const Call& call) {
   const kube::Resource& resource = call.kind.resource;
   Json object = call.request.body;
   if (admission_ != nullptr) {
-    if (!call.kind.schema.is_null()) PruneAndDefault(call.kind.schema, object);
+    call.kind.rules.PruneAndDefault(object);
     ASSIGN_OR_RETURN(object, admission_->Mutate(resource, std::move(object)));
   }
   RETURN_IF_ERROR(CheckBody(call.kind, object, kube::KeyOf(object).name));

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "fakes/kube/schema.h"
-
 namespace scrim::fakes {
 namespace {
 
@@ -39,7 +37,7 @@ void Defaults::Apply(const Kind& kind, Json& object, const Json* old) {
   }
   const kube::Resource& resource = kind.resource;
   if (!kind.schema.is_null()) {
-    PruneAndDefault(kind.schema, object);
+    kind.rules.PruneAndDefault(object);
   } else if (resource.Is(kube::kServices)) {
     ApplyToService(object["spec"], old);
   } else if (resource.Is(kube::kEndpointSlices)) {

@@ -100,6 +100,7 @@ Kind ReadDefinition(const Field& object) {
         version["subresources"]["scale"]["specReplicasPath"].String() == ".spec.replicas";
     kind.schema = version["schema"]["openAPIV3Schema"].json();
   }
+  kind.rules = Schema(kind.schema);
   return kind;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "fakes/kube/schema.h"
 #include "kube/resource.h"
 
 namespace scrim::fakes {
@@ -18,6 +19,7 @@ struct Kind {
   bool custom = false;
   bool aggregated = false;  // Scrim's own API server has it, and the store does not.
   Json schema;              // Null if any field may be stored.
+  Schema rules;             // What `schema` says.
 };
 
 /// The kinds that a fake API serves: Kubernetes's common ones, Scrim's own, and those that it has

@@ -35,13 +35,6 @@ std::vector<kube::ObjectPtr> ObjectStore::In(const kube::Resource& resource,
   return found;
 }
 
-Objects ObjectStore::WithLabel(const kube::Resource& resource, const std::string& label) const {
-  Objects found;
-  for (const kube::Key& key : by_label_.Find({label, resource.Name()}))
-    found[key] = Find(resource, key);
-  return found;
-}
-
 kube::ObjectPtr ObjectStore::Put(const Kind& kind, Json object, const std::string& user) {
   object["metadata"]["resourceVersion"] = std::to_string(revision_ + 1);
   auto stored = std::make_shared<const Json>(std::move(object));

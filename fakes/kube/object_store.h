@@ -29,6 +29,11 @@ struct Change {
 
   bool Is(const kube::Resource& resource) const { return kind->resource.Is(resource); }
 
+  /// Whether it is an update that leaves this field as it was.
+  bool Keeps(std::initializer_list<std::string_view> path) const {
+    return before != nullptr && after != nullptr && At(*before, path) == At(*after, path);
+  }
+
   /// The object as it is now, or as it last was.
   const Json& object() const { return after != nullptr ? *after : *before; }
 };
@@ -52,7 +57,10 @@ class ObjectStore : Pinned {
   std::vector<kube::ObjectPtr> In(const kube::Resource& resource, const std::string& ns) const;
 
   /// Those that have a label with this key.
-  Objects WithLabel(const kube::Resource& resource, const std::string& label) const;
+  const std::set<kube::Key>& WithLabel(const kube::Resource& resource,
+                                       const std::string& label) const {
+    return by_label_.Find({label, resource.Name()});
+  }
 
   /// Stores the object under a new resourceVersion.
   kube::ObjectPtr Put(const Kind& kind, Json object, const std::string& user);

@@ -1,6 +1,7 @@
 #include "fakes/kube/reads.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "fakes/kube/statuses.h"
 #include "kube/meta.h"
@@ -55,15 +56,26 @@ bool Filter::Matches(const Json& object) const {
          });
 }
 
-Objects Filter::Candidates(const ObjectStore& store, const kube::Resource& resource) const {
-  if (!ns_.empty() && !name_.empty()) {
-    const kube::ObjectPtr object = store.Find(resource, {ns_, name_});
-    return object == nullptr ? Objects() : Objects{{{ns_, name_}, object}};
-  }
+Objects Filter::Select(const ObjectStore& store, const kube::Resource& resource,
+                       const kube::Key& after, std::size_t count) const {
+  Objects found;
+  const auto offer = [&](const kube::Key& key, const kube::ObjectPtr& object) {
+    if (object != nullptr && Matches(*object)) found.emplace_hint(found.end(), key, object);
+  };
   const auto needed = std::ranges::find(labels_.requirements, kube::Selector::Operator::kIn,
                                         &kube::Selector::Requirement::op);
-  return needed == labels_.requirements.end() ? store.All(resource)
-                                              : store.WithLabel(resource, needed->key);
+  if (const kube::Key only{ns_, name_}; !ns_.empty() && !name_.empty()) {
+    if (only > after) offer(only, store.Find(resource, only));
+  } else if (needed != labels_.requirements.end()) {
+    const std::set<kube::Key>& keys = store.WithLabel(resource, needed->key);
+    for (auto key = keys.upper_bound(after); key != keys.end() && found.size() < count; ++key)
+      offer(*key, store.Find(resource, *key));
+  } else {
+    const Objects& all = store.All(resource);
+    for (auto next = all.upper_bound(after); next != all.end() && found.size() < count; ++next)
+      offer(next->first, next->second);
+  }
+  return found;
 }
 
 std::optional<kube::WatchEvent> Filter::See(const Change& change) const {
@@ -90,9 +102,9 @@ kube::Reply ListPage(const ObjectStore& store, const Kind& kind, const kube::Req
   kube::Key after;
   if (!request.continue_token.empty()) {
     const Strings token = Split(request.continue_token, '/');  // revision/namespace/name
-    if (token.size() != 3 || !ParseInt(token[0]))
+    revision = ParseInt(token[0]).value_or(-1);
+    if (token.size() != 3 || revision > store.revision())
       return BadRequest("the continue token is not valid");
-    revision = ParseInt(token[0]).value_or(0);
     if (!store.Remembers(revision)) return Expired();
     after = {token[1], token[2]};
   }
@@ -101,7 +113,11 @@ kube::Reply ListPage(const ObjectStore& store, const Kind& kind, const kube::Req
                {"items", Json::array()}};
   list["metadata"]["resourceVersion"] = std::to_string(revision);
   Json& items = list["items"];
-  const Objects objects = AsOf(store, kind, revision, filter.Candidates(store, kind.resource));
+  // One more shows that the list goes on, and undoing each later change may take one away.
+  const std::size_t enough = request.limit > 0 ? request.limit + 1 + (store.revision() - revision)
+                                               : std::numeric_limits<std::size_t>::max();
+  const Objects objects =
+      AsOf(store, kind, revision, filter.Select(store, kind.resource, after, enough));
   for (auto next = objects.upper_bound(after); next != objects.end(); ++next) {
     if (!filter.Matches(*next->second)) continue;
     if (request.limit > 0 && std::ssize(items) == request.limit) {

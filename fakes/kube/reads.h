@@ -20,8 +20,9 @@ class Filter {
   /// Empty unless only objects of one name can match.
   const std::string& name() const { return name_; }
 
-  /// Objects of the store, among them all that match.
-  Objects Candidates(const ObjectStore& store, const kube::Resource& resource) const;
+  /// The store's first `count` matches that come after the key `after`.
+  Objects Select(const ObjectStore& store, const kube::Resource& resource, const kube::Key& after,
+                 std::size_t count) const;
 
   /// How a watch with this filter sees a change, if at all. An object that enters the filter is
   /// added, and one that leaves it is deleted, with its previous content.

@@ -7,95 +7,154 @@
 namespace scrim::fakes {
 namespace {
 
-/// Null for an unknown field.
-const Json& SchemaOfField(const Json& schema, const std::string& key) {
-  const Json& declared = At(schema, {"properties", key});
-  return declared.is_null() ? At(schema, {"additionalProperties"}) : declared;
-}
+struct Bounds {
+  Bounds(const Json& openapi, const char* least_key, const char* most_key, const char* unit)
+      : least(At(openapi, {least_key})), most(At(openapi, {most_key})), unit(unit) {}
 
-void Conform(const Json& schema, Json& value, bool root) {
-  if (value.is_array() && schema.contains("items")) {
-    for (Json& item : value) Conform(schema["items"], item, false);
+  void Check(const Field& value, const Json& amount) const {
+    if (!least.is_null() && amount < least)
+      value.Invalid(fmt::format("must be at least {}{}", Dump(least), unit));
+    if (!most.is_null() && amount > most)
+      value.Invalid(fmt::format("must be at most {}{}", Dump(most), unit));
   }
-  if (!value.is_object()) return;
-  const auto is_meta = [&](const std::string& key) {
-    return (root || At(schema, {"x-kubernetes-embedded-resource"}) == true) &&
-           (key == "apiVersion" || key == "kind" || key == "metadata");
-  };
-  const bool preserves = At(schema, {"x-kubernetes-preserve-unknown-fields"}) == true;
-  std::erase_if(value.get_ref<Json::object_t&>(), [&](const auto& entry) {
-    const Json& field = SchemaOfField(schema, entry.first);
-    if (is_meta(entry.first)) return false;
-    return field.is_null() ? !preserves : entry.second.is_null() && At(field, {"nullable"}) != true;
-  });
-  for (const auto& [key, field] : At(schema, {"properties"}).items()) {
-    if (field.contains("default")) value.emplace(key, field["default"]);
-  }
-  for (auto& [key, inner] : value.get_ref<Json::object_t&>()) {
-    const Json& field = SchemaOfField(schema, key);
-    if (field.is_object() && !is_meta(key)) Conform(field, inner, false);
-  }
-}
+
+  Json least;
+  Json most;
+  const char* unit;
+};
 
 bool HasType(const Json& value, const std::string& type) {
   if (type == "integer") return value.is_number_integer();
   return type.empty() || type == value.type_name();
 }
 
-void CheckBounds(const Json& schema, const Field& value, const Json& amount, const char* least,
-                 const char* most, const char* unit) {
-  if (schema.contains(least) && amount < schema[least])
-    value.Invalid(fmt::format("must be at least {}{}", Dump(schema[least]), unit));
-  if (schema.contains(most) && amount > schema[most])
-    value.Invalid(fmt::format("must be at most {}{}", Dump(schema[most]), unit));
-}
-
-void CheckText(const Json& schema, const Field& value) {
-  const std::string text = value.String();
-  CheckBounds(schema, value, text.size(), "minLength", "maxLength", " characters");
-  const std::string& pattern = StringAt(schema, {"pattern"});
-  if (pattern.empty()) return;
-  static thread_local std::map<std::string, RE2> compiled;
-  const RE2& expression = compiled.try_emplace(pattern, pattern, RE2::Quiet).first->second;
-  if (expression.ok() && !RE2::PartialMatch(text, expression))
-    value.Invalid(fmt::format("{} must match {}", Quote(text), pattern));
-}
-
-void CheckItems(const Json& schema, const Field& value) {
-  CheckBounds(schema, value, value.json().size(), "minItems", "maxItems", " items");
-  const bool is_set = StringAt(schema, {"x-kubernetes-list-type"}) == "set";
-  std::set<Json> seen;
-  for (const Field& item : value.Items()) {
-    CheckSchema(At(schema, {"items"}), item);
-    if (is_set && !seen.insert(item.json()).second) item.Invalid("is there twice");
-  }
-}
-
-void CheckFields(const Json& schema, const Field& value) {
-  CheckBounds(schema, value, value.json().size(), "minProperties", "maxProperties", " keys");
-  for (const Json& key : At(schema, {"required"})) {
-    if (key.is_string()) value.Required(key.get_ref<const std::string&>());
-  }
-  for (const auto& [key, inner] : value.json().get_ref<const Json::object_t&>())
-    CheckSchema(SchemaOfField(schema, key), value[key]);
-}
-
 }  // namespace
 
-void PruneAndDefault(const Json& schema, Json& object) { Conform(schema, object, true); }
+/// The schema of one value, read once, since every write goes through it.
+class Schema::Rule {
+ public:
+  explicit Rule(const Json& openapi)
+      : type_(StringAt(openapi, {"type"})),
+        nullable_(At(openapi, {"nullable"}) == true),
+        is_resource_(At(openapi, {"x-kubernetes-embedded-resource"}) == true),
+        is_set_(StringAt(openapi, {"x-kubernetes-list-type"}) == "set"),
+        preserves_(!openapi.is_object() ||
+                   At(openapi, {"x-kubernetes-preserve-unknown-fields"}) == true),
+        choices_(At(openapi, {"enum"})),
+        number_(openapi, "minimum", "maximum", ""),
+        length_(openapi, "minLength", "maxLength", " characters"),
+        item_count_(openapi, "minItems", "maxItems", " items"),
+        key_count_(openapi, "minProperties", "maxProperties", " keys"),
+        items_(Read(At(openapi, {"items"}))),
+        other_fields_(Read(At(openapi, {"additionalProperties"}))) {
+    if (const std::string& pattern = StringAt(openapi, {"pattern"}); !pattern.empty())
+      pattern_ = std::make_unique<RE2>(pattern, RE2::Quiet);
+    for (const auto& [key, field] : At(openapi, {"properties"}).items()) {
+      if (!field.is_null()) fields_[key] = Read(field);
+      if (field.contains("default")) defaults_[key] = field["default"];
+    }
+    for (const Json& key : At(openapi, {"required"})) {
+      if (key.is_string()) required_.push_back(key.get<std::string>());
+    }
+  }
 
-void CheckSchema(const Json& schema, const Field& value) {
-  const Json& json = value.json();
-  if (!schema.is_object() || (json.is_null() && At(schema, {"nullable"}) == true)) return;
-  if (const std::string& type = StringAt(schema, {"type"}); !HasType(json, type))
-    return value.Invalid("must be of type " + type);
-  if (const Json& choices = At(schema, {"enum"});
-      !choices.empty() && std::find(choices.begin(), choices.end(), json) == choices.end())
-    value.Invalid(fmt::format("{} is not one of {}", Dump(json), Dump(choices)));
-  if (json.is_number()) CheckBounds(schema, value, json, "minimum", "maximum", "");
-  if (json.is_string()) CheckText(schema, value);
-  if (json.is_array()) CheckItems(schema, value);
-  if (json.is_object()) CheckFields(schema, value);
+  static std::unique_ptr<const Rule> Read(const Json& openapi) {
+    return openapi.is_null() ? nullptr : std::make_unique<const Rule>(openapi);
+  }
+
+  void Conform(Json& value, bool root) const {
+    if (value.is_array() && items_ != nullptr) {
+      for (Json& item : value) items_->Conform(item, false);
+    }
+    if (!value.is_object()) return;
+    const auto is_meta = [&](const std::string& key) {
+      return (root || is_resource_) && (key == "apiVersion" || key == "kind" || key == "metadata");
+    };
+    auto& members = value.get_ref<Json::object_t&>();
+    std::erase_if(members, [&](const auto& member) {
+      return !is_meta(member.first) && !Keeps(member.first, member.second);
+    });
+    members.insert(defaults_.begin(), defaults_.end());
+    for (auto& [key, inner] : members) {
+      if (!inner.is_structured() || is_meta(key)) continue;
+      if (const Rule* rule = RuleOf(key)) rule->Conform(inner, false);
+    }
+  }
+
+  void Check(const Field& value) const {
+    const Json& json = value.json();
+    if (json.is_null() && nullable_) return;
+    if (!HasType(json, type_)) return value.Invalid("must be of type " + type_);
+    if (!choices_.empty() && std::find(choices_.begin(), choices_.end(), json) == choices_.end())
+      value.Invalid(fmt::format("{} is not one of {}", Dump(json), Dump(choices_)));
+    if (json.is_number()) number_.Check(value, json);
+    if (json.is_string()) CheckText(value);
+    if (json.is_array()) CheckItems(value);
+    if (json.is_object()) CheckFields(value);
+  }
+
+ private:
+  /// Null for an unknown field.
+  const Rule* RuleOf(const std::string& key) const {
+    const auto declared = fields_.find(key);
+    return (declared != fields_.end() ? declared->second : other_fields_).get();
+  }
+
+  bool Keeps(const std::string& key, const Json& value) const {
+    const Rule* rule = RuleOf(key);
+    return rule == nullptr ? preserves_ : !value.is_null() || rule->nullable_;
+  }
+
+  void CheckText(const Field& value) const {
+    const std::string& text = StringAt(value.json(), {});
+    length_.Check(value, text.size());
+    if (pattern_ != nullptr && pattern_->ok() && !RE2::PartialMatch(text, *pattern_))
+      value.Invalid(fmt::format("{} must match {}", Quote(text), pattern_->pattern()));
+  }
+
+  void CheckItems(const Field& value) const {
+    item_count_.Check(value, value.json().size());
+    std::set<Json> seen;
+    for (const Field& item : value.Items()) {
+      if (items_ != nullptr) items_->Check(item);
+      if (is_set_ && !seen.insert(item.json()).second) item.Invalid("is there twice");
+    }
+  }
+
+  void CheckFields(const Field& value) const {
+    key_count_.Check(value, value.json().size());
+    for (const std::string& key : required_) value.Required(key);
+    for (const auto& [key, inner] : value.json().get_ref<const Json::object_t&>()) {
+      if (const Rule* rule = RuleOf(key)) rule->Check(value[key]);
+    }
+  }
+
+  std::string type_;
+  bool nullable_;
+  bool is_resource_;
+  bool is_set_;
+  bool preserves_;  // Unknown fields.
+  Json choices_;
+  Bounds number_;
+  Bounds length_;
+  Bounds item_count_;
+  Bounds key_count_;
+  std::unique_ptr<const RE2> pattern_;
+  std::unique_ptr<const Rule> items_;
+  std::unique_ptr<const Rule> other_fields_;
+  std::map<std::string, std::unique_ptr<const Rule>> fields_;
+  Json::object_t defaults_;
+  Strings required_;
+};
+
+Schema::Schema(const Json& openapi) : root_(Rule::Read(openapi)) {}
+
+void Schema::PruneAndDefault(Json& object) const {
+  if (root_ != nullptr) root_->Conform(object, true);
+}
+
+void Schema::Check(const Field& object) const {
+  if (root_ != nullptr) root_->Check(object);
 }
 
 }  // namespace scrim::fakes

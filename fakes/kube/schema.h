@@ -1,14 +1,28 @@
 #pragma once
 
+#include <memory>
+
 #include "base/field.h"
 
-// What the OpenAPI schema of a CustomResourceDefinition does to an object.
 namespace scrim::fakes {
 
-/// Drops unknown fields and nulls that are not allowed, and fills in defaults.
-void PruneAndDefault(const Json& schema, Json& object);
+/// What the OpenAPI schema of a CustomResourceDefinition does to an object.
+class Schema {
+ public:
+  /// Keeps and allows anything.
+  Schema() = default;
+  explicit Schema(const Json& openapi);
 
-/// Types, required fields, enums, bounds, patterns and sets; no formats and no CEL rules.
-void CheckSchema(const Json& schema, const Field& value);
+  /// Drops unknown fields and nulls that are not allowed, and fills in defaults.
+  void PruneAndDefault(Json& object) const;
+
+  /// Types, required fields, enums, bounds, patterns and sets; no formats and no CEL rules.
+  void Check(const Field& object) const;
+
+ private:
+  class Rule;
+
+  std::shared_ptr<const Rule> root_;
+};
 
 }  // namespace scrim::fakes

@@ -5,11 +5,11 @@
 
 #include "base/ip_address.h"
 #include "fakes/cluster/runnable_pod.h"
-#include "fakes/kube/schema.h"
 #include "kube/names.h"
 #include "model/deployment.h"
 #include "model/endpoints.h"
 #include "model/game_server.h"
+#include "model/metadata_patch.h"
 #include "model/service.h"
 
 namespace scrim::fakes {
@@ -31,18 +31,9 @@ void CheckMetadata(const Kind& kind, const Field& metadata) {
     metadata["name"].Invalid(
         fmt::format("{} is not a valid name for a {}", Quote(name), kind.resource.kind));
   }
-  for (const auto& [key, value] : metadata["labels"].Map()) {
-    if (!kube::IsQualifiedName(key) || !kube::IsLabelValue(value)) {
-      metadata["labels"].Invalid(
-          fmt::format("{}: {} is not a valid label", Quote(key), Quote(value)));
-    }
-  }
   std::size_t bytes = 0;
-  for (const auto& [key, value] : metadata["annotations"].Map()) {
-    if (!kube::IsQualifiedName(Lowercase(key)))
-      metadata["annotations"].Invalid(Quote(key) + " is not a valid key");
+  for (const auto& [key, value] : model::ReadMetadataPatch(metadata).annotations)
     bytes += key.size() + value.size();
-  }
   if (bytes > kMaxAnnotationBytes) metadata["annotations"].Invalid("longer than 256 KiB");
   for (const Field& owner : metadata["ownerReferences"].Items()) {
     for (const char* key : {"apiVersion", "kind", "name", "uid"}) owner.Required(key);
@@ -177,7 +168,7 @@ void CheckShape(const Kind& kind, const Field& object) {
 Result<void> Validate(const Kind& kind, const Json& object, const Json* old) {
   const auto check = [&](const Field& field) {
     CheckMetadata(kind, field["metadata"]);
-    CheckSchema(kind.schema, field);
+    kind.rules.Check(field);
     const kube::Resource& resource = kind.resource;
     if (resource.Is(kube::kServices)) CheckService(field);
     if (resource.Is(kube::kEndpointSlices)) CheckEndpointSlice(field);

@@ -5,7 +5,6 @@
 #include "apiserver/endpoint.h"
 #include "apiserver/unknown_fields.h"
 #include "fakes/kube/kinds.h"
-#include "fakes/kube/schema.h"
 #include "fleet/admission.h"
 #include "gameserver/defaults.h"
 #include "gameserver/validation.h"
@@ -80,12 +79,12 @@ kube::Violations ObjectionsTo(Json object, const gameserver::Settings& settings,
       StringAt(pod, {"nodeSelector", "kubernetes.io/os"}) == "windows" ||
       StringAt(pod, {"os", "name"}) == "windows")
     found.push_back({"spec.template", "Scrim's sidecar does not run on Windows"});
-  if (!kind->aggregated) fakes::PruneAndDefault(schema, object);
+  kind->rules.PruneAndDefault(object);
 
   kube::Violations refusals = WebhookVerdict(kind->resource, object, settings, product);
-  if (refusals.empty() && !kind->aggregated)
-    refusals = ViolationsIn(
-        Decode(object, [&schema](const Field& field) { fakes::CheckSchema(schema, field); }));
+  if (refusals.empty())
+    refusals =
+        ViolationsIn(Decode(object, [kind](const Field& field) { kind->rules.Check(field); }));
   found.insert(found.begin(), refusals.begin(), refusals.end());
   return found;
 }

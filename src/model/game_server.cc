@@ -14,6 +14,8 @@ const Strings& StateNames() {
   return kNames;
 }
 
+}  // namespace
+
 GameServerStatus ReadGameServerStatus(const Field& field) {
   GameServerStatus status{.state = field["state"].Choice<State>(StateNames()),
                           .node = field["nodeName"].String(),
@@ -31,8 +33,6 @@ GameServerStatus ReadGameServerStatus(const Field& field) {
   }
   return status;
 }
-
-}  // namespace
 
 const std::string& NameOf(State state) { return StateNames()[static_cast<std::size_t>(state)]; }
 

@@ -95,5 +95,6 @@ struct GameServer {
 };
 
 GameServer ReadGameServer(const Field& object);
+GameServerStatus ReadGameServerStatus(const Field& field);
 
 }  // namespace scrim::model

@@ -40,6 +40,21 @@ TEST_F(Contract, AllPagesComeFromOneSnapshot) {
   EXPECT_EQ(StringAt(second, {"metadata", "continue"}), "");
 }
 
+TEST_F(Contract, APageLooksPastWhatWasMadeSinceTheFirst) {
+  const std::string red = "metadata: {labels: {team: red}}";
+  for (const char* name : {"a", "m", "z"}) Create(kWidgets, name, red);
+  const Json first_of_all = Must(List(kWidgets, {}, 1));
+  const Json first_of_team = Must(List(kWidgets, {"team=red"}, 1));
+  for (const char* name : {"b", "c", "d"}) Create(kWidgets, name, red);
+  for (const auto& [labels, first] : {std::pair("", first_of_all), {"team=red", first_of_team}}) {
+    const Json second =
+        Must(List(kWidgets, {labels}, 1, StringAt(first, {"metadata", "continue"})));
+    const Json third =
+        Must(List(kWidgets, {labels}, 1, StringAt(second, {"metadata", "continue"})));
+    EXPECT_EQ(NamesIn(first) + NamesIn(second) + NamesIn(third), "amz") << labels;
+  }
+}
+
 TEST_F(Contract, WatchFromAListMissesNothingInBetween) {
   Create(kWidgets, "old");
   const std::string version = kube::VersionOf(Must(List(kWidgets)));

@@ -20,12 +20,13 @@ void FleetBooks::Note(const fakes::Change& change) {
     Tally(change.before, -1);
     Tally(change.after, 1);
   }
-  if (!change.Is(model::kGameServerSets)) return;
+  if (!change.Is(model::kGameServerSets) || OnlyReports(change)) return;
   const std::string& uid = kube::UidOf(change.object());
   if (const auto old = sets_.extract(uid); old && old.mapped().fleet)
     sets_by_fleet_.Remove(old.mapped().fleet->uid, uid);
   auto set = Typed(change.after, model::ReadGameServerSet);
   if (!set || set->meta.deleting) return;
+  set->status.reset();
   if (set->fleet) sets_by_fleet_.Add(set->fleet->uid, uid);
   sets_[uid] = std::move(*set);
 }

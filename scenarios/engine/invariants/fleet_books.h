@@ -25,7 +25,7 @@ class FleetBooks {
 
   void Note(const fakes::Change& change);
 
-  /// Null if there is no such set, by its uid, or it is being deleted.
+  /// Null if there is no such set, by its uid, or it is being deleted. It comes without its status.
   const model::GameServerSet* Set(const std::string& uid) const;
   std::vector<const model::GameServerSet*> SetsOf(const std::string& fleet_uid) const;
 

@@ -17,7 +17,7 @@ class BoundsCheck final : public Invariant {
 
   Result<void> AfterWrite(const fakes::Change& change) override {
     books_.Note(change);
-    if (change.Is(model::kFleets)) NoteSpec(change);
+    if (change.Is(model::kFleets) && !OnlyReports(change)) NoteSpec(change);
     if (change.Is(model::kGameServerSets)) return OnSet(change);
     return change.Is(model::kGameServers) ? OnServer(change) : Result<void>();
   }

@@ -85,6 +85,12 @@ class SettlingCheck final : public Invariant {
            (restored || !scene_.store.In(kube::kQuotas, ns).empty());
   }
 
+  std::optional<model::Headcount> StatusOf(const model::GameServerSet& set) const {
+    return Typed(scene_.store.Find(model::kGameServerSets, set.meta.key), model::ReadGameServerSet)
+        .value_or(model::GameServerSet())
+        .status;
+  }
+
   static Result<void> CheckStatus(const std::optional<model::Headcount>& status,
                                   const FleetBooks::Count& count) {
     if (status && status->replicas == count.listed() && status->ready == count.ready &&
@@ -104,9 +110,10 @@ class SettlingCheck final : public Invariant {
   Result<void> Check(const model::GameServerSet& set) const {
     if (troubled_.contains(set.meta.uid)) return {};
     const FleetBooks::Count count = books_.OfSet(set.meta.uid);
-    RETURN_IF_ERROR(CheckStatus(set.status, count));
-    return IsRefused(set.meta.key.ns, set.status, false) ? Result<void>()
-                                                         : CheckSize(set.replicas, count);
+    const std::optional<model::Headcount> status = StatusOf(set);
+    RETURN_IF_ERROR(CheckStatus(status, count));
+    return IsRefused(set.meta.key.ns, status, false) ? Result<void>()
+                                                     : CheckSize(set.replicas, count);
   }
 
   Result<void> Check(const model::Fleet& fleet) const {
@@ -126,7 +133,7 @@ class SettlingCheck final : public Invariant {
     if (count.starting > 0 && sets.size() > 1) return {};
     for (const model::GameServerSet* set : sets) {
       const FleetBooks::Count own = books_.OfSet(set->meta.uid);
-      RETURN_IF_ERROR(CheckStatus(set->status, own));
+      RETURN_IF_ERROR(CheckStatus(StatusOf(*set), own));
       if (!is_current(set) && (own.live() > own.busy() || own.listed() + own.leaving == 0))
         return Fail("has not drained and deleted its old set {}", set->meta.key.name);
     }

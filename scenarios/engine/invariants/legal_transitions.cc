@@ -6,11 +6,15 @@ namespace {
 
 using model::State;
 
-bool ControllerMay(const model::GameServer& server, State to) {
-  const State from = server.status.state;
+model::GameServerStatus ReadStatusOfServer(const Field& server) {
+  return model::ReadGameServerStatus(server["status"]);
+}
+
+bool ControllerMay(const Json& server, State from, State to) {
   if (IsFinal(to)) return true;
-  if (to == State::kReady)
-    return from == State::kRequestReady || (server.DevAddress() && from < to);
+  const bool in_development =
+      !StringAt(server, {"metadata", "annotations", model::kDevAddressAnnotation}).empty();
+  if (to == State::kReady) return from == State::kRequestReady || (in_development && from < to);
   return to <= State::kScheduled && static_cast<int>(to) == static_cast<int>(from) + 1;
 }
 
@@ -40,20 +44,22 @@ class TransitionCheck final : public Invariant {
   Result<void> AfterWrite(const fakes::Change& change) override {
     const bool by_sidecar = change.user == kSidecarUser;
     if (!change.Is(model::kGameServers) ||
-        !(by_sidecar || ByController(change) || IsGrant(change)) || Keeps(change, {"status"}))
+        !(by_sidecar || ByController(change) || IsGrant(change)) || change.Keeps({"status"}))
       return {};
-    const auto before = Typed(change.before, model::ReadGameServer);
-    const auto after = Typed(change.after, model::ReadGameServer);
+    const auto before = Typed(change.before, ReadStatusOfServer);
+    const auto after = Typed(change.after, ReadStatusOfServer);
     if (!before || !after) return {};
-    if (const Result<void> held = CheckAmounts(before->status, after->status); !held)
+    if (const Result<void> held = CheckAmounts(*before, *after); !held)
       return Fail("{} {} on {}", change.user, held.error().message, change.key.ToString());
-    const State to = after->status.state;
-    if (to == before->status.state || IsGrant(change) ||
-        (!before->Ended() && (by_sidecar ? SidecarMay(to) : ControllerMay(*before, to))))
+    const State from = before->state;
+    const State to = after->state;
+    if (to == from || IsGrant(change)) return {};
+    const bool deleting = kube::IsDeleting(*change.before);
+    if (!deleting && !IsFinal(from) &&
+        (by_sidecar ? SidecarMay(to) : ControllerMay(*change.before, from, to)))
       return {};
-    return Fail("{} moved {} from {}{} to {}", change.user, change.key.ToString(),
-                NameOf(before->status.state), before->meta.deleting ? ", being deleted," : "",
-                NameOf(to));
+    return Fail("{} moved {} from {}{} to {}", change.user, change.key.ToString(), NameOf(from),
+                deleting ? ", being deleted," : "", NameOf(to));
   }
 };
 

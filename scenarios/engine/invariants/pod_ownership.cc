@@ -22,7 +22,7 @@ class OwnershipCheck final : public Invariant {
         had_pods_.erase(*forgotten);
     }
     if (!change.Is(model::kGameServers) || !ByController(change) ||
-        Keeps(change, {"metadata", "finalizers"}))
+        change.Keeps({"metadata", "finalizers"}))
       return {};
     const auto before = Typed(change.before, model::ReadGameServer);
     const auto after = Typed(change.after, model::ReadGameServer);

@@ -52,7 +52,8 @@ class QuietCheck final : public Invariant {
     std::int64_t places = 0;
     for (const auto& [key, set] : store_.All(model::kGameServerSets))
       places += Typed(set, model::ReadGameServerSet).value_or(model::GameServerSet()).replicas;
-    return window.losses > 0 && window.creations <= places * (kRateWindow / 30s) &&
+    return window.losses > 0 &&
+           window.creations <= places * ((clock_.Now() - window.start) / 30s) &&
            window.writes <= kWritesPerServer * (window.losses + window.creations);
   }
 

@@ -35,8 +35,14 @@ void Referee::AwaitRest(EventLoop& loop, const Task& restart) {
     for (const Time end = loop.Now() + span; !violation_ && loop.Now() < end;) loop.RunOnce(end);
   };
   // Always wait once: what the end of a fault sets off has not begun yet.
+  Invariant* objector = nullptr;
   for (wait(kQuietTime); !violation_; wait(5s)) {
-    const auto restless = FirstFailure([](Invariant& invariant) { return invariant.AtRest(); });
+    // Asking them all reads every object, which is no use while the last objection stands.
+    if (objector != nullptr && loop.Now() < deadline && !objector->AtRest()) continue;
+    const auto restless = FirstFailure([&objector](Invariant& invariant) {
+      objector = &invariant;
+      return invariant.AtRest();
+    });
     if (!restless) break;
     if (loop.Now() >= deadline) violation_ = *restless + ", 10m after the last step";
   }

@@ -24,10 +24,12 @@ inline bool IsGrant(const fakes::Change& change) {
          stamp(change.before) != stamp(change.after);
 }
 
-/// Whether it is an update that leaves this field as it was. That is cheaper to tell than Typed.
-inline bool Keeps(const fakes::Change& change, std::initializer_list<std::string_view> path) {
-  return change.before != nullptr && change.after != nullptr &&
-         At(*change.before, path) == At(*change.after, path);
+/// Whether an update of a Fleet or set leaves its struct as it was, but for status and version.
+/// That is much cheaper to tell than Typed.
+inline bool OnlyReports(const fakes::Change& change) {
+  return change.Keeps({"metadata", "uid"}) && change.Keeps({"metadata", "labels"}) &&
+         change.Keeps({"metadata", "ownerReferences"}) &&
+         change.Keeps({"metadata", "deletionTimestamp"}) && change.Keeps({"spec"});
 }
 
 /// The object as a struct; nothing if there is none, or it cannot be read.

@@ -13,7 +13,7 @@ class PortCheck final : public Invariant {
   Result<void> AfterWrite(const fakes::Change& change) override {
     if (change.Is(kube::kPods)) return CheckNode(change);
     if (!change.Is(model::kGameServers) || !ByController(change)) return {};
-    if (Keeps(change, {"spec", "ports"}) && Keeps(change, {"status", "ports"})) return {};
+    if (change.Keeps({"spec", "ports"}) && change.Keeps({"status", "ports"})) return {};
     const auto before = Typed(change.before, model::ReadGameServer);
     const auto after = Typed(change.after, model::ReadGameServer);
     if (!before || !after || before->DevAddress()) return {};

@@ -55,13 +55,13 @@ class RunningLoad final : public Activity {
     const auto servers = world_.Read(model::kGameServers, step_.request.key);
     if (!servers) return;
     // A server is read once in each version, not once in each sample.
-    std::map<kube::ObjectPtr, bool> verdicts;
     int idle = 0;
     for (const kube::ObjectPtr& server : *servers) {
-      const auto known = idle_.find(server);
-      idle += (verdicts[server] = known != idle_.end() ? known->second : IsIdle(*server)) ? 1 : 0;
+      const auto [verdict, is_new] = idle_.try_emplace(server);
+      if (is_new) verdict->second = IsIdle(*server);
+      idle += verdict->second ? 1 : 0;
     }
-    idle_ = std::move(verdicts);
+    if (idle_.size() > 2 * servers->size()) idle_.clear();
     tally_.NoteIdle(at, idle);
     stage_.trace().Note(
         "load", {{"line", line_}, {"asked", sent_}, {"refused", tally_.refused()}, {"idle", idle}});
@@ -138,7 +138,7 @@ class RunningLoad final : public Activity {
   std::map<std::int64_t, Handle> calls_;
   std::multimap<Duration, Ending> endings_;
   std::map<std::string, int> matches_;    // On each server.
-  std::map<kube::ObjectPtr, bool> idle_;  // At the last sample.
+  std::map<kube::ObjectPtr, bool> idle_;  // Of recent samples.
   std::optional<std::string> failure_;
 };
 
