@@ -22,8 +22,7 @@ Result<void> Actor::Send(const kube::Request& request) const {
   const kube::Reply reply = server_.Serve(request, name_);
   if (reply || reply.error().code == kube::Status::kNotFound) return {};
   env_.log.Warn("{}: {}", name_, reply.error().message);
-  if (reply.error().IsTransient()) return Fail("its write was refused");
-  return {};
+  return Fail("its write was refused");
 }
 
 kube::WorkQueue::Job Actor::AtOnce(std::function<void(const kube::Key&)> work) {

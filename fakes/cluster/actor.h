@@ -34,8 +34,8 @@ class Actor {
     return Decode(object, read).value_or(T());
   }
 
-  // Each logs a refusal, other than for an object that is gone. Patch fails if it is worth trying
-  // again, as it is while a webhook is down.
+  // Each logs a refusal, other than for an object that is gone. Patch then fails too, so that a job
+  // can try again.
   void Put(const kube::Resource& resource, Json object) const;
   Result<void> Patch(const kube::Resource& resource, const kube::Key& key, Json patch,
                      const std::string& subresource = "") const;
