@@ -13,7 +13,8 @@ from sidecars import Sidecar
 
 def one_life(program: Path) -> Figures:
     owner = unittest.TestCase()
-    sidecar = Sidecar(owner, "--local", program=program, env={"FEATURE_GATES": ""})
+    # At its default level, Agones's logs every call in local mode.
+    sidecar = Sidecar(owner, "--local", program=program, env={"FEATURE_GATES": "", "LOG_LEVEL": "Error"})
     sidecar.rest("GET", "/gameserver")
     sidecar.channel.unary_unary("/agones.dev.sdk.SDK/Ready")(b"")
     time.sleep(2)
