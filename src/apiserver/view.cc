@@ -59,8 +59,7 @@ Handle View::Update(kube::Request request, ReplyCallback done) {
 
 kube::Reply View::ShowReply(kube::Reply reply) const {
   // It is Scrim that lacks credentials or a right here, and not the caller.
-  if (kube::Failed(reply, 401) || (kube::Failed(reply, kube::Status::kForbidden) &&
-                                   reply.error().message.find(" cannot ") != std::string::npos))
+  if (kube::Failed(reply, 401) || (!reply && reply.error().LacksRight()))
     return tl::unexpected(kube::Status{500, "InternalError", reply.error().message});
   if (!reply || StringAt(*reply, {"kind"}) == "Status") return reply;
   if (!reply->contains("items")) return ShowObject(converter_, std::move(*reply));

@@ -55,6 +55,10 @@ struct Status {
 
   /// Whether the same request may succeed later.
   bool IsTransient() const { return code == kNoReply || code == kTooManyRequests || code >= 500; }
+  /// Whether the authorizer refused it. Admission and quotas answer 403 too, in other words.
+  bool LacksRight() const {
+    return code == kForbidden && message.find(" cannot ") != std::string::npos;
+  }
 };
 
 using Reply = tl::expected<Json, Status>;

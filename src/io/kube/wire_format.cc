@@ -38,7 +38,7 @@ kube::Reply FromHttp(const Result<HttpReply>& reply, const kube::Resource& resou
         "the API server does not accept the credentials of {} (401); renew its token or "
         "certificate",
         origin);
-  } else if (status.code == 403 && status.message.find(" cannot ") != std::string::npos) {
+  } else if (status.LacksRight()) {
     status.message += "; grant that verb with a Role or ClusterRole and its binding";
   } else if (status.code == Status::kNotFound && StringAt(body, {"details", "name"}).empty()) {
     status.message = fmt::format(
