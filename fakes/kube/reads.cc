@@ -114,7 +114,7 @@ kube::Reply ListPage(const ObjectStore& store, const Kind& kind, const kube::Req
   list["metadata"]["resourceVersion"] = std::to_string(revision);
   Json& items = list["items"];
   // One more shows that the list goes on, and undoing each later change may take one away.
-  const std::size_t enough = request.limit > 0 ? request.limit + 1 + (store.revision() - revision)
+  const std::size_t enough = request.limit > 0 ? store.revision() - revision + request.limit + 1
                                                : std::numeric_limits<std::size_t>::max();
   const Objects objects =
       AsOf(store, kind, revision, filter.Select(store, kind.resource, after, enough));

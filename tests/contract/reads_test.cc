@@ -40,6 +40,11 @@ TEST_F(Contract, AllPagesComeFromOneSnapshot) {
   EXPECT_EQ(StringAt(second, {"metadata", "continue"}), "");
 }
 
+TEST_F(Contract, TheLargestPageHoldsEverything) {
+  for (const char* name : {"a", "b"}) Create(kWidgets, name);
+  EXPECT_EQ(NamesIn(Must(List(kWidgets, {}, std::numeric_limits<int>::max()))), "a b");
+}
+
 TEST_F(Contract, APageLooksPastWhatWasMadeSinceTheFirst) {
   const std::string red = "metadata: {labels: {team: red}}";
   for (const char* name : {"a", "m", "z"}) Create(kWidgets, name, red);

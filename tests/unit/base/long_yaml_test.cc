@@ -45,6 +45,7 @@ TEST(LongYaml, ErrorsNameFileLineAndCause) {
             "line 2"},
            {"a:\n\tb: 1\n", "f:2:1: bad YAML"},
            {", a", "f:1:1: bad YAML"},
+           {"a: [--listen, :8080]", "f:1:15: bad YAML"},
            {"a: &a 1\n---\nb: *a\n", "f:3:4: bad YAML: no anchor above has the name \"a\""},
            {"a: &a [*a]\n", "f:1:8: this alias is inside its own anchor"},
            {"a: .inf\n", "f:1:4: .inf has no JSON form"},
