@@ -31,9 +31,7 @@ class WatchStream : Pinned {
         Offer({.kind = kind_, .key = key, .after = object});
     } else {
       if (!store_.Remembers(from)) return Expired();
-      for (const Change& change : store_.log()) {
-        if (change.revision > from) Offer(change);
-      }
+      for (const Change& change : store_.Since(from, *kind_, filter_.name())) Offer(change);
     }
     const auto offer = [this](const Change& change) { Offer(change); };
     changes_ =

@@ -60,11 +60,30 @@ void ObjectStore::Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr
   const Time now = clock_.Now();
   while (log_.size() >= kLeastLogSize && (log_.size() == kLogSize || log_.front().at + 75s < now))
     log_.pop_front();
-  log_.push_back({++revision_, &kind, key, std::move(before), std::move(after), user, now});
-  changed_.Emit(log_.back());
+  log_.push_back({++revision_, &kind, key, now});
+  if (before != nullptr) Json::to_cbor(*before, log_.back().before);
+  const Change change{revision_, &kind, key, std::move(before), std::move(after), user, now};
+  changed_.Emit(change);
   const auto named = changed_by_name_.find(key.name);
   if (named == changed_by_name_.end()) return;
-  if (const auto signal = named->second.lock()) signal->Emit(log_.back());
+  if (const auto signal = named->second.lock()) signal->Emit(change);
+}
+
+std::deque<Change> ObjectStore::Since(std::uint64_t revision, const Kind& kind,
+                                      const std::string& name) const {
+  std::deque<Change> changes;
+  Objects undone;
+  for (auto entry = log_.rbegin(); entry != log_.rend() && entry->revision > revision; ++entry) {
+    if (entry->kind != &kind || (!name.empty() && entry->key.name != name)) continue;
+    kube::ObjectPtr& object =
+        undone.try_emplace(entry->key, Find(kind.resource, entry->key)).first->second;
+    kube::ObjectPtr after = std::exchange(
+        object,
+        entry->before.empty() ? nullptr : std::make_shared<Json>(Json::from_cbor(entry->before)));
+    changes.push_front(
+        {entry->revision, &kind, entry->key, object, std::move(after), "", entry->at});
+  }
+  return changes;
 }
 
 Handle ObjectStore::OnChangeOf(const std::string& name,

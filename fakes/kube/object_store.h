@@ -67,7 +67,11 @@ class ObjectStore : Pinned {
   void Remove(const Kind& kind, const kube::Key& key, const std::string& user);
 
   std::uint64_t revision() const { return revision_; }
-  const std::deque<Change>& log() const { return log_; }
+
+  /// The log's changes of one kind after `revision`, oldest first and without their users. With a
+  /// `name`, only those of objects that have it.
+  std::deque<Change> Since(std::uint64_t revision, const Kind& kind,
+                           const std::string& name = "") const;
 
   /// Whether the log still holds every change after `revision`.
   bool Remembers(std::uint64_t revision) const { return revision + log_.size() >= revision_; }
@@ -84,6 +88,16 @@ class ObjectStore : Pinned {
   Handle OnChangeOf(const std::string& name, std::function<void(const Change&)> handler);
 
  private:
+  /// Few entries are ever read, and a tree costs far more to free once it has left the processor's
+  /// cache. So the object that a write replaced is kept as bytes.
+  struct Entry {
+    std::uint64_t revision = 0;
+    const Kind* kind = nullptr;
+    kube::Key key;
+    Time at;
+    std::vector<std::uint8_t> before;  // CBOR; empty for a creation.
+  };
+
   void Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr after,
               const std::string& user);
 
@@ -91,7 +105,7 @@ class ObjectStore : Pinned {
   std::map<std::string, Objects> collections_;
   kube::Index<std::pair<std::string, std::string>, kube::Key> by_label_;  // And by collection.
   std::uint64_t revision_ = 1;
-  std::deque<Change> log_;
+  std::deque<Entry> log_;
   Signal<const Change&> changed_;
   std::map<std::string, std::weak_ptr<Signal<const Change&>>> changed_by_name_;
   std::size_t names_in_use_ = 0;  // When the others were last cleared out.

@@ -17,9 +17,8 @@ std::string FieldValue(const Json& object, const Strings& path) {
 }
 
 Objects AsOf(const ObjectStore& store, const Kind& kind, std::uint64_t revision, Objects objects) {
-  for (auto change = store.log().rbegin();
-       change != store.log().rend() && change->revision > revision; ++change) {
-    if (change->kind != &kind) continue;
+  const std::deque<Change> changes = store.Since(revision, kind);
+  for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
     objects[change->key] = change->before;
     if (change->before == nullptr) objects.erase(change->key);
   }

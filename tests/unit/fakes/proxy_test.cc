@@ -147,10 +147,46 @@ TEST(FakeApi, OldChangesGiveWayOnceTheLogHasItsLeastSize) {
     sim.Put(kube::NewObject(kube::kNodes, {.name = fmt::format("n{}", store.revision())}));
   };
   for (int i = 0; i < 400; ++i) write();
-  EXPECT_GE(store.log().size(), 400);
+  EXPECT_TRUE(store.Remembers(store.revision() - 400));
   sim.runtime.RunFor(76s);
   write();
-  EXPECT_EQ(store.log().size(), fakes::ObjectStore::kLeastLogSize);
+  const std::uint64_t oldest = store.revision() - fakes::ObjectStore::kLeastLogSize;
+  EXPECT_TRUE(store.Remembers(oldest));
+  EXPECT_FALSE(store.Remembers(oldest - 1));
+}
+
+TEST(FakeApi, TheLogGivesBackEachChangeAsItWasAnnounced) {
+  Simulation sim;
+  fakes::ObjectStore& store = sim.server.store();
+  const fakes::Kind& nodes = *sim.server.kinds().Find(kube::kNodes);
+  const auto told = [](const fakes::Change& change) {
+    const auto text = [](const kube::ObjectPtr& object) { return object ? Dump(*object) : "-"; };
+    return fmt::format("{} {} {}", change.revision, text(change.before), text(change.after));
+  };
+  const auto put = [&](const char* name, const Json& spec) {
+    Json node = kube::NewObject(kube::kNodes, {.name = name});
+    node["spec"] = spec;
+    store.Put(nodes, node, "test");
+  };
+  put("a", Yaml("[0.1, 1.0, -1, 9007199254740993, é, null, {}, []]"));
+  const std::uint64_t start = store.revision();
+  Strings live;
+  const Handle listening =
+      store.OnChange([&](const fakes::Change& change) { live.push_back(told(change)); });
+  put("a", "\xff");
+  store.Remove(nodes, {.name = "a"}, "test");
+  put("a", 3);
+  put("b", 4);
+
+  const auto since = [&](const std::string& name) {
+    Strings logged;
+    for (const fakes::Change& change : store.Since(start, nodes, name))
+      logged.push_back(told(change));
+    return logged;
+  };
+  EXPECT_EQ(since(""), live);
+  EXPECT_EQ(since("b"), Strings{live.at(3)});
+  EXPECT_TRUE(store.Since(start, *sim.server.kinds().Find(kube::kPods)).empty());
 }
 
 }  // namespace
