@@ -72,16 +72,17 @@ void ObjectStore::Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr
 std::deque<Change> ObjectStore::Since(std::uint64_t revision, const Kind& kind,
                                       const std::string& name) const {
   std::deque<Change> changes;
-  Objects undone;
+  Objects undone;  // What a write stored is what the next one replaced, or what is there now.
   for (auto entry = log_.rbegin(); entry != log_.rend() && entry->revision > revision; ++entry) {
-    if (entry->kind != &kind || (!name.empty() && entry->key.name != name)) continue;
+    if (!entry->kind->resource.Is(kind.resource)) continue;
+    if (!name.empty() && entry->key.name != name) continue;
     kube::ObjectPtr& object =
         undone.try_emplace(entry->key, Find(kind.resource, entry->key)).first->second;
     kube::ObjectPtr after = std::exchange(
         object,
         entry->before.empty() ? nullptr : std::make_shared<Json>(Json::from_cbor(entry->before)));
     changes.push_front(
-        {entry->revision, &kind, entry->key, object, std::move(after), "", entry->at});
+        {entry->revision, entry->kind, entry->key, object, std::move(after), "", entry->at});
   }
   return changes;
 }

@@ -68,8 +68,8 @@ class ObjectStore : Pinned {
 
   std::uint64_t revision() const { return revision_; }
 
-  /// The log's changes of one kind after `revision`, oldest first and without their users. With a
-  /// `name`, only those of objects that have it.
+  /// The changes to a kind's collection after a `revision` that the log `Remembers`, oldest first
+  /// and without their users. With a `name`, only those of objects that have it.
   std::deque<Change> Since(std::uint64_t revision, const Kind& kind,
                            const std::string& name = "") const;
 

@@ -177,6 +177,8 @@ TEST(FakeApi, TheLogGivesBackEachChangeAsItWasAnnounced) {
   store.Remove(nodes, {.name = "a"}, "test");
   put("a", 3);
   put("b", 4);
+  const fakes::Kind misspelt = nodes;  // A restored `kind: node` shares the collection.
+  store.Put(misspelt, kube::NewObject(kube::kNodes, {.name = "a"}), "test");
 
   const auto since = [&](const std::string& name) {
     Strings logged;
