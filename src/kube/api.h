@@ -55,7 +55,8 @@ struct Status {
 
   /// Whether the same request may succeed later.
   bool IsTransient() const { return code == kNoReply || code == kTooManyRequests || code >= 500; }
-  /// Whether the authorizer refused it. Admission and quotas answer 403 too, but word it differently.
+  /// Whether the authorizer refused it. Admission and quotas answer 403 too, but word it
+  /// differently.
   bool LacksRight() const {
     return code == kForbidden && message.find(" cannot ") != std::string::npos;
   }
