@@ -75,6 +75,17 @@ std::string ChangeNode(Dice& dice, const Terrain& terrain) {
   return Fill("apply: {apiVersion: v1, kind: Node, metadata: {name: %s}}", {node});
 }
 
+/// Freezes one kind in the caches while the opening steps are still being acted on, and at `end`
+/// has the other replica take over. Single faults seldom fall into this order.
+void FailOverToStaleCache(Dice& dice, const Terrain& terrain, std::ptrdiff_t opening_steps,
+                          Duration end, Json& steps) {
+  const Json freeze = {{"at", FormatDuration(1ms * dice.Between(1, 200))},
+                       {"fault", {{"stall-watches", dice.OneOf(terrain.watched_kinds)}}}};
+  steps.insert(steps.begin() + opening_steps, freeze);
+  steps.push_back(
+      {{"at", FormatDuration(end)}, {"fault", Draft("{crash: controller/0, for: 30s}")}});
+}
+
 }  // namespace
 
 Json InventScenario(std::uint64_t seed) {
@@ -91,7 +102,8 @@ Json InventScenario(std::uint64_t seed) {
   Json& steps = draft["steps"];
   for (const Workload& workload : workloads) steps.push_back(Draft(workload.open(dice)));
 
-  Duration at = 1s * dice.Among<int>({0, 1, 5, 5});
+  const Duration start = 1s * dice.Among<int>({0, 1, 5, 5});
+  Duration at = start;
   for (int left = dice.Between(4, 30); left > 0; --left) {
     Json step = faults.Due() ? faults.Next()
                              : Draft(dice.Percent(5) ? ChangeNode(dice, terrain)
@@ -100,9 +112,12 @@ Json InventScenario(std::uint64_t seed) {
     steps.push_back(std::move(step));
     at += 1ms * dice.Among(pauses_ms);
   }
+  const bool fails_over = start > 0s && dice.Percent(20);
+  if (fails_over) FailOverToStaleCache(dice, terrain, std::ssize(workloads), at, steps);
   for (Json& step : steps) step["try"] = true;
   // The faults that are still on would end with the last step.
-  steps.push_back({{"at", FormatDuration(at)}, {"advance", dice.OneOf({"1s", "5s", "25s"})}});
+  const std::string wait = fails_over ? "25s" : dice.OneOf({"1s", "5s", "25s"});
+  steps.push_back({{"at", FormatDuration(at)}, {"advance", wait}});
   return draft;
 }
 
