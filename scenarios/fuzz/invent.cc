@@ -76,7 +76,7 @@ std::string ChangeNode(Dice& dice, const Terrain& terrain) {
 }
 
 /// Freezes one kind in the caches while the opening steps are still being acted on, and at `end`
-/// has the other replica take over. Single faults seldom fall into this order.
+/// kills the first leader. Single faults seldom fall into this order.
 void FailOverToStaleCache(Dice& dice, const Terrain& terrain, std::ptrdiff_t opening_steps,
                           Duration end, Json& steps) {
   const Json freeze = {{"at", FormatDuration(1ms * dice.Between(1, 200))},
@@ -115,7 +115,7 @@ Json InventScenario(std::uint64_t seed) {
   const bool fails_over = start > 0s && dice.Percent(20);
   if (fails_over) FailOverToStaleCache(dice, terrain, std::ssize(workloads), at, steps);
   for (Json& step : steps) step["try"] = true;
-  // The faults that are still on would end with the last step.
+  // The faults that are still on would end with the last step. A takeover needs about 20s.
   const std::string wait = fails_over ? "25s" : dice.OneOf({"1s", "5s", "25s"});
   steps.push_back({{"at", FormatDuration(at)}, {"advance", wait}});
   return draft;
