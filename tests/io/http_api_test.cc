@@ -6,6 +6,7 @@
 
 #include "io/os/descriptor.h"
 #include "io/os/disk_files.h"
+#include "io/os/free_port.h"
 #include "scenarios/local/blocking_call.h"
 #include "tests/support/values.h"
 
@@ -134,6 +135,19 @@ class HttpApiTest : public testing::Test {
   std::mutex mutex_;
   std::vector<httplib::Request> requests_;
 };
+
+TEST_F(HttpApiTest, ConnectionLeavesItsOwnPortFreeToListenOn) {
+  Start([](const httplib::Request& request, httplib::Response& response) {
+    response.body = Dump({{"taken", io::IsPortTaken(request.remote_port)}});
+  });
+  // Another program's connection may share a port by chance, but not each of three.
+  std::vector<Json> taken;
+  for (int connection = 0; connection < 3; ++connection) {
+    api_ = Must(io::HttpApi::Make(loop_, files_, config_, limits_));
+    taken.push_back(At(Get().value(), {"taken"}));
+  }
+  EXPECT_THAT(taken, testing::Contains(Json(false)));
+}
 
 TEST_F(HttpApiTest, RequestsInTurnShareAConnection) {
   Start(Succeed);
