@@ -48,8 +48,8 @@ class Cluster:
             eventually(lambda: self.call("GET", "/api/v1/namespaces/default/serviceaccounts/default"))
 
     def wait_until_ready(self):
-        eventually(lambda: get(self.port, "/readyz", {"Authorization": "Bearer admin-token"},
-                               self.ca.client_context())[0] == 200, 120)
+        self.server.wait_until(lambda: get(self.port, "/readyz", {"Authorization": "Bearer admin-token"},
+                                           self.ca.client_context())[0] == 200, 120)
 
     def stop(self):
         for process in reversed(self.processes):

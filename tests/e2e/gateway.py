@@ -8,7 +8,7 @@ import yaml
 
 from chart import NAMESPACE
 from cluster import gateway_chart, shared_cluster
-from peers import BIN, ROOT, Process, envoy_binary, eventually, get, new_path, new_port
+from peers import BIN, ROOT, Process, envoy_binary, get, new_path, new_port
 
 VARIANTS = ("GRPC", "DELTA_GRPC")
 LISTENERS = ("internal", "external")
@@ -31,11 +31,7 @@ class Controller(Process):
             *(f"--{name}-address=127.0.0.1:{self.ports[name]}" for name in used), *flags, env=env)
 
     def wait_until_ready(self):
-        try:
-            eventually(lambda: get(self.http, "/readyz")[0] == 200)
-        except (AssertionError, OSError):
-            raise AssertionError("the controller is not ready:\n" + self.log()) from None
-        return self
+        return self.wait_until(lambda: get(self.http, "/readyz")[0] == 200)
 
     def metric(self, name):
         """The sum of its series."""
@@ -84,7 +80,7 @@ class GatewayCase(unittest.TestCase):
         """A controller with one Envoy, since each Envoy needs listener ports of its own."""
         controller = self.keep(Controller(self.ns, *flags)).wait_until_ready()
         envoy = self.keep(Envoy(controller, variant, tls))
-        eventually(lambda: get(envoy.admin, "/ready")[0] == 200)
+        envoy.wait_until(lambda: get(envoy.admin, "/ready")[0] == 200)
         return controller, envoy
 
     def assert_no_nack(self, controller, envoy):

@@ -20,6 +20,8 @@ atexit.register(shutil.rmtree, SCRATCH, ignore_errors=True)
 if not os.environ.get("SCRIM_E2E_INSIDE"):
     raise SystemExit("These tests need their own network namespace; run them with `make e2e`.")
 
+NOT_YET = AssertionError, OSError, http.client.HTTPException
+
 _numbers = itertools.count(1)
 
 
@@ -40,6 +42,7 @@ def envoy_binary():
 
 
 def new_port():
+    """Below those that the kernel gives to outgoing connections."""
     return 20000 + next(_numbers)
 
 
@@ -72,7 +75,7 @@ def eventually(check, seconds=60):
                 return value
             if time.monotonic() > deadline:
                 raise AssertionError(f"still {value!r} after {seconds}s")
-        except (AssertionError, OSError, http.client.HTTPException):
+        except NOT_YET:
             if time.monotonic() > deadline:
                 raise
         time.sleep(0.05)
@@ -103,6 +106,17 @@ class Process:
 
     def log(self):
         return self.log_file.read_text()
+
+    def wait_until(self, check, seconds=60):
+        """`eventually`, but it gives up when the program exits, and a failure shows the end of its log."""
+        try:
+            eventually(lambda: self.process.poll() is not None or check(), seconds)
+            if self.process.returncode is None:
+                return self
+            cause = f"exited with {self.process.returncode}"
+        except NOT_YET as error:
+            cause = f"is not ready after {seconds}s ({error})"
+        raise AssertionError(f"{' '.join(self.command)} {cause}:\n{self.log()[-8000:]}")
 
     def stop(self):
         self.process.terminate()

@@ -87,6 +87,11 @@ class LocalMode(EitherMode, unittest.TestCase):
             self.assertIn(b"stable.agones.dev/sdk-k", next(channel.unary_stream("/stable.agones.dev.sdk.SDK/WatchGameServer")(b"")))
         self.assertIn('"PeriodSeconds":3', get(59358, "/gameserver")[1])
 
+    def test_old_port_that_is_taken_ends_it_and_is_named(self):
+        self.start("--legacy-ports")
+        with self.assertRaisesRegex(AssertionError, r"exited with 1:\n.*cannot listen on localhost:59357: Address already in use"):
+            self.start("--legacy-ports")
+
     def test_health_stream_outlasts_the_flow_control_window(self):
         padded = b"\x7a\x7f" + b"x" * 127  # An unknown field.
         health = self.start("--log-level=Error").channel.stream_unary("/agones.dev.sdk.SDK/Health")

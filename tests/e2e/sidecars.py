@@ -9,7 +9,7 @@ from pathlib import Path
 import grpc
 
 from cluster import shared_cluster
-from peers import BIN, ROOT, Process, eventually, new_port
+from peers import BIN, ROOT, Process, new_port
 
 GATES = "PlayerTracking=true&SomeLaterGate=false"
 STATUS = {"state": "Ready", "players": {"capacity": 0}, "counters": {"rooms": {"count": 1, "capacity": 10}},
@@ -33,7 +33,7 @@ class Sidecar(Process):
         test.addCleanup(self.kill)
         self.channel = grpc.insecure_channel(f"127.0.0.1:{self.grpc_port}")
         test.addCleanup(self.channel.close)
-        eventually(lambda: self.rest("GET", "/v1beta1/none"))
+        self.wait_until(lambda: self.rest("GET", "/v1beta1/none"))
 
     def connect(self):
         return http.client.HTTPConnection("127.0.0.1", self.http_port, timeout=60)
