@@ -137,8 +137,9 @@ class RunningLoad final : public Activity {
   Duration next_sample_{};
   std::map<std::int64_t, Handle> calls_;
   std::multimap<Duration, Ending> endings_;
-  std::map<std::string, int> matches_;    // On each server.
-  std::map<kube::ObjectPtr, bool> idle_;  // Of recent samples.
+  std::map<std::string, int> matches_;  // On each server.
+  // Of recent samples. A version that is kept alive here costs far more to free later.
+  std::map<std::weak_ptr<const Json>, bool, std::owner_less<>> idle_;
   std::optional<std::string> failure_;
 };
 
