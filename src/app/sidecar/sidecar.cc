@@ -64,8 +64,10 @@ struct Sidecar::Components {
   }
 
   void Open(sdk::Service& service) {
-    if (Result<void> opened = front.emplace(service).Open(parts.ports, options); !opened)
+    if (Result<void> opened = front.emplace(service).Open(parts.ports, options); !opened) {
+      front.reset();  // Or the ports that did open would take calls until the exit.
       return parts.process.Exit(std::move(opened));
+    }
     log.Info("scrim-sidecar {} serves gRPC on port {} and REST on port {}", Version(),
              options.grpc_port, options.http_port);
   }

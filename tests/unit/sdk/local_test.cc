@@ -35,6 +35,14 @@ TEST_F(LocalMode, ReserveEndsInReadyUnlessAnotherStateComesFirst) {
   EXPECT_EQ(Probe(), 0);
 }
 
+TEST_F(LocalMode, OnePortThatIsTakenClosesTheOthers) {
+  Start({"--local", "--legacy-ports", "--grpc-port=59358", "--delay=1"});
+  sidecar_process->OnExit(nullptr);  // A real one runs on for a moment, for its last replies.
+  runtime.RunFor(1s);
+  EXPECT_THAT(Fate(), HasSubstr("cannot listen on localhost:59358"));
+  EXPECT_EQ(Call("POST /ready").status, 0);
+}
+
 TEST_F(LocalMode, FileIsFollowedAndABadEditKeepsTheLastGoodState) {
   Edit(
       "{apiVersion: stable.agones.dev/v1alpha1, kind: GameServer, metadata: {name: "
