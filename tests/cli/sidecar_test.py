@@ -1,7 +1,9 @@
 """scrim-sidecar's flags, and its HTTP server on loopback."""
 
+import contextlib
 import json
 import os
+import random
 import resource
 import socket
 import subprocess
@@ -15,11 +17,12 @@ SIDECAR = BIN / "scrim-sidecar"
 
 
 def free_ports(count):
-    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [each.getsockname()[1] for each in sockets]
-    for each in sockets:
-        each.close()
-    return ports
+    """Below those that the kernel hands out, so that no other test's socket gets one before the sidecar does."""
+    ports = []
+    for port in random.sample(range(20000, 30000), 100):
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            ports.append(port)
+    return ports[:count]
 
 
 def until(check):
@@ -37,11 +40,14 @@ def until(check):
 class Sidecar(InFolder):
     def start(self, *arguments, **options):
         grpc, self.port = free_ports(2)
-        process = subprocess.Popen([SIDECAR, "--local", f"--grpc-port={grpc}", *arguments],
-                                   env={"HTTP_PORT": str(self.port)}, **{"stderr": subprocess.DEVNULL, **options})
+        self.log = self.folder / f"{self.port}.log"
+        with open(self.log, "w") as log:
+            process = subprocess.Popen([SIDECAR, "--local", f"--grpc-port={grpc}", *arguments],
+                                       env={"HTTP_PORT": str(self.port)}, stderr=log, **options)
         self.addCleanup(lambda: self.assertEqual(process.wait(60), 0))
         self.addCleanup(process.terminate)
-        until(self.server)
+        until(lambda: process.poll() is not None or self.server())
+        self.assertIsNone(process.returncode, self.log.read_text())
 
     def server(self):
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
@@ -121,14 +127,12 @@ class Sidecar(InFolder):
         self.assertIn(b"200 OK", connection.recv(100))
 
     def test_each_chunk_of_an_open_health_request_is_a_ping(self):
-        log = self.folder / "log"
-        with open(log, "w") as stderr:
-            self.start(stderr=stderr)
+        self.start()
         connection = self.connect()
         connection.sendall(b"POST /health HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n")
         for pings in (1, 2, 3):
             connection.sendall(b"2\r\n{}\r\n")
-            until(lambda: log.read_text().count("Health") == pings)
+            until(lambda: self.log.read_text().count("Health") == pings)
         connection.sendall(b"0\r\n\r\n")
         self.assertIn(b"200 OK", connection.recv(100))
 
