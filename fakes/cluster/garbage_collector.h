@@ -1,8 +1,8 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
-#include <unordered_map>
 
 #include "fakes/cluster/actor.h"
 #include "fakes/runtime/recent.h"
@@ -32,7 +32,7 @@ class GarbageCollector : Pinned {
   void Enqueue(const std::string& uid) { queue_.Add({.name = uid}); }
 
   Actor actor_;
-  std::unordered_map<std::string, Place> alive_;  // By uid, as are all of these.
+  std::map<std::string, Place> alive_;  // By uid, as are all of these.
   Recent<std::string> deleted_;
   std::set<std::string> stranded_;  // Pods whose Node was deleted.
   kube::Index<std::string, std::string> dependents_;
