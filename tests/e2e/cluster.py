@@ -40,11 +40,13 @@ class Cluster:
         self.processes = [self.etcd, self.server]
         self.admin = self.kubeconfig({"token": "admin-token"})
         self.wait_until_ready()
+        self.controller_manager = None
         if controller_manager:
-            self.processes.append(Process(
+            self.controller_manager = Process(
                 kubernetes_binary("kube-controller-manager"), f"--kubeconfig={self.admin}", "--leader-elect=false",
                 "--secure-port=0", "--controllers=*,-node-lifecycle-controller", "--kube-api-qps=200",
-                "--kube-api-burst=400"))
+                "--kube-api-burst=400")
+            self.processes.append(self.controller_manager)
             eventually(lambda: self.call("GET", "/api/v1/namespaces/default/serviceaccounts/default"))
 
     def wait_until_ready(self):
@@ -93,6 +95,19 @@ class Cluster:
     def install_crds(self):
         self.kubectl("apply", "-f", ROOT / "proto/crds")
         self.kubectl("wait", "--for=condition=Established", "-f", ROOT / "proto/crds")
+        self.discover_kinds()
+
+    def discover_kinds(self):
+        """A running garbage collector looks for new kinds every 30s, and may then let an owner go before it has listed
+        the dependents. One that starts lists every kind first."""
+        if not self.controller_manager:
+            return
+        self.controller_manager.kill()
+        self.controller_manager.start()
+        maps = "/api/v1/namespaces/default/configmaps"
+        self.call("POST", maps, {"metadata": {"name": "garbage", "ownerReferences": [
+            {"apiVersion": "v1", "kind": "ConfigMap", "name": "absent", "uid": "absent"}]}})
+        self.controller_manager.wait_until(lambda: not self.call("GET", f"{maps}?fieldSelector=metadata.name=garbage")["items"])
 
     def new_namespace(self):
         return self.call("POST", "/api/v1/namespaces", {"metadata": {"generateName": "test-"}})["metadata"]["name"]
