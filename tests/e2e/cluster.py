@@ -95,15 +95,16 @@ class Cluster:
     def install_crds(self):
         self.kubectl("apply", "-f", ROOT / "proto/crds")
         self.kubectl("wait", "--for=condition=Established", "-f", ROOT / "proto/crds")
-        self.discover_kinds()
+        self.restart_controller_manager()
 
-    def discover_kinds(self):
+    def restart_controller_manager(self):
         """A running garbage collector looks for new kinds every 30s, and may then let an owner go before it has listed
         the dependents. One that starts lists every kind first."""
         if not self.controller_manager:
             return
         self.controller_manager.kill()
         self.controller_manager.start()
+        # Once an object without its owner is collected, the lists are done.
         maps = "/api/v1/namespaces/default/configmaps"
         self.call("POST", maps, {"metadata": {"name": "garbage", "ownerReferences": [
             {"apiVersion": "v1", "kind": "ConfigMap", "name": "absent", "uid": "absent"}]}})

@@ -69,7 +69,7 @@ class ControlPlaneCase(NodesCase):
         super().setUpClass()
         cls.upgrade("--install", "--create-namespace", SHARED_NETWORK, "--set=controller.replicas=0")
         cls.cluster.kubectl("wait", "--for=condition=Available", "apiservice", "--all", "--timeout=90s")
-        cls.cluster.discover_kinds()
+        cls.cluster.restart_controller_manager()
 
     @classmethod
     def upgrade(cls, *options):
