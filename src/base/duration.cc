@@ -20,12 +20,22 @@ struct Unit {
 constexpr std::array<Unit, 7> kUnits{
     {{"ns", 1ns}, {"us", 1us}, {"µs", 1us}, {"ms", 1ms}, {"s", 1s}, {"m", 1min}, {"h", 1h}}};
 constexpr Duration kLongest = 24h * 3650;
+// Time counts nanoseconds in 64 bits, which ends in 2262.
+constexpr chrono::year kEndYear(2250);
 constexpr std::string_view kNumberCharacters = "0123456789.";
 
 std::string_view Take(std::string_view& text, std::size_t count) {
   const std::string_view taken = text.substr(0, count);
   text.remove_prefix(taken.size());
   return taken;
+}
+
+/// A decimal `number` of units. A double would lose nanoseconds of the whole part after 104 days.
+Duration FromUnits(std::string_view number, Duration unit) {
+  const std::int64_t whole = ParseInt(Take(number, number.find('.'))).value_or(0);
+  double fraction = 0;
+  std::from_chars(number.begin(), number.end(), fraction);
+  return whole * unit + Duration(std::llround(fraction * static_cast<double>(unit.count())));
 }
 
 std::string InUnits(Duration duration, Duration unit) {
@@ -48,7 +58,7 @@ std::string FormatToTheSecond(Time time) {
 
 Result<Duration> ParseDuration(std::string_view text) {
   if (text == "0") return Duration::zero();
-  double nanoseconds = 0;
+  Duration total = 0s;
   std::string_view rest = text;
   do {
     const std::string_view number = Take(rest, rest.find_first_not_of(kNumberCharacters));
@@ -59,12 +69,13 @@ Result<Duration> ParseDuration(std::string_view text) {
     if (error != std::errc() || end != number.end() || unit == kUnits.end()) {
       return Fail("{} is not a duration such as 250ms, 10s or 1h30m", Quote(text));
     }
-    nanoseconds += count * static_cast<double>(unit->length.count());
+    const bool fits = count <= static_cast<double>(kLongest / unit->length);
+    if (fits) total += FromUnits(number, unit->length);
+    if (!fits || total > kLongest) {
+      return Fail("{} is longer than the limit of ten years", Quote(text));
+    }
   } while (!rest.empty());
-  if (nanoseconds > static_cast<double>(kLongest.count())) {
-    return Fail("{} is longer than the limit of ten years", Quote(text));
-  }
-  return Duration(std::llround(nanoseconds));
+  return total;
 }
 
 std::string FormatDuration(Duration duration) {
@@ -97,14 +108,15 @@ std::optional<Time> ParseTime(std::string_view text) {
   };
   const chrono::year_month_day date = chrono::year(number(0, 4)) / number(5, 2) / number(8, 2);
   const auto seconds = ParseDuration(std::string(text.substr(17, zone_at - 17)) + "s");
-  // Time counts nanoseconds in 64 bits, which ends in 2262.
-  const bool fits = date.year() >= chrono::year(1970) && date.year() < chrono::year(2250);
+  const bool fits = date.year() >= chrono::year(1970) && date.year() < kEndYear;
   if (!date.ok() || !fits || !seconds) return std::nullopt;
   const Duration offset =
       zone == "Z" ? 0min : 1h * number(zone_at + 1, 2) + 1min * number(zone_at + 4, 2);
   const chrono::sys_days day = date;
-  return day + 1h * number(11, 2) + 1min * number(14, 2) + *seconds +
-         (zone[0] == '-' ? offset : -offset);
+  const Time time = day + 1h * number(11, 2) + 1min * number(14, 2) + *seconds +
+                    (zone[0] == '-' ? offset : -offset);
+  if (time >= chrono::sys_days(kEndYear / 1 / 1)) return std::nullopt;
+  return time;
 }
 
 }  // namespace scrim::inline base

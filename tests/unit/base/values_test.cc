@@ -16,6 +16,23 @@ TEST(Duration, ReadsAndWritesGoSyntax) {
     EXPECT_FALSE(ParseDuration(text)) << text;
 }
 
+TEST(Duration, IsExactUpToItsLimit) {
+  constexpr Duration kTenYears = 87600h;
+  EXPECT_EQ(Must(ParseDuration("7µs36711h")), 36711h + 7us);
+  EXPECT_EQ(Must(ParseDuration("315359999.999999999s")), kTenYears - 1ns);
+  EXPECT_EQ(Must(ParseDuration("315359999999999999ns")), kTenYears - 1ns);
+  EXPECT_EQ(Must(ParseDuration("87599.h.5h30m")), kTenYears);
+  for (const char* text : {"87600h1ns", "87600h87600h", "99999999999999999999999ns"})
+    EXPECT_FALSE(ParseDuration(text)) << text;
+}
+
+TEST(Time, StaysInRangeWhenItsZoneIsApplied) {
+  EXPECT_EQ(FormatTime(ParseTime("2249-12-31T18:59:59-05:00").value_or(Time())),
+            "2249-12-31T23:59:59Z");
+  EXPECT_EQ(ParseTime("2249-12-31T19:00:00-05:00"), std::nullopt);
+  EXPECT_EQ(ParseTime("2250-01-01T00:00:00Z"), std::nullopt);
+}
+
 TEST(Time, ReadsAndWritesRfc3339) {
   const Time time = Time(1705307400s) + 250us;
   EXPECT_EQ(FormatTime(time), "2024-01-15T08:30:00Z");
