@@ -32,7 +32,9 @@ std::optional<long double> ParseQuantity(std::string_view text) {
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
   const std::optional<long double> factor = FactorOf(text.substr(digits.size()));
   if (error != std::errc() || end != digits.end() || !factor) return std::nullopt;
-  return std::round(number * (*factor * 1e9L));
+  const long double billionths = std::round(number * (*factor * 1e9L));
+  if (!std::isfinite(billionths)) return std::nullopt;
+  return billionths;
 }
 
 std::optional<long double> QuantityOf(const Json& value) {
