@@ -30,7 +30,8 @@ std::string_view Take(std::string_view& text, std::size_t count) {
   return taken;
 }
 
-/// A decimal `number` of units. A double would lose nanoseconds of the whole part after 104 days.
+/// A well-formed `number` of units, near kLongest at most. Either side of its point may be empty.
+/// The whole part stays an integer, because a double loses nanoseconds after 104 days.
 Duration FromUnits(std::string_view number, Duration unit) {
   const std::int64_t whole = ParseInt(Take(number, number.find('.'))).value_or(0);
   double fraction = 0;

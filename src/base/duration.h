@@ -25,7 +25,7 @@ std::string FormatTime(Time time);
 /// The same with microseconds, as Kubernetes writes a `MicroTime`.
 std::string FormatMicroTime(Time time);
 
-/// Reads RFC 3339, with any fraction and zone.
+/// Reads RFC 3339, with any fraction and zone, from 1970 to 2249.
 std::optional<Time> ParseTime(std::string_view text);
 
 }  // namespace scrim::inline base
