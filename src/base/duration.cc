@@ -21,7 +21,7 @@ constexpr std::array<Unit, 7> kUnits{
     {{"ns", 1ns}, {"us", 1us}, {"µs", 1us}, {"ms", 1ms}, {"s", 1s}, {"m", 1min}, {"h", 1h}}};
 constexpr Duration kLongest = 24h * 3650;
 // Time counts nanoseconds in 64 bits, which ends in 2262.
-constexpr chrono::year kEndYear(2250);
+constexpr chrono::sys_days kEndOfTime = chrono::year(2250) / 1 / 1;
 constexpr std::string_view kNumberCharacters = "0123456789.";
 
 std::string_view Take(std::string_view& text, std::size_t count) {
@@ -109,14 +109,14 @@ std::optional<Time> ParseTime(std::string_view text) {
   };
   const chrono::year_month_day date = chrono::year(number(0, 4)) / number(5, 2) / number(8, 2);
   const auto seconds = ParseDuration(std::string(text.substr(17, zone_at - 17)) + "s");
-  const bool fits = date.year() >= chrono::year(1970) && date.year() < kEndYear;
+  const chrono::sys_days day = date;
+  const bool fits = date.year() >= chrono::year(1970) && day < kEndOfTime;
   if (!date.ok() || !fits || !seconds) return std::nullopt;
   const Duration offset =
       zone == "Z" ? 0min : 1h * number(zone_at + 1, 2) + 1min * number(zone_at + 4, 2);
-  const chrono::sys_days day = date;
   const Time time = day + 1h * number(11, 2) + 1min * number(14, 2) + *seconds +
                     (zone[0] == '-' ? offset : -offset);
-  if (time >= chrono::sys_days(kEndYear / 1 / 1)) return std::nullopt;
+  if (time >= kEndOfTime) return std::nullopt;
   return time;
 }
 
