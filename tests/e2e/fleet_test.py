@@ -65,7 +65,8 @@ class Fleets(ControlPlaneCase):
                                    for server in self.servers()) == servers and self.status() == status, 180)
         self.assertEqual({say(match, "hello") for match in matches}, {"ACK: hello\n"})
         self.assertEqual(self.kubectl("get", "flt").splitlines()[1].split()[:6], ["arena", "Packed", "50", "50", "10", "40"])
-        self.assertIn(f'agones_fleets_replicas_count{{name="arena",namespace="{self.ns}",type="ready"}} 40', controller.get("/metrics")[1])
+        gauge = f'agones_fleets_replicas_count{{name="arena",namespace="{self.ns}",type="ready"}} 40'
+        eventually(lambda: gauge in controller.get("/metrics")[1].splitlines(), 5)
         for match in matches:
             say(match, "EXIT")
         eventually(lambda: self.status()["readyReplicas"] == 50 and len(self.kubectl("get", "gss", "-o", "name").split()) == 1)
