@@ -55,6 +55,40 @@ std::string FormatToTheSecond(Time time) {
                      clock.hours().count(), clock.minutes().count(), clock.seconds().count());
 }
 
+/// A 0 in `shape` stands for any digit.
+bool HasShape(std::string_view text, std::string_view shape) {
+  return std::ranges::equal(
+      text, shape, [](char got, char want) { return want == '0' ? IsDigit(got) : got == want; });
+}
+
+/// Nothing, or a point and digits.
+bool IsFraction(std::string_view text) {
+  return text.empty() ||
+         (text.size() > 1 && text[0] == '.' && std::ranges::all_of(text.substr(1), IsDigit));
+}
+
+int NumberAt(std::string_view text, std::size_t at, std::size_t digits) {
+  return static_cast<int>(ParseInt(text.substr(at, digits)).value_or(0));
+}
+
+/// From 00:00 to 23:59.
+std::optional<Duration> ParseClock(std::string_view text) {
+  if (!HasShape(text, "00:00")) return std::nullopt;
+  const chrono::hours hours(NumberAt(text, 0, 2));
+  const chrono::minutes minutes(NumberAt(text, 3, 2));
+  if (hours >= 24h || minutes >= 60min) return std::nullopt;
+  return hours + minutes;
+}
+
+/// How far a zone such as Z, +01:00 or -08:00 is ahead of UTC.
+std::optional<Duration> ParseZone(std::string_view text) {
+  if (text == "Z") return Duration::zero();
+  const std::string_view sign = Take(text, 1);
+  const std::optional<Duration> offset = ParseClock(text);
+  if (!offset || (sign != "+" && sign != "-")) return std::nullopt;
+  return sign == "+" ? *offset : -*offset;
+}
+
 }  // namespace
 
 Result<Duration> ParseDuration(std::string_view text) {
@@ -97,25 +131,18 @@ std::string FormatMicroTime(Time time) {
 
 std::optional<Time> ParseTime(std::string_view text) {
   constexpr std::string_view kShape = "0000-00-00T00:00:00";
-  const std::size_t zone_at = text.find_first_of("Z+-", kShape.size());
-  if (zone_at == std::string_view::npos) return std::nullopt;
-  const std::string_view zone = text.substr(zone_at);
-  if (zone != "Z" && zone.size() != 6) return std::nullopt;
-  for (std::size_t i = 0; i < kShape.size(); ++i) {
-    if (kShape[i] == '0' ? !IsDigit(text[i]) : text[i] != kShape[i]) return std::nullopt;
-  }
-  const auto number = [text](std::size_t at, std::size_t digits) {
-    return static_cast<int>(ParseInt(text.substr(at, digits)).value_or(0));
-  };
-  const chrono::year_month_day date = chrono::year(number(0, 4)) / number(5, 2) / number(8, 2);
-  const auto seconds = ParseDuration(std::string(text.substr(17, zone_at - 17)) + "s");
+  const std::string_view stamp = Take(text, kShape.size());
+  const std::string_view fraction = Take(text, text.find_first_of("Z+-"));
+  const std::optional<Duration> offset = ParseZone(text);
+  if (!HasShape(stamp, kShape) || !IsFraction(fraction) || !offset) return std::nullopt;
+  const chrono::year_month_day date =
+      chrono::year(NumberAt(stamp, 0, 4)) / NumberAt(stamp, 5, 2) / NumberAt(stamp, 8, 2);
   const chrono::sys_days day = date;
   const bool fits = date.year() >= chrono::year(1970) && day < kEndOfTime;
-  if (!date.ok() || !fits || !seconds) return std::nullopt;
-  const Duration offset =
-      zone == "Z" ? 0min : 1h * number(zone_at + 1, 2) + 1min * number(zone_at + 4, 2);
-  const Time time = day + 1h * number(11, 2) + 1min * number(14, 2) + *seconds +
-                    (zone[0] == '-' ? offset : -offset);
+  const std::optional<Duration> clock = ParseClock(stamp.substr(11, 5));
+  const chrono::seconds seconds(NumberAt(stamp, 17, 2));  // 60 is a leap second.
+  if (!date.ok() || !fits || !clock || seconds > 60s) return std::nullopt;
+  const Time time = day + *clock + seconds + FromUnits(fraction, 1s) - *offset;
   if (time >= kEndOfTime) return std::nullopt;
   return time;
 }

@@ -44,6 +44,16 @@ TEST(Time, ReadsAndWritesRfc3339) {
   EXPECT_EQ(ParseTime("yesterday"), std::nullopt);
 }
 
+TEST(Time, HasOnlyClocksAndZonesThatExist) {
+  EXPECT_EQ(ParseTime("2016-12-31T23:59:60Z"), Time(1483228800s));  // A leap second.
+  EXPECT_EQ(ParseTime("2017-01-01T23:59:00+23:59"), Time(1483228800s));
+  for (const std::string clock :
+       {"24:00:00Z", "08:60:00Z", "08:30:61Z", "08:30:000Z", "08:30:00.Z", "08:30:00h1Z",
+        "08:30:00mZ", "08:30:00.5m1Z", "08:30:00", "08:30:00Z01:00", "08:30:00+ab:cd",
+        "08:30:00+01-00", "08:30:00+-1:00", "08:30:00+24:00", "08:30:00-01:60"})
+    EXPECT_EQ(ParseTime("2024-01-15T" + clock), std::nullopt) << clock;
+}
+
 TEST(HostPort, HasOneSpelling) {
   const auto canonical = [](const char* text) {
     return HostPort::Parse(text).value_or(HostPort{"bad"}).ToString();
