@@ -30,7 +30,7 @@ std::string_view Take(std::string_view& text, std::size_t count) {
   return taken;
 }
 
-/// A well-formed `number` of units, near kLongest at most. Either side of its point may be empty.
+/// `number` must be well formed, and small enough to fit. Either side of its point may be empty.
 /// The whole part stays an integer, because a double loses nanoseconds after 104 days.
 Duration FromUnits(std::string_view number, Duration unit) {
   const std::int64_t whole = ParseInt(Take(number, number.find('.'))).value_or(0);
@@ -140,10 +140,10 @@ std::optional<Time> ParseTime(std::string_view text) {
   const chrono::sys_days day = date;
   const bool fits = date.year() >= chrono::year(1970) && day < kEndOfTime;
   const std::optional<Duration> clock = ParseClock(stamp.substr(11, 5));
-  const chrono::seconds seconds(NumberAt(stamp, 17, 2));  // 60 is a leap second.
+  const chrono::seconds seconds(NumberAt(stamp, 17, 2));  // Any minute may have a leap second.
   if (!date.ok() || !fits || !clock || seconds > 60s) return std::nullopt;
   const Time time = day + *clock + seconds + FromUnits(fraction, 1s) - *offset;
-  if (time >= kEndOfTime) return std::nullopt;
+  if (time < Time() || time >= kEndOfTime) return std::nullopt;
   return time;
 }
 

@@ -13,7 +13,7 @@ void scrim::tests::Fuzz(const std::string& input) {
                 std::chrono::floor<std::chrono::microseconds>(*span),
             "a duration reads back");
   }
-  if (const std::optional<Time> time = ParseTime(input); time && time > Time()) {
+  if (const std::optional<Time> time = ParseTime(input)) {
     Require(ParseTime(FormatTime(*time)) == std::chrono::floor<std::chrono::seconds>(*time),
             "a time reads back");
   }

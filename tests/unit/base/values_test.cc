@@ -31,6 +31,8 @@ TEST(Time, StaysInRangeWhenItsZoneIsApplied) {
             "2249-12-31T23:59:59Z");
   EXPECT_EQ(ParseTime("2249-12-31T19:00:00-05:00"), std::nullopt);
   EXPECT_EQ(ParseTime("2250-01-01T00:00:00Z"), std::nullopt);
+  EXPECT_EQ(ParseTime("1970-01-01T01:00:00+01:00"), Time());
+  EXPECT_EQ(ParseTime("1970-01-01T00:59:59+01:00"), std::nullopt);
 }
 
 TEST(Time, ReadsAndWritesRfc3339) {
@@ -44,7 +46,7 @@ TEST(Time, ReadsAndWritesRfc3339) {
   EXPECT_EQ(ParseTime("yesterday"), std::nullopt);
 }
 
-TEST(Time, HasOnlyClocksAndZonesThatExist) {
+TEST(Time, RefusesAMalformedClockOrZone) {
   EXPECT_EQ(ParseTime("2016-12-31T23:59:60Z"), Time(1483228800s));  // A leap second.
   EXPECT_EQ(ParseTime("2017-01-01T23:59:00+23:59"), Time(1483228800s));
   for (const std::string clock :
