@@ -164,6 +164,9 @@ TEST(Quantity, EqualAmountsCompareEqual) {
   }
   for (const char* bad : {"", "m", "1MB", "1 ", "1e", "1.2.3", "1ki", "1-1"})
     EXPECT_FALSE(kube::ParseQuantity(bad)) << bad;
+}
+
+TEST(Quantity, OneThatOverflowsIsRefused) {
   EXPECT_FALSE(kube::ParseQuantity(std::string(4900, '9') + "e100"));
 }
 
