@@ -15,15 +15,15 @@ scrim_library(tests/support PCH scrim_test_pch
     scrim_scenarios_report scrim_envoy_proto scrim_agones_proto GTest::gmock
   PRIVATE OpenSSL::Crypto)
 
-# A sanitized build is about twenty times slower.
+# A sanitized build is several times slower.
 if(SCRIM_SANITIZE)
   set(seeds 1)
   set(fleet_seeds 1)
-  set(search_seeds 10)
+  set(search_seeds 50)
 else()
   set(seeds 100)
   set(fleet_seeds 10)
-  set(search_seeds 500)
+  set(search_seeds 2500)
 endif()
 
 function(scrim_test name)
@@ -53,7 +53,7 @@ set_target_properties(stand-in-kubelet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMA
 target_link_libraries(stand-in-kubelet PRIVATE scrim_tests_support)
 target_precompile_headers(stand-in-kubelet REUSE_FROM scrim_test_pch)
 
-# A scenario with a Fleet takes ten times as long as another, and FleetHistories searches there.
+# A scenario with a Fleet takes ten times as long as another, and `search` makes many such.
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/scenarios/suite
   ${PROJECT_SOURCE_DIR}/scenarios/suite/*)
 list(REMOVE_ITEM areas manifests)
@@ -64,6 +64,7 @@ foreach(area ${areas})
 endforeach()
 
 add_test(NAME search COMMAND scrim fuzz --seeds ${search_seeds})
+set_tests_properties(search PROPERTIES COST 100)  # The longest starts first.
 
 file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)
 foreach(script ${scripts})

@@ -5,6 +5,17 @@
 #include "scenarios/engine/patient_api.h"
 
 namespace scrim::scenarios {
+namespace {
+
+/// Null if there is none.
+const Json& MemberOrItem(const Json& value, const std::string& key) {
+  for (std::size_t i = 0; value.is_array() && i < value.size(); ++i) {
+    if (key == std::to_string(i)) return value[i];
+  }
+  return At(value, {key});
+}
+
+}  // namespace
 
 Attempt<> Stage::Run(Time deadline, const std::function<bool()>& done) {
   EventLoop& loop = world_.loop();
@@ -105,7 +116,7 @@ Result<std::string> Stage::Expand(const std::string& name) {
   if (objects.empty())
     return Fail("{} has no value: {} {} is gone", name, resource.kind, key.ToString());
   const Json* value = objects[0].get();
-  for (std::size_t i = 1; i < path.size(); ++i) value = &At(*value, {path[i]});
+  for (std::size_t i = 1; i < path.size(); ++i) value = &MemberOrItem(*value, path[i]);
   if (StringAt(*value, {}).empty())
     return Fail("{} is not a name: it is {}", name, Dump(*value).substr(0, 80));
   return value->get<std::string>();

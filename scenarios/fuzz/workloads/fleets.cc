@@ -45,6 +45,8 @@ std::string ChangeFleets(Dice& dice) {
         "'3'}}}",
         {dice.OneOf({"pods", "count/gameservers.agones.dev"})});
   }
+  if (choice < 23)
+    return "pick: {within: 0s}\ndelete: {ref: gameserverset/$it.metadata.ownerReferences.0.name}";
   return Play(dice);
 }
 
