@@ -115,8 +115,9 @@ Findings Search(const Campaign& campaign, const FuzzOptions& options) {
   std::signal(SIGINT, [](int) { interrupted = true; });
 
   io::RunInParallel(runs, static_cast<int>(options.jobs), [&](std::size_t run) -> Task {
-    if (over || interrupted || (options.span > 0s && progress.elapsed() >= options.span))
-      return nullptr;
+    // The first run is always made, so that a search of nothing cannot pass.
+    const bool out_of_time = run > 0 && options.span > 0s && progress.elapsed() >= options.span;
+    if (over || interrupted || out_of_time) return nullptr;
     Trial trial = campaign.Plan(run);
     trial.result = campaign.Try(trial.draft);
     return [&, trial = std::move(trial)] {

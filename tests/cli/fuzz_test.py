@@ -28,6 +28,7 @@ class Fuzz(InFolder):
         self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_for_ends_the_search(self):
+        self.assertRegex(self.fuzz("--for=1ns").stdout, r"\n1 passed, 0 failed\n$")
         self.assertRegex(self.fuzz("--for=300ms").stdout, r"\n[1-9]\d* passed, 0 failed\n$")
 
     def test_a_printed_seed_runs(self):

@@ -16,6 +16,23 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+/// Counts the tasks that have ended. The server has one for each connection.
+class CountingPool final : public httplib::ThreadPool {
+ public:
+  explicit CountingPool(std::atomic<int>& ended) : ThreadPool(8), ended_(ended) {}
+
+  void enqueue(std::function<void()> task) override {
+    ThreadPool::enqueue([this, task = std::move(task)] {
+      task();
+      ++ended_;
+      ended_.notify_all();
+    });
+  }
+
+ private:
+  std::atomic<int>& ended_;
+};
+
 /// A server on loopback that misbehaves in ways that a real one cannot be asked to.
 class HttpApiTest : public testing::Test {
  protected:
@@ -29,6 +46,7 @@ class HttpApiTest : public testing::Test {
     server_->set_keep_alive_max_count(1000);
     server_->set_keep_alive_timeout(1);
     server_->set_tcp_nodelay(true);
+    server_->new_task_queue = [this] { return new CountingPool(closed_connections_); };
     config_ = {.address = {"127.0.0.1", server_->bind_to_any_port("127.0.0.1")},
                .server_name = "server",
                .ca = {tls.ca},
@@ -38,6 +56,7 @@ class HttpApiTest : public testing::Test {
   ~HttpApiTest() override {
     api_.reset();
     over_ = true;
+    over_.notify_all();
     server_->stop();
     if (thread_.joinable()) thread_.join();
     std::filesystem::remove_all(folder_);
@@ -79,9 +98,8 @@ class HttpApiTest : public testing::Test {
     };
   }
 
-  void Hang() const {
-    while (!over_) std::this_thread::sleep_for(5ms);
-  }
+  void Hang() const { over_.wait(false); }
+  void AwaitClosedConnection() const { closed_connections_.wait(0); }
 
   kube::Reply Get() {
     return scenarios::CallAndWait(loop_, *api_, {.resource = kube::kNodes, .key = {.name = "n"}});
@@ -132,6 +150,7 @@ class HttpApiTest : public testing::Test {
   std::unique_ptr<httplib::SSLServer> server_;
   std::thread thread_;
   std::atomic<bool> over_ = false;
+  std::atomic<int> closed_connections_ = 0;
   std::mutex mutex_;
   std::vector<httplib::Request> requests_;
 };
@@ -162,7 +181,7 @@ TEST_F(HttpApiTest, RequestsInTurnShareAConnection) {
 TEST_F(HttpApiTest, ConnectionThatTheServerClosedIsReplaced) {
   Start(Succeed);
   Must(Get());
-  loop_.RunFor(1500ms);
+  AwaitClosedConnection();
   EXPECT_EQ(ErrorOf(Get()), "(no error)");
 }
 
@@ -318,7 +337,12 @@ TEST_F(HttpApiTest, DroppedWatchDeliversNothingMore) {
   watch =
       api_->Watch({.resource = kube::kNodes}, {on_event, [](const auto& /*status*/) { FAIL(); }});
   while (watch) loop_.RunOnce(Time::max());
-  loop_.RunFor(100ms);
+  // What the first watch had queued comes before the events of a second.
+  int later_events = 0;
+  watch = api_->Watch({.resource = kube::kNodes},
+                      {[&](const kube::WatchEvent& /*event*/) { ++later_events; },
+                       [](const auto& /*status*/) { FAIL(); }});
+  while (later_events < 2000) loop_.RunOnce(Time::max());
   EXPECT_EQ(events, 1000);
 }
 
