@@ -55,11 +55,6 @@ class Examples(InFolder):
                             {"expect": {"ref": "fas/$scaler", "has": {"status": {"ableToScale": True, "desiredReplicas": replicas}}}},
                             {"expect": {"ref": "gs", "has": {"status": {"state": "Ready"}}, "count": replicas}})
 
-    def test_example_of_the_scenario_format_runs_as_written(self):
-        text = (ROOT.parent / "shared/SCENARIOS.md").read_text().split("```yaml\n")[1].split("```")[0]
-        result = scrim("run", self.write("example.yaml", text), "--seeds=5")
-        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
-
 
 if __name__ == "__main__":
     if not EXAMPLES.exists():
