@@ -4,7 +4,6 @@ import copy
 import http.client
 import json
 import random
-import time
 
 from backends import HttpBackend
 from certificates import Authority
@@ -66,6 +65,16 @@ class Agreement(GatewayCase):
                 path = f"/{group}/namespaces/{item['metadata']['namespace']}/{item['kind'].lower()}s"
                 self.cluster.call(method, *((path, item) if method == "POST" else (f"{path}/{item['metadata']['name']}",)))
 
+    def await_workers(self, gateways, marker):
+        """Envoy's workers hear of a passed health check up to a second later, in order. So once a host that is added
+        to the marker's slice now gets requests, they have heard of all earlier hosts."""
+        marker["endpoints"].append({"addresses": ["10.3.0.2"]})
+        namespace, name = marker["metadata"]["namespace"], marker["metadata"]["name"]
+        self.cluster.call("PATCH", f"/apis/discovery.k8s.io/v1/namespaces/{namespace}/endpointslices/{name}", marker)
+        request = {"host": f"{name.removesuffix('-ipv4')}.{namespace}.svc", "path": "/", "headers": {}}
+        for controller, _ in gateways:
+            eventually(lambda: observe(controller.ports["internal"], request) == {"reaches": ["10.3.0.1:9000", "10.3.0.2:9000"]})
+
     def requests_for(self, rng, objects):
         for item in objects:
             # These backends speak no HTTP/2, so gRPC Services only have to be accepted.
@@ -98,13 +107,14 @@ class Agreement(GatewayCase):
                 fresh += [service(*marker, {"main": 80}, {"protocol": ""}), endpoint_slice(*marker, {"main": 9000}, ["10.3.0.1"])]
             self.replace(objects, fresh)
             objects = fresh
-            steps = [{"apply": objects}]
             for controller, envoy in gateways:
                 for listener in LISTENERS:
                     for namespace, name in markers:
                         eventually(lambda: get(controller.ports[listener], headers={"Host": f"{name}.{namespace}.svc"})[0] == 200)
                 eventually(lambda: envoy.stat("warming_clusters") == 0 and "/failed" not in get(envoy.admin, "/clusters")[1])
-                time.sleep(1.2)  # Envoy's workers hear of a host's first health check up to a second later.
+            self.await_workers(gateways, objects[-1])
+            steps = [{"apply": objects}]
+            for controller, _ in gateways:
                 for request in self.requests_for(rng, objects):
                     outcome = observe(controller.ports[request["listener"]], request)
                     kinds.append(outcome.get("status", 200))

@@ -12,7 +12,7 @@ import yaml
 
 from certificates import Authority
 from control_plane import ControlPlaneCase, game_server
-from peers import ROOT, Process, eventually, kubernetes_binary
+from peers import ROOT, TIMEOUT, Process, eventually, kubernetes_binary
 
 EXAMPLES = ROOT.parent / "shared/data/agones"
 OLD = "gameservers.stable.agones.dev"
@@ -60,7 +60,7 @@ class AggregatedApi(ControlPlaneCase):
         listed = eventually(lambda: OLD in (names := self.kubectl("api-resources", "-o", "name")) and names)
         self.assertIn("gameserverallocations.allocation.agones.dev", listed)
         for output in ("plaintext", "plaintext-openapiv2"):
-            eventually(lambda: "gameServerState" in self.kubectl("explain", "gsa.spec.selectors", f"--output={output}"), 90)
+            eventually(lambda: "gameServerState" in self.kubectl("explain", "gsa.spec.selectors", f"--output={output}"))
         self.assertIn("portPolicy", self.kubectl("explain", "gameservers.spec.ports", "--api-version=stable.agones.dev/v1alpha1"))
         self.assertIn("apiVersion: agones.dev/v1", self.add_server("duel", {}) and self.kubectl("get", "gameserver", "duel", "-o", "yaml"))
         allocation = {"apiVersion": "allocation.agones.dev/v1", "kind": "GameServerAllocation", "spec": {"selector": []}}
@@ -94,7 +94,7 @@ class AggregatedApi(ControlPlaneCase):
     def test_namespace_deletes_to_the_end(self):
         """https://github.com/agones-dev/agones/issues/3172"""
         self.add_server("duel", {})
-        self.kubectl("delete", "namespace", self.ns, "--timeout=90s")
+        self.kubectl("delete", "namespace", self.ns, TIMEOUT)
         self.assertEqual(self.pods(), [])
 
     def test_only_a_user_with_the_role_through_the_proxy_allocates(self):
@@ -134,7 +134,7 @@ class AggregatedApi(ControlPlaneCase):
 
         with ThreadPoolExecutor(50) as pool:
             list(pool.map(make, range(1000)))
-            eventually(lambda: time.sleep(1) or {server["status"]["state"] for server in self.servers()} == {"Ready"}, 120)
+            eventually(lambda: {server["status"]["state"] for server in self.servers()} == {"Ready"}, every=1)
             results = list(pool.map(client, range(50)))
         self.assertCountEqual([name for names, _ in results for name in names], [f"dev-{number}" for number in range(1000)])
         last_grant = max(server["metadata"]["annotations"]["agones.dev/last-allocated"] for server in self.servers())

@@ -11,7 +11,7 @@ from chart import CHART, NAMESPACE, SHARED_NETWORK, rendered
 from cluster import endpoint_slice, service
 from control_plane import NodesCase, say
 from manual import Terminal, commands_in
-from peers import BIN, ROOT, eventually, get, new_port, run
+from peers import BIN, ROOT, TIMEOUT, eventually, get, new_port, run
 
 
 class Templates(unittest.TestCase):
@@ -55,7 +55,7 @@ class Lifetime(NodesCase):
         self.admit_sidecars("default")
         self.assertEqual([len(self.runner.of(name)) for name in ("controller", "apiserver")], [2, 2])
         self.cluster.kubectl("apply", "-f", ROOT / "examples/fleet.yaml")
-        self.cluster.kubectl("wait", "fleet/sample", "--for=jsonpath={.status.readyReplicas}=3")
+        self.cluster.kubectl("wait", "fleet/sample", "--for=jsonpath={.status.readyReplicas}=3", TIMEOUT)
         match = eventually(self.allocate)
         self.assertEqual(say(match, "hello"), "ACK: hello\n")
         self.assertIn("registry.example/scrim-sidecar:", self.cluster.kubectl("get", "pods", "-o", "yaml"))
@@ -85,7 +85,7 @@ class Lifetime(NodesCase):
         self.assertNotIn("agones", self.cluster.kubectl("get", "apiservices", "-o", "jsonpath={.items[?(@.spec.service)].metadata.name}"))
         self.assertEqual(self.cluster.kubectl("get", "mutatingwebhookconfigurations,validatingwebhookconfigurations", "-o", "name"), "")
         # https://github.com/agones-dev/agones/issues/4381
-        self.cluster.kubectl("delete", "namespace", NAMESPACE, "--timeout=90s")
+        self.cluster.kubectl("delete", "namespace", NAMESPACE, TIMEOUT)
         self.assertEqual(self.cluster.kubectl("get", "gameservers,pods,fleets,serviceaccounts", "-o", "jsonpath={..uid}"), before)
         self.assertEqual(say(match, "EXIT"), "ACK: EXIT\n")
         eventually(lambda: "Shutdown" in self.cluster.kubectl("get", "gameserver", match["status"]["gameServerName"]))

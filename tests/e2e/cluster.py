@@ -7,7 +7,7 @@ import json
 
 from certificates import Authority
 from chart import NAMESPACE, rendered
-from peers import ROOT, Process, eventually, get, kubernetes_binary, new_path, new_port, run
+from peers import PATIENCE, ROOT, TIMEOUT, Process, eventually, get, kubernetes_binary, new_path, new_port, run
 
 TOKENS = {"admin": "system:masters", "nobody": "scrim"}
 
@@ -51,7 +51,7 @@ class Cluster:
 
     def wait_until_ready(self):
         self.server.wait_until(lambda: get(self.port, "/readyz", {"Authorization": "Bearer admin-token"},
-                                           self.ca.client_context())[0] == 200, 120)
+                                           self.ca.client_context())[0] == 200)
 
     def stop(self):
         for process in reversed(self.processes):
@@ -84,7 +84,7 @@ class Cluster:
 
     def call(self, method, path, body=None):
         """Faster than kubectl. A PATCH is a merge patch."""
-        connection = http.client.HTTPSConnection("127.0.0.1", self.port, timeout=30, context=self.ca.client_context())
+        connection = http.client.HTTPSConnection("127.0.0.1", self.port, timeout=PATIENCE, context=self.ca.client_context())
         kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
         connection.request(method, path, body and json.dumps(body), {"Authorization": "Bearer admin-token", "Content-Type": kind})
         response = connection.getresponse()
@@ -94,7 +94,7 @@ class Cluster:
 
     def install_crds(self):
         self.kubectl("apply", "-f", ROOT / "proto/crds")
-        self.kubectl("wait", "--for=condition=Established", "-f", ROOT / "proto/crds")
+        self.kubectl("wait", "--for=condition=Established", "-f", ROOT / "proto/crds", TIMEOUT)
         self.restart_controller_manager()
 
     def restart_controller_manager(self):
@@ -109,6 +109,9 @@ class Cluster:
         self.call("POST", maps, {"metadata": {"name": "garbage", "ownerReferences": [
             {"apiVersion": "v1", "kind": "ConfigMap", "name": "absent", "uid": "absent"}]}})
         self.controller_manager.wait_until(lambda: not self.call("GET", f"{maps}?fieldSelector=metadata.name=garbage")["items"])
+
+    def inventory(self):
+        return self.kubectl("get", "-A", "-oname", "ns,nodes,svc,endpoints,endpointslices,deploy,rs,pods,cm,leases,sa")
 
     def new_namespace(self):
         return self.call("POST", "/api/v1/namespaces", {"metadata": {"generateName": "test-"}})["metadata"]["name"]

@@ -1,14 +1,13 @@
-"""The contract suite and the scenario suite on a real API server."""
+"""The contract suite, and `scrim run --cluster`, on a real API server."""
 
 import datetime
 import json
 import os
-import re
 import signal
 import unittest
 
 from cluster import Cluster, service
-from peers import BIN, BUILD, ROOT, Process, eventually, new_path, run
+from peers import BIN, BUILD, PATIENCE, ROOT, Process, eventually, new_path, run
 
 SUITE = ROOT / "scenarios/suite"
 
@@ -27,27 +26,10 @@ class OwnCluster(unittest.TestCase):
     def scenario(self, *steps, **header):
         return new_path("scenario.json", json.dumps({"scenario": 1, "steps": steps, **header}))
 
-    def inventory(self):
-        return self.cluster.kubectl("get", "-A", "-oname", "ns,nodes,svc,endpoints,endpointslices,deploy,rs,pods,cm,leases,sa")
-
 
 class WithControllerManager(OwnCluster):
-    def test_a_scenario_suite(self):
-        self.cluster.install_crds()
-        before = self.inventory()
-        # A scenario runs in real time here, so those that wait for minutes are left to the simulation.
-        texts = {path: path.read_text() for path in sorted(SUITE.glob("*/*.yaml"))}
-        result = self.scrim(*(path for path, text in texts.items() if text.startswith("scenario:")
-                              and ("fault:" in text or not re.search(r"throughout: \d+m", text))
-                              and not ("arena" in text and re.search(r": (\d+m|[4-9]0s)\b", text))))
-        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
-        skipped = re.findall(r"^skip (\S+)  line \d+ (.*)", result.stdout, re.M)
-        self.assertEqual({reason for _, reason in skipped}, {"needs a simulated fault", "needs a simulated Autopilot", "restores an object with a uid"})
-        self.assertGreater(len(re.findall("^ok ", result.stdout, re.M)), 45)
-        self.assertEqual(self.inventory(), before)
-        print(result.stdout.splitlines()[-1], "... ", end="", flush=True)
-
     def test_contract_suite(self):
+        self.cluster.install_crds()
         result = run(BUILD / "tests/contract_tests", env={**os.environ, "CONTRACT_KUBECONFIG": str(self.cluster.admin)})
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         self.assertIn("widgets.contract.example", self.cluster.kubectl("get", "crd"))
@@ -57,18 +39,18 @@ class BareApiServer(OwnCluster):
     controller_manager = False
 
     def test_scenario_that_needs_controllers_is_skipped_and_a_namespace_is_removed(self):
-        before = self.inventory()
+        before = self.cluster.inventory()
         result = self.scrim(SUITE / "cluster/deletion-cascades.yaml", SUITE / "namespaces/star-watches-every-namespace.yaml")
         self.assertIn("needs a kube-controller-manager for its Deployment", result.stdout)
         self.assertEqual(result.stdout.splitlines()[-1], "1 passed, 0 failed, 1 skipped")
-        self.assertEqual(self.inventory(), before)
+        self.assertEqual(self.cluster.inventory(), before)
 
     def test_foreign_object_is_neither_changed_nor_routed(self):
         foreign = service("default", "foreign", {"main": 80}, type="ExternalName", externalName="a.example")
         self.cluster.apply(foreign)
         self.addCleanup(self.cluster.kubectl, "delete", "svc/foreign")
         before = self.cluster.kubectl("get", "svc/foreign", "-oyaml")
-        for step in ({"apply": foreign}, {"delete": {"ref": "svc/foreign"}}, 
+        for step in ({"apply": foreign}, {"delete": {"ref": "svc/foreign"}},
                      {"patch": {"ref": "svc/foreign", "merge": {"metadata": {"labels": {"a": "b"}}}}}):
             result = self.scrim(self.scenario(step))
             self.assertEqual(result.returncode, 1)
@@ -77,7 +59,7 @@ class BareApiServer(OwnCluster):
         self.assertEqual(self.cluster.kubectl("get", "svc/foreign", "-oyaml"), before)
 
     def test_cluster_with_another_controller_is_refused(self):
-        now = datetime.datetime.now(datetime.timezone.utc).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+        now = datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
         for name, labels in (("agones-controller-lock", {}), ("any-name", {"app.kubernetes.io/managed-by": "scrim"})):
             self.cluster.apply({"apiVersion": "coordination.k8s.io/v1", "kind": "Lease", "spec": {"holderIdentity": "x", "renewTime": now},
                                 "metadata": {"namespace": "kube-system", "name": name, "labels": labels}})
@@ -91,12 +73,12 @@ class BareApiServer(OwnCluster):
         self.assertIn("install the CustomResourceDefinition gameservers.agones.dev", result.stdout)
 
     def test_interrupted_run_removes_what_it_made(self):
-        before = self.inventory()
+        before = self.cluster.inventory()
         held = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "held", "finalizers": ["a.example/f"]}}
         process = Process(BIN / "scrim", "run", "--cluster", self.cluster.admin, self.scenario(
             {"apply": held, "namespace": "own"}, {"patch": {"ref": "cm/held", "namespace": "own", "merge": {"metadata": {"labels": None}}}},
             {"apply": service("own", "last", {"main": 80})}, {"advance": "1h"}))
-        eventually(lambda: "service/last" in self.inventory())
+        eventually(lambda: "service/last" in self.cluster.inventory())
         process.process.send_signal(signal.SIGINT)
-        self.assertEqual(process.process.wait(60), 1)
-        self.assertEqual(self.inventory(), before)
+        self.assertEqual(process.process.wait(PATIENCE), 1)
+        self.assertEqual(self.cluster.inventory(), before)

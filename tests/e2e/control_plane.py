@@ -7,7 +7,7 @@ import unittest
 
 from chart import CHART, NAMESPACE, SHARED_NETWORK, Pod, PodRunner
 from cluster import Cluster
-from peers import BIN, BUILD, Process, eventually, kubernetes_binary, new_path
+from peers import BIN, BUILD, PATIENCE, TIMEOUT, Process, eventually, kubernetes_binary, new_path
 
 NODES = {"node-a": "10.1.0.1", "node-b": "10.1.0.2"}
 
@@ -21,7 +21,7 @@ def game_server(name, **spec):
 def say(server, word):
     """What the game answers on its published address and port."""
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as player:
-        player.settimeout(10)
+        player.settimeout(PATIENCE)
         player.sendto(word.encode(), (server["status"]["address"], server["status"]["ports"][0]["port"]))
         return player.recv(1024).decode()
 
@@ -68,12 +68,12 @@ class ControlPlaneCase(NodesCase):
     def setUpClass(cls):
         super().setUpClass()
         cls.upgrade("--install", "--create-namespace", SHARED_NETWORK, "--set=controller.replicas=0")
-        cls.cluster.kubectl("wait", "--for=condition=Available", "apiservice", "--all", "--timeout=90s")
+        cls.cluster.kubectl("wait", "--for=condition=Available", "apiservice", "--all", TIMEOUT)
         cls.cluster.restart_controller_manager()
 
     @classmethod
     def upgrade(cls, *options):
-        cls.cluster.helm("upgrade", "scrim", CHART, "-n", NAMESPACE, "--reuse-values", "--wait", "--timeout=90s", *options)
+        cls.cluster.helm("upgrade", "scrim", CHART, "-n", NAMESPACE, "--reuse-values", "--wait", TIMEOUT, *options)
 
     def setUp(self):
         self.ns = self.cluster.new_namespace()
@@ -83,7 +83,7 @@ class ControlPlaneCase(NodesCase):
 
     def tearDown(self):
         self.cluster.kubectl("delete", "--raw", self.collection)
-        eventually(lambda: not self.servers() and not self.pods(), 120)
+        eventually(lambda: not self.servers() and not self.pods())
 
     def start_controller(self, *flags):
         deployment = self.cluster.call("GET", f"/apis/apps/v1/namespaces/{NAMESPACE}/deployments/scrim-controller")

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 from control_plane import ControlPlaneCase, game_server, say
-from peers import BIN, eventually, new_path, run
+from peers import BIN, TIMEOUT, eventually, new_path, run
 
 
 def fleet(build):
@@ -42,7 +42,7 @@ class Fleets(ControlPlaneCase):
         return self.cluster.kubectl("-n", self.ns, *arguments, **options)
 
     def tearDown(self):
-        self.kubectl("delete", "fleet", "arena", "--cascade=foreground", "--timeout=120s")
+        self.kubectl("delete", "fleet", "arena", "--cascade=foreground", TIMEOUT)
         self.assertEqual(self.servers(), [])
         super().tearDown()
 
@@ -58,15 +58,15 @@ class Fleets(ControlPlaneCase):
         controller = self.start_controller()
         self.kubectl("apply", "-f", "-", text=json.dumps(fleet("1")))
         self.kubectl("scale", "fleet", "arena", "--replicas=50")
-        eventually(lambda: self.status().get("readyReplicas") == 50, 120)
+        eventually(lambda: self.status().get("readyReplicas") == 50)
         matches = [self.allocate() for _ in range(10)]
         self.kubectl("apply", "-f", "-", text=json.dumps(fleet("2")))
         eventually(lambda: Counter((server["metadata"]["labels"]["build"], server["status"]["state"])
-                                   for server in self.servers()) == servers and self.status() == status, 180)
+                                   for server in self.servers()) == servers and self.status() == status, every=0.5)
         self.assertEqual({say(match, "hello") for match in matches}, {"ACK: hello\n"})
         self.assertEqual(self.kubectl("get", "flt").splitlines()[1].split()[:6], ["arena", "Packed", "50", "50", "10", "40"])
         gauge = f'agones_fleets_replicas_count{{name="arena",namespace="{self.ns}",type="ready"}} 40'
-        eventually(lambda: gauge in controller.get("/metrics")[1].splitlines(), 5)
+        eventually(lambda: gauge in controller.get("/metrics")[1].splitlines())
         for match in matches:
             say(match, "EXIT")
         eventually(lambda: self.status()["readyReplicas"] == 50 and len(self.kubectl("get", "gss", "-o", "name").split()) == 1)

@@ -4,7 +4,6 @@ import json
 import socket
 import ssl
 import threading
-import time
 
 from backends import HttpBackend
 from chart import NAMESPACE
@@ -65,7 +64,7 @@ class GameServers(ControlPlaneCase):
         leader.processes[0].kill()
         maker.join()
         self.assertLess(len(self.pods()), 100)
-        eventually(lambda: time.sleep(1) or [server["status"]["state"] for server in self.servers()] == ["Ready"] * 100, 240)
+        eventually(lambda: [server["status"]["state"] for server in self.servers()] == ["Ready"] * 100, every=1)
         servers = self.servers()
         self.assertCountEqual([pod["metadata"]["ownerReferences"][0]["uid"] for pod in self.pods()],
                               [server["metadata"]["uid"] for server in servers])

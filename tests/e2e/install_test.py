@@ -4,7 +4,7 @@ import os
 import unittest
 
 from manual import commands_in
-from peers import BUILD, ROOT, kubernetes_binary, need, new_path, run
+from peers import BUILD, PATIENCE, ROOT, kubernetes_binary, need, new_path, run
 
 # The system's /usr and package database, with a scratch layer on top; and no checkout.
 SANDBOX = """set -eo pipefail
@@ -28,8 +28,8 @@ helm template scrim $share/chart --kube-version=1.34.0 | grep -c CustomResourceD
 scrim up $share/examples/fleet.yaml --exec $PREFIX/libexec/scrim/sample-game > exports &
 until test -s exports; do sleep 0.1; done
 . ./exports
-kubectl wait fleet/sample --for=jsonpath={.status.readyReplicas}=3
-echo hello | nc -u -w1 127.0.0.1 $(kubectl create -f $share/examples/allocation.yaml -o jsonpath='{.status.ports[0].port}')
+kubectl wait fleet/sample --for=jsonpath={.status.readyReplicas}=3 --timeout=5m
+echo hello | nc -u -W1 -w60 127.0.0.1 $(kubectl create -f $share/examples/allocation.yaml -o jsonpath='{.status.ports[0].port}')
 kill $! && wait $!
 """
 COMPLETE = """. /usr/share/bash-completion/completions/scrim
@@ -45,7 +45,7 @@ class Install(unittest.TestCase):
     def in_sandbox(self, script, prefix):
         work = new_path("work")
         (work / "layers").mkdir(parents=True)
-        result = run("unshare", "--mount", "bash", "-c", SANDBOX + script, timeout=300, env={
+        result = run("unshare", "--mount", "bash", "-c", SANDBOX + script, timeout=2 * PATIENCE, env={
             **os.environ, "WORK": str(work), "HOME": str(work), "ROOT": str(ROOT), "PREFIX": prefix,
             "KUBECTL": str(kubernetes_binary("kubectl")), "HELM": str(kubernetes_binary("helm"))})
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)

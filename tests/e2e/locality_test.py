@@ -106,8 +106,8 @@ class Locality(unittest.TestCase):
     def test_server_is_verified_against_its_own_ca_and_name_alone(self):
         admin = {"token": "admin-token"}
         other_ca = self.cluster.kubeconfig(admin, **{"certificate-authority": str(Authority().cert)})
-        self.assert_fails("certificate is not trusted", "-timeout=1s", "-kubeconfig", other_ca, SSL_CERT_FILE=str(self.cluster.ca.cert))
+        self.assert_fails("certificate is not trusted", "-timeout=5s", "-kubeconfig", other_ca, SSL_CERT_FILE=str(self.cluster.ca.cert))
         other_name = self.cluster.kubeconfig(admin, **{"tls-server-name": "other.example"})
-        self.assert_fails("hostname mismatch", "-timeout=1s", "-kubeconfig", other_name)
+        self.assert_fails("hostname mismatch", "-timeout=5s", "-kubeconfig", other_name)
         self.assert_works("-kubeconfig", self.cluster.kubeconfig(admin, **{"tls-server-name": "localhost"}))
         self.assert_works("-kubeconfig", self.cluster.kubeconfig(admin, **{"certificate-authority": "", "insecure-skip-tls-verify": True}))

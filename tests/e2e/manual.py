@@ -3,7 +3,7 @@
 import os
 import re
 
-from peers import BIN, ROOT, kubernetes_binary, new_path, run
+from peers import BIN, PATIENCE, ROOT, kubernetes_binary, new_path, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # What `make` builds is there already, so it is only asked whether it knows the targets.
@@ -30,6 +30,6 @@ class Terminal:
         return "bash", "-c", f'{PRELUDE}cd "{self.folder}"\n{block}'
 
     def run(self, block):
-        result = run(*self.command(block), env=self.env, timeout=120)
+        result = run(*self.command(block), env=self.env, timeout=PATIENCE)
         assert result.returncode == 0, block + result.stdout + result.stderr
         return result.stdout

@@ -12,7 +12,7 @@ import grpc
 from certificates import Authority
 from cluster import endpoint_slice, service
 from gateway import Controller, GatewayCase
-from peers import BIN, eventually, get, run
+from peers import BIN, PATIENCE, eventually, get, run
 
 ADS = "/envoy.service.discovery.v3.AggregatedDiscoveryService/StreamAggregatedResources"
 CLUSTERS = "type.googleapis.com/envoy.config.cluster.v3.Cluster"
@@ -33,7 +33,7 @@ class RawClient:
         options = [("grpc.use_local_subchannel_pool", 1), ("grpc.http2.bdp_probe", 0)]
         self.channel = grpc.secure_channel(target, credentials, options) if credentials else grpc.insecure_channel(target, options)
         self.requests = queue.Queue()
-        self.responses = self.channel.stream_stream(ADS)(iter(self.requests.get, None), timeout=120)
+        self.responses = self.channel.stream_stream(ADS)(iter(self.requests.get, None), timeout=2 * PATIENCE)
         self.requests.put(field(2, field(1, "raw")) + field(4, CLUSTERS))
 
     def answer(self, nonce, rejection=None):
@@ -143,7 +143,7 @@ class Operations(GatewayCase):
         first = self.keep(Controller(self.ns)).wait_until_ready()
         for flag in (f"--xds-address=127.0.0.1:{first.xds}", f"--http-address=127.0.0.1:{first.http}"):
             second = self.keep(Controller(self.ns, flag))
-            self.assertEqual(second.process.wait(30), 1)
+            self.assertEqual(second.process.wait(PATIENCE), 1)
             self.assertIn("cannot listen on", second.log())
 
     def test_all_configuration_errors_come_together(self):

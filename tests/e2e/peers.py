@@ -21,6 +21,9 @@ if not os.environ.get("SCRIM_E2E_INSIDE"):
     raise SystemExit("These tests need their own network namespace; run them with `make e2e`.")
 
 NOT_YET = AssertionError, OSError, http.client.HTTPException
+# Seconds that a wait may take. Only a test that fails uses them up, so they allow for a machine that is very busy.
+PATIENCE = 300
+TIMEOUT = f"--timeout={PATIENCE}s"  # The same, for kubectl and Helm.
 
 _numbers = itertools.count(1)
 
@@ -60,13 +63,13 @@ def run(*command, **options):
 def node(script, *arguments, text=None, **env):
     """What a script of tests/e2e/node prints. It can require Agones's SDK."""
     modules = need(BUILD / "peers/agones_sdk/node_modules")
-    result = run("node", Path(__file__).parent / "node" / script, *arguments, input=text, timeout=120,
+    result = run("node", Path(__file__).parent / "node" / script, *arguments, input=text, timeout=PATIENCE,
                  env={**os.environ, "NODE_PATH": str(modules), **env})
     assert result.returncode == 0, result.stderr
     return result.stdout
 
 
-def eventually(check, seconds=60):
+def eventually(check, seconds=PATIENCE, every=0.1):
     """Calls `check` until it neither raises nor returns something false, and returns that."""
     deadline = time.monotonic() + seconds
     while True:
@@ -78,7 +81,7 @@ def eventually(check, seconds=60):
         except NOT_YET:
             if time.monotonic() > deadline:
                 raise
-        time.sleep(0.05)
+        time.sleep(every)
 
 
 def get(port, path="/", headers=None, tls=None, connection=None):
@@ -107,7 +110,7 @@ class Process:
     def log(self):
         return self.log_file.read_text()
 
-    def wait_until(self, check, seconds=60):
+    def wait_until(self, check, seconds=PATIENCE):
         """`eventually`, but it gives up when the program exits, and a failure shows the end of its log."""
         try:
             eventually(lambda: self.process.poll() is not None or check(), seconds)
@@ -120,7 +123,7 @@ class Process:
 
     def stop(self):
         self.process.terminate()
-        return self.process.wait(90)
+        return self.process.wait(PATIENCE)
 
     def kill(self):
         self.process.kill()

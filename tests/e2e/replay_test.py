@@ -6,7 +6,7 @@ from collections import Counter
 
 from cluster import endpoint_slice, service
 from control_plane import ControlPlaneCase, game_server, say
-from peers import BIN, Process, eventually, new_path, run
+from peers import BIN, TIMEOUT, Process, eventually, new_path, run
 
 
 def fleet(name, replicas, password):
@@ -17,7 +17,7 @@ def fleet(name, replicas, password):
 
 class Incident(ControlPlaneCase):
     def tearDown(self):
-        self.cluster.kubectl("-n", self.ns, "delete", "fleet", "--all", "--cascade=foreground", "--timeout=120s")
+        self.cluster.kubectl("-n", self.ns, "delete", "fleet", "--all", "--cascade=foreground", TIMEOUT)
         super().tearDown()
 
     def apply(self, manifest):
@@ -80,7 +80,7 @@ class Incident(ControlPlaneCase):
             self.assertIn("5 of 5 seeds end with no difference.\n5 passed", result.stdout)
             return True
 
-        eventually(replays_alike, 20)  # The recorder's watches may be the last to come back.
+        eventually(replays_alike, every=1)  # The recorder's watches may be the last to come back.
         recorder.kill()
         with open(recording, "a") as cut_off:
             cut_off.write('{"at":"20')

@@ -8,7 +8,7 @@ import shutil
 import unittest
 
 from control_plane import game_server
-from peers import BIN, need, new_path, run
+from peers import BIN, PATIENCE, need, new_path, run
 
 HOSTILE = "</script><img src=x onerror=\"document.title='run'\"><!-- & \u2028"
 LOOK = """<script>
@@ -37,7 +37,7 @@ class Page(unittest.TestCase):
 
         browser = run(need(shutil.which("chromium") or "chromium"), "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
                       "--disable-background-networking", "--disable-component-update", "--disable-sync", f"--user-data-dir={new_path('profile')}",
-                      *["--no-sandbox"] * (os.geteuid() == 0), "--dump-dom", new_path("looked-at.html", page.read_text() + LOOK).as_uri(), timeout=120)
+                      *["--no-sandbox"] * (os.geteuid() == 0), "--dump-dom", new_path("looked-at.html", page.read_text() + LOOK).as_uri(), timeout=PATIENCE)
         seen = json.loads(html.unescape(re.search(r"<body[^>]*>(.*)</body>", browser.stdout, re.S)[1]))
         self.assertEqual((seen["title"], seen["images"]), (HOSTILE, 0))
         self.assertIn('want "<b>"', seen["message"])

@@ -63,13 +63,13 @@ class Resilience(GatewayCase):
                 self.cluster.wait_until_ready()
             self.publish(new)
             # Envoy must let go of the old one within a Pod's grace period. We wait no longer than it needs.
-            for (_, envoy), load in zip(gateways, loads):
+            for (_, envoy), load in zip(gateways, loads, strict=True):
                 eventually(lambda: f"::{old}:" not in get(envoy.admin, "/clusters")[1], GRACE_SECONDS)
                 seen = load.outcomes[200, f"{new}:9000"]
                 eventually(lambda: load.outcomes[200, f"{new}:9000"] > seen)
             backend.kill()
             old, backend = new, successor
-        for load, (controller, envoy) in zip(loads, gateways):
+        for load, (controller, envoy) in zip(loads, gateways, strict=True):
             load.kill()
             self.assertEqual({outcome: count for outcome, count in load.outcomes.items() if outcome[0] != 200}, {})
             self.assertGreaterEqual(len(load.outcomes), REPLACEMENTS)

@@ -137,7 +137,7 @@ class ClusterMode(EitherMode, unittest.TestCase):
 
     def test_reservation_ends_after_a_kill(self):
         sidecar = self.start()
-        sidecar.rest("POST", "/reserve", {"seconds": 3})
+        sidecar.rest("POST", "/reserve", {"seconds": 10})
         eventually(lambda: sidecar.stored()["status"]["state"] == "Reserved")
         sidecar.kill()
         sidecar.start()

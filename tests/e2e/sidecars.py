@@ -9,7 +9,7 @@ from pathlib import Path
 import grpc
 
 from cluster import shared_cluster
-from peers import BIN, ROOT, Process, new_port
+from peers import BIN, Process, new_port
 
 GATES = "PlayerTracking=true&SomeLaterGate=false"
 STATUS = {"state": "Ready", "players": {"capacity": 0}, "counters": {"rooms": {"count": 1, "capacity": 10}},

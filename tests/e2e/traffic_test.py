@@ -47,7 +47,7 @@ class Traffic(GatewayCase):
         self.add("grpc", "10.1.0.3", protocol="GRPC")
         self.add("grpcs", "10.1.0.4", protocol="GRPCS")
         self.add("six", "fd00::1")
-        for controller, envoy in gateways:
+        for controller, _ in gateways:
             for port in (controller.ports[name] for name in LISTENERS):
                 self.expect(lambda: get(port, headers={"Host": "http"}), (200, "10.1.0.1:9000"))
                 self.expect(lambda: get(port, headers={"Host": f"https.{self.ns}.svc"}), (200, "10.1.0.1:9000 tls"))

@@ -12,7 +12,7 @@ import yaml
 
 from control_plane import game_server, say
 from manual import Terminal, commands_in
-from peers import BIN, ROOT, Process, eventually, get, kubernetes_binary, new_path, run
+from peers import BIN, PATIENCE, ROOT, TIMEOUT, Process, eventually, get, kubernetes_binary, new_path, run
 
 EXAMPLES = ROOT / "examples"
 
@@ -39,12 +39,12 @@ class Cluster(Process):
         return kubernetes_binary("kubectl"), f"--kubeconfig={self.kubeconfig}", f"--cache-dir={self.kubeconfig}.cache", *arguments
 
     def kubectl(self, *arguments, text=None):
-        result = run(*self.kubectl_command(*arguments), input=text, timeout=60)
+        result = run(*self.kubectl_command(*arguments), input=text, timeout=PATIENCE)
         assert (result.returncode, result.stderr) == (0, ""), result.stderr
         return result.stdout
 
     def await_ready(self, count):
-        self.kubectl("wait", "fleet/sample", f"--for=jsonpath={{.status.readyReplicas}}={count}")
+        self.kubectl("wait", "fleet/sample", f"--for=jsonpath={{.status.readyReplicas}}={count}", TIMEOUT)
 
 
 class Up(unittest.TestCase):
@@ -94,8 +94,8 @@ class Up(unittest.TestCase):
             cluster.await_ready(3)
             self.assertGreater(len(processes_with(cluster.mark)), 12)
             cluster.process.send_signal(number)
-            self.assertEqual(cluster.process.wait(30), 0 if number == signal.SIGINT else -number)
-            eventually(lambda: not processes_with(cluster.mark), 10)
+            self.assertEqual(cluster.process.wait(PATIENCE), 0 if number == signal.SIGINT else -number)
+            eventually(lambda: not processes_with(cluster.mark))
         self.assertEqual(said.read_text(), "TERM\n" * 3)
         self.assertFalse(kubeconfig.exists())
 
@@ -136,6 +136,6 @@ class Up(unittest.TestCase):
         bad = new_path("bad.yaml", (EXAMPLES / "fleet.yaml").read_text() + "---\n" + yaml.dump(game_server("bad", ports=[{}])))
         for cluster, complaint in [(Cluster(self, kubeconfig=theirs), "is not ours to replace"), (Cluster(self, EXAMPLES / "allocation.yaml"), "with kubectl"),
                                    (Cluster(self, bad), r"bad.yaml:13:1: .*containerPort: is needed")]:
-            self.assertEqual(cluster.process.wait(30), 2)
+            self.assertEqual(cluster.process.wait(PATIENCE), 2)
             self.assertRegex(cluster.log(), complaint)
         self.assertEqual(theirs.read_text(), "apiVersion: v1\n")

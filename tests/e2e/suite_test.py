@@ -1,0 +1,39 @@
+"""The scenario suite on real API servers."""
+
+import re
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+
+from cluster import Cluster
+from peers import BIN, ROOT, run
+
+CLUSTERS = 3  # Each runs one scenario at a time.
+
+
+def is_short(text):
+    """A scenario runs in real time here, so those that wait for minutes are left to the simulation."""
+    return (("fault:" in text or not re.search(r"throughout: \d+m", text))
+            and not ("arena" in text and re.search(r": (\d+m|[4-9]0s)\b", text)))
+
+
+class Suite(unittest.TestCase):
+    def run_on_own_cluster(self, paths):
+        cluster = Cluster()
+        self.addCleanup(cluster.stop)
+        cluster.install_crds()
+        before = cluster.inventory()
+        result = run(BIN / "scrim", "run", "--cluster", cluster.admin, *paths)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        self.assertEqual(cluster.inventory(), before)
+        return result.stdout
+
+    def test_scenarios_pass_or_say_why_they_are_skipped(self):
+        texts = {path: path.read_text() for path in sorted(ROOT.glob("scenarios/suite/*/*.yaml"))}
+        paths = [path for path, text in texts.items() if text.startswith("scenario:") and is_short(text)]
+        with ThreadPoolExecutor(CLUSTERS) as pool:
+            output = "".join(pool.map(self.run_on_own_cluster, (paths[first::CLUSTERS] for first in range(CLUSTERS))))
+        skipped = re.findall(r"^skip \S+  line \d+ (.*)", output, re.M)
+        self.assertEqual(set(skipped), {"needs a simulated fault", "needs a simulated Autopilot", "restores an object with a uid"})
+        passed = len(re.findall("^ok ", output, re.M))
+        self.assertGreater(passed, 45)
+        print(f"{passed} scenarios passed and {len(skipped)} were skipped ... ", end="", flush=True)
