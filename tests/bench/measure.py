@@ -34,7 +34,7 @@ def alternate(*contenders: Callable[[], Figures] | None, rounds: int = ROUNDS) -
     """Runs each in turn, round after round. An absent one has no samples."""
     samples: list[Samples] = [{} for _ in contenders]
     for _ in range(rounds):
-        for contender, own in zip(contenders, samples):
+        for contender, own in zip(contenders, samples, strict=True):
             for name, value in (contender() if contender else {}).items():
                 own.setdefault(name, []).append(value)
     return samples

@@ -28,7 +28,7 @@ def steps_of(trace: Path) -> dict[str, list[dict]]:
 def waiting(file: str, steps: list[dict]) -> float:
     """In `advance`, `load` and `throughout`, and the pauses that a check and an allocation start with."""
     lines, total, settled = Path(file).read_text().splitlines(), 0.0, False
-    for step, following in zip(steps, steps[1:]):
+    for step, following in zip(steps, steps[1:], strict=False):
         text = "".join(lines[step["line"] - 1:following.get("line", len(lines) + 1) - 1])
         is_check = step["step"] in ("expect", "request")
         if step["step"] in ("advance", "load") or "throughout" in text:

@@ -114,7 +114,7 @@ class Replay(InFolder):
                  for item in (make("Node", "n", 1, "v1"), service(), pod, make("Event", "e", 3, "v1"))]
         (self.folder / "info/default/web-1").mkdir(parents=True)
         logs = "==== START logs for container a of pod default/web-1 ====\n{\x1b[0m\n==== END logs for container a of pod default/web-1 ====\n"
-        for name, text in zip(("nodes.json", "default/services.json", "default/pods.json", "default/events.json", "default/web-1/logs.txt"), [*lists, logs]):
+        for name, text in zip(("nodes.json", "default/services.json", "default/pods.json", "default/events.json", "default/web-1/logs.txt"), [*lists, logs], strict=True):
             self.write(f"info/{name}", text)
         for source in (self.folder / "info", self.write("stdout", "".join(lists[:3]) + logs + lists[3])):
             report, _ = self.replay(source)

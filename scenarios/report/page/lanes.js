@@ -1,4 +1,5 @@
 // Turns the events of a trace into lanes. It knows nothing of the page.
+/* exported lanesOf */
 "use strict";
 
 /** @typedef {{at_us: number, event: string} & Record<string, any>} TraceEvent */

@@ -1,4 +1,5 @@
 // Draws a run. Whatever a user wrote reaches the page through textContent alone.
+/* global lanesOf */
 
 /** @typedef {{file: string, name: string, seed: number, passed: boolean, line: number, message: string, notes: string}} About */
 /** @type {{about: About, events: TraceEvent[]}[]} */

@@ -1,0 +1,8 @@
+const globals = require("globals");
+
+module.exports = [
+  require("@eslint/js").configs.recommended,
+  { languageOptions: { sourceType: "script" } },
+  { files: ["scenarios/**"], languageOptions: { globals: globals.browser } },
+  { files: ["ci/**", "tests/**"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+];
