@@ -2,9 +2,11 @@
 
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+MINUTES ?= 20
 
 .NOTPARALLEL:
-.PHONY: all run test e2e lint format sanitize sanitized-build race bugs images image-files deb bench clean configure
+.PHONY: all run check test e2e lint linters format sanitize sanitized-build race explore bugs
+.PHONY: images image-files deb bench clean configure
 
 all: configure ## Build every program into build/bin
 	cmake --build build -j $(JOBS) --target programs
@@ -12,6 +14,12 @@ all: configure ## Build every program into build/bin
 run: configure ## Build scrim and run the scenario suite
 	cmake --build build -j $(JOBS) --target scrim
 	build/bin/scrim run scenarios/suite
+
+check: configure linters ## Build, run the unit tests and the suite on one seed, and lint what changed
+	cmake --build build -j $(JOBS) --target programs unit_tests
+	ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error --progress -R '^unit\.'
+	build/bin/scrim run scenarios/suite
+	ci/lint --changed
 
 test: configure ## Run the unit, property and scenario tests
 	cmake --build build -j $(JOBS)
@@ -23,16 +31,19 @@ e2e: images deb ## Run the programs against a real kube-apiserver, Envoy and SDK
 	cmake --build build -j $(JOBS) --target contract_tests stand-in-kubelet
 	ci/e2e
 
-lint: configure ## Check formatting, clang-tidy's rules, and that only src/io touches the outside
-	ci/install-packages lint
+lint: configure linters ## Lint every language, and check that only src/io touches the outside
 	cmake --build build -j $(JOBS) --target scrim_envoy_proto scrim_agones_proto
 	ci/lint
+
+linters:
+	@ci/install-packages lint
+	@ci/install-peers lint
 
 format: ## Format the C++ sources
 	ci/install-packages lint
 	ci/lint --format
 
-sanitize: sanitized-build ## Run the tests and the parsers' fuzzers under ASan and UBSan
+sanitize: sanitized-build ## Run the tests and the parsers' corpus under ASan and UBSan
 	RC_PARAMS="seed=1 max_success=20" ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure --no-tests=error
 
 sanitized-build:
@@ -67,7 +78,11 @@ bench: all ## Measure speed and memory beside the peers
 	cmake --build build -j $(JOBS) --target stand-in-kubelet
 	rm -f build/bench/drive
 	! command -v go >/dev/null || go -C tests/bench/drive build -o $(CURDIR)/build/bench/drive
-	ci/e2e --script tests/bench/bench.py
+	ci/isolate tests/bench/bench.py
+
+explore: all sanitized-build ## Search with fresh seeds for about MINUTES
+	cmake --build build -j $(JOBS) --target property_tests
+	ci/explore $(MINUTES)
 
 bugs: all ## Plant each bug of tests/bugs, and have scrim fuzz find and shrink it
 	tests/bugs/hunt

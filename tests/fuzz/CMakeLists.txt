@@ -1,4 +1,4 @@
-# A libFuzzer program for each file. Its test is a short run with a fixed seed, from seeds/.
+# A libFuzzer program for each file. Its test runs the corpus in seeds/; `make explore` searches.
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 foreach(source ${sources})
   cmake_path(GET source STEM name)
@@ -13,7 +13,5 @@ foreach(source ${sources})
     set_target_properties(fuzz_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
     continue()
   endif()
-  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
-  add_test(NAME fuzz.${name} COMMAND fuzz_${name} -seed=1 -max_total_time=10 -timeout=25 -verbosity=0
-    ${CMAKE_CURRENT_BINARY_DIR}/${name} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+  add_test(NAME fuzz.${name} COMMAND fuzz_${name} -runs=0 ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
 endforeach()
