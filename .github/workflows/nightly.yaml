@@ -14,12 +14,17 @@ jobs:
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - uses: actions/cache/restore@v4
         with:
           path: /cache
           key: explore-${{ github.run_id }}
           restore-keys: explore-
       - run: make explore MINUTES=160
+      - if: always()
+        uses: actions/cache/save@v4
+        with:
+          path: /cache
+          key: explore-${{ github.run_id }}
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
