@@ -118,6 +118,15 @@ std::string Contract::Next() {
   return text;
 }
 
+// The collector sees one kind's changes in order, so it has seen the rest when it takes the marker.
+void Contract::AwaitCollector() {
+  const Json made = Create(kConfigMaps, "marker-owner");
+  const Json owner = kube::OwnerReference(kConfigMaps, {kube::KeyOf(made), kube::UidOf(made)});
+  Create(kConfigMaps, "marker", Dump({{"metadata", {{"ownerReferences", Json::array({owner})}}}}));
+  Must(Delete(kConfigMaps, "marker-owner"));
+  ASSERT_TRUE(Eventually([&] { return Code(Get(kConfigMaps, "marker")) == 404; }));
+}
+
 bool Contract::Eventually(const std::function<bool()>& holds) {
   for (const Time deadline = peer_->loop().Now() + 2min; peer_->loop().Now() < deadline;
        peer_->loop().RunFor(20ms)) {

@@ -48,6 +48,9 @@ class Contract : public testing::Test {
   /// Whether it comes true within two minutes.
   bool Eventually(const std::function<bool()>& holds);
 
+  /// Returns once the garbage collector has seen each ConfigMap so far.
+  void AwaitCollector();
+
   std::unique_ptr<Peer> peer_ = Connect();
   std::string ns_;
   kube::ObjectPtr last_;  // The object of the last Next.

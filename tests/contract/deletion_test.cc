@@ -58,7 +58,7 @@ TEST_F(Contract, ObjectGoesWithItsLastOwner) {
 
 TEST_F(Contract, OrphanedDependentStays) {
   Create(kConfigMaps, "child", OwnedBy({Create(kConfigMaps, "owner")}));
-  peer_->loop().RunFor(500ms);  // A real collector may not know the child yet.
+  AwaitCollector();
   Must(Delete(kConfigMaps, "owner", "propagationPolicy: Orphan"));
   EXPECT_TRUE(Eventually([&] { return Code(Get(kConfigMaps, "owner")) == 404; }));
   EXPECT_EQ(kube::OwnersOf(Must(Get(kConfigMaps, "child"))).size(), 0);
@@ -66,7 +66,7 @@ TEST_F(Contract, OrphanedDependentStays) {
 
 TEST_F(Contract, ForegroundDeletionWaitsForDependents) {
   Create(kConfigMaps, "child", OwnedBy({Create(kConfigMaps, "owner")}, "[a.example/f]"));
-  peer_->loop().RunFor(500ms);
+  AwaitCollector();
   Must(Delete(kConfigMaps, "owner", "propagationPolicy: Foreground"));
   EXPECT_TRUE(Eventually([&] { return kube::IsDeleting(Must(Get(kConfigMaps, "child"))); }));
   EXPECT_EQ(Code(Get(kConfigMaps, "owner")), 200);

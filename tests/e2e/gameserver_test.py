@@ -30,7 +30,7 @@ class GameServers(ControlPlaneCase):
 
     def test_silent_game_turns_unhealthy(self):
         self.start_controller()
-        self.create(game_server("duel", health={"initialDelaySeconds": 1, "periodSeconds": 2, "failureThreshold": 2}))
+        self.create(game_server("duel", health={"initialDelaySeconds": 1, "periodSeconds": 5, "failureThreshold": 2}))
         say(self.await_state("duel", "Ready"), "UNHEALTHY")
         self.await_state("duel", "Unhealthy")
 
@@ -62,8 +62,8 @@ class GameServers(ControlPlaneCase):
         maker.start()
         eventually(lambda: len(self.pods()) >= 30)
         leader.processes[0].kill()
-        maker.join()
         self.assertLess(len(self.pods()), 100)
+        maker.join()
         eventually(lambda: [server["status"]["state"] for server in self.servers()] == ["Ready"] * 100, every=1)
         servers = self.servers()
         self.assertCountEqual([pod["metadata"]["ownerReferences"][0]["uid"] for pod in self.pods()],

@@ -87,8 +87,8 @@ def eventually(check, seconds=PATIENCE, every=0.1):
 def get(port, path="/", headers=None, tls=None, connection=None):
     """Status and body of a GET on loopback."""
     if connection is None:
-        connection = (http.client.HTTPSConnection("127.0.0.1", port, timeout=20, context=tls) if tls
-                      else http.client.HTTPConnection("127.0.0.1", port, timeout=20))
+        connection = (http.client.HTTPSConnection("127.0.0.1", port, timeout=PATIENCE, context=tls) if tls
+                      else http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE))
     connection.request("GET", path, headers=headers or {})
     response = connection.getresponse()
     return response.status, response.read().decode()

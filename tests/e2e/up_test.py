@@ -55,6 +55,8 @@ class Up(unittest.TestCase):
         cluster = Process(*terminal.command(up), env=terminal.env)
         self.addCleanup(cluster.stop)
         eventually(lambda: "export KUBECONFIG" in cluster.log())
+        # A busy machine gets more time than the page gives.
+        play = play.replace("kubectl wait", f"kubectl wait {TIMEOUT}").replace("-w1", "-W1 -w300")
         self.assertIn("ACK: hello", terminal.run(play))
 
     def test_kubectl_applies_gets_watches_scales_allocates_and_deletes(self):

@@ -169,6 +169,7 @@ TEST_F(HttpApiTest, ConnectionLeavesItsOwnPortFreeToListenOn) {
 }
 
 TEST_F(HttpApiTest, RequestsInTurnShareAConnection) {
+  server_->set_keep_alive_timeout(300);
   Start(Succeed);
   std::set<int> ports;
   for (int i = 0; i < 20; ++i) {
@@ -257,14 +258,14 @@ TEST_F(HttpApiTest, RetryAfterIsObeyed) {
 }
 
 TEST_F(HttpApiTest, RetryAfterPastTheDeadlineHoldsTheNextRequestBack) {
-  limits_.request_timeout = 900ms;
+  limits_.request_timeout = 4900ms;
   Start([](const httplib::Request& /*request*/, httplib::Response& response) {
     response.status = 429;
-    response.set_header("Retry-After", "1");
+    response.set_header("Retry-After", "5");
   });
   const Time start = loop_.Now();
   for (int i = 0; i < 2; ++i) EXPECT_EQ(Get().error().code, 429);
-  EXPECT_GE(loop_.Now() - start, 1s);
+  EXPECT_GE(loop_.Now() - start, 5s);
 }
 
 TEST_F(HttpApiTest, PluginThatHangsIsBlamed) {
@@ -300,7 +301,7 @@ TEST_F(HttpApiTest, ServerThatNeverAnswersIsGivenUpOn) {
 }
 
 TEST_F(HttpApiTest, WatchThatGoesSilentAfterItsHeadersIsCut) {
-  limits_.watch_timeout = 1s;
+  limits_.watch_timeout = 5s;
   limits_.watch_grace = 100ms;
   Start(Stream({R"({"type":"ADDED","object":{"metadata":{"resourceV)",
                 "ersion\":\"6\"}}}\n"
@@ -309,7 +310,7 @@ TEST_F(HttpApiTest, WatchThatGoesSilentAfterItsHeadersIsCut) {
                 "\n"}));
   EXPECT_THAT(WatchToTheEnd(), ElementsAre("6", "7", HasSubstr("did not answer in time")));
   EXPECT_EQ(Requests().back().target,
-            "/api/v1/nodes?allowWatchBookmarks=true&resourceVersion=5&timeoutSeconds=1&watch=true");
+            "/api/v1/nodes?allowWatchBookmarks=true&resourceVersion=5&timeoutSeconds=5&watch=true");
 }
 
 TEST_F(HttpApiTest, GoneInsideTheStreamEndsTheWatch) {

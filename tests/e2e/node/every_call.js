@@ -19,12 +19,16 @@ for (const [prefix, part] of Object.entries(parts)) {
 }
 
 let latest;
+const states = [];  // Each that the watch has shown, since a reservation may be over before the next look.
 async function watched(holds) {
   while (!latest || !holds(latest)) await new Promise((wake) => setTimeout(wake, 10));
 }
 
 async function lifecycle(ready) {
-  const state = (wanted) => watched((server) => server.status.state === wanted);
+  const state = async (wanted) => {
+    await watched(() => states.includes(wanted));
+    states.splice(0, states.indexOf(wanted) + 1);
+  };
   await state("Ready");
   sdk.health();
   await sdk.reserve(1);
@@ -72,7 +76,7 @@ async function players({ alpha }) {
 
 async function main(ready) {
   await sdk.connect();
-  sdk.watchGameServer((server) => { latest = server; }, () => {});
+  sdk.watchGameServer((server) => { latest = server; states.push(server.status.state); }, () => {});
   await lifecycle(ready);
   await metadata();
   await countersAndLists(sdk);
