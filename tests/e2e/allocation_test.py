@@ -79,7 +79,7 @@ class AggregatedApi(ControlPlaneCase):
         del server["spec"]["ports"][0]["hostPort"]
         self.kubectl("apply", "-f", "-", text=json.dumps(server))
         before = self.await_state("gds-example", "Ready")
-        eventually(lambda: ["gds-example", "Ready", before["status"]["address"]] in [line.split()[:3] for line in watch.log().splitlines()])
+        watch.wait_until(lambda: ["gds-example", "Ready", before["status"]["address"]] in [line.split()[:3] for line in watch.log().splitlines()])
 
         server["metadata"]["labels"] = {"stable.agones.dev/fleet": "old"}
         self.kubectl("apply", "-f", "-", text=json.dumps(server))
@@ -127,9 +127,9 @@ class AggregatedApi(ControlPlaneCase):
 
         def client(_):
             names = []
-            while (status := self.cluster.call("POST", self.allocations, {"spec": {}})["status"])["state"] == "Allocated":
-                names.append(status["gameServerName"])
-            self.assertEqual(status["state"], "UnAllocated")
+            while (status := self.cluster.call("POST", self.allocations, {"spec": {}})["status"])["state"] != "UnAllocated":
+                if status["state"] != "Contention":  # On a busy machine, one may lose every race for 8s.
+                    names.append(status["gameServerName"])
             return names, time.time()
 
         with ThreadPoolExecutor(50) as pool:

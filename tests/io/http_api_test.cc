@@ -98,6 +98,7 @@ class HttpApiTest : public testing::Test {
     };
   }
 
+  void KeepIdleConnectionsOpen() { server_->set_keep_alive_timeout(300); }
   void Hang() const { over_.wait(false); }
   void AwaitClosedConnection() const { closed_connections_.wait(0); }
 
@@ -169,7 +170,7 @@ TEST_F(HttpApiTest, ConnectionLeavesItsOwnPortFreeToListenOn) {
 }
 
 TEST_F(HttpApiTest, RequestsInTurnShareAConnection) {
-  server_->set_keep_alive_timeout(300);
+  KeepIdleConnectionsOpen();
   Start(Succeed);
   std::set<int> ports;
   for (int i = 0; i < 20; ++i) {
