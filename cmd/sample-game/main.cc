@@ -31,8 +31,8 @@ class SampleGame {
 
  private:
   bool Call(const char* path) const {
-    const auto response =
-        io::AskLoopback(sdk_port_, {.method = "POST", .path = path, .body = "{}"});
+    const auto response = io::AskLoopback(sdk_port_, {.method = "POST", .path = path, .body = "{}"},
+                                          10s);  // Allocate waits for the Kubernetes API.
     return response && response->status == 200;
   }
 

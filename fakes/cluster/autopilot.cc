@@ -14,11 +14,11 @@ Json Autopilot::Configuration() {
   return kube::NewObject(kube::kMutatingWebhooks, {.name = kWebhookName});
 }
 
-kube::Reply Autopilot::Mutate(const kube::Resource& resource, Json object) {
-  if (resource.Is(kube::kPods) &&
+kube::Reply Autopilot::Mutate(const kube::Resource& resource, Json object, const Json& old) {
+  if (resource.Is(kube::kPods) && old.is_null() &&
       store_.Find(kube::kMutatingWebhooks, {.name = kWebhookName}) != nullptr)
     AssignPorts(object);
-  return next_.Mutate(resource, std::move(object));
+  return next_.Mutate(resource, std::move(object), old);
 }
 
 void Autopilot::AssignPorts(Json& pod) {

@@ -14,7 +14,7 @@ class Autopilot final : public Admission {
   /// The MutatingWebhookConfiguration by which such a cluster is known.
   static Json Configuration();
 
-  kube::Reply Mutate(const kube::Resource& resource, Json object) override;
+  kube::Reply Mutate(const kube::Resource& resource, Json object, const Json& old) override;
 
   tl::expected<void, kube::Status> Validate(const kube::Resource& resource, const Json& object,
                                             const Json& old) override {

@@ -29,8 +29,15 @@ class Sandbox : Pinned {
   virtual std::unique_ptr<RunningContainer> Start(const Container& container, bool resumed,
                                                   OnExit on_exit) = 0;
 
-  /// Asks one of the sidecar's ports. Nothing if it is closed.
+  /// Asks one of the sidecar's ports. Nothing if it is closed, or does not answer at once.
   virtual std::optional<http::Response> Send(int port, const http::Request& request) = 0;
+
+  /// The same for a call that may be answered later. `done` runs once, with nothing if the port is
+  /// closed or closes first.
+  virtual void Call(int port, const http::Request& request,
+                    const std::function<void(std::optional<http::Response>)>& done) {
+    done(Send(port, request));
+  }
 };
 
 /// What runs the containers of GameServers' Pods: objects in a simulation, or real processes.

@@ -3,12 +3,13 @@
 namespace scrim::fakes {
 
 Game::Game(Runtime& runtime, FakePorts& ports, const Container& container, const GameScript& script,
-           Sandbox::OnExit on_exit)
+           Task on_ready, Sandbox::OnExit on_exit)
     : runtime_(runtime),
       ports_(ports),
       sdk_port_(static_cast<int>(
           ParseInt(ValueOf(container.environment, "AGONES_SDK_GRPC_PORT")).value_or(9357))),
       silent_from_(script.silent_after ? runtime.Now() + *script.silent_after : Time::max()),
+      on_ready_(std::move(on_ready)),
       on_exit_(std::move(on_exit)) {
   if (!script.never_ready) CallReadyIn(script.ready_after.value_or(runtime.Between(500ms, 3s)));
   if (script.exit_after) ExitIn(*script.exit_after, script.exit_code);
@@ -23,14 +24,13 @@ void Game::Terminate() {
 
 bool Game::Call(const char* method) {
   rpc::Handler* sidecar = ports_.Grpc(sdk_port_);
-  return sidecar != nullptr && sidecar->Serve(method, "").has_value();
+  return sidecar != nullptr && rpc::AskAtOnce(*sidecar, method, "").has_value();
 }
 
 // An SDK waits for its sidecar to listen.
 void Game::CallReadyIn(Duration delay) {
-  ready_ = runtime_.After(delay, [this] {
-    if (!Call("/agones.dev.sdk.SDK/Ready")) CallReadyIn(250ms);
-  });
+  ready_ = runtime_.After(
+      delay, [this] { Call("/agones.dev.sdk.SDK/Ready") ? on_ready_() : CallReadyIn(250ms); });
 }
 
 void Game::Ping() {

@@ -21,8 +21,9 @@ struct GameScript {
 /// last words.
 class Game final : public RunningContainer {
  public:
+  /// `on_ready` runs when its call of Ready is acknowledged.
   Game(Runtime& runtime, FakePorts& ports, const Container& container, const GameScript& script,
-       Sandbox::OnExit on_exit);
+       Task on_ready, Sandbox::OnExit on_exit);
 
   void Terminate() override;
 
@@ -36,6 +37,7 @@ class Game final : public RunningContainer {
   FakePorts& ports_;
   int sdk_port_;
   Time silent_from_;
+  Task on_ready_;
   Sandbox::OnExit on_exit_;
   Timer ready_;
   Timer ping_;

@@ -12,14 +12,15 @@ bool Webhooks::ValidateUpdatesOf(const kube::Resource& resource) {
          resource.Is(model::kAutoscalers);
 }
 
-kube::Reply Webhooks::Mutate(const kube::Resource& resource, Json object) {
+kube::Reply Webhooks::Mutate(const kube::Resource& resource, Json object, const Json& old) {
   const bool passes_through =
       resource.Is(kube::kPods) &&
       StringAt(object, {"metadata", "labels", "agones.dev/port"}) == "autopilot-passthrough";
-  if (!passes_through && !resource.Is(model::kGameServers) && !resource.Is(model::kFleets) &&
-      !resource.Is(model::kAutoscalers))
-    return object;
-  ASSIGN_OR_RETURN(const Json response, Review("/mutate", resource, object, Json()));
+  const bool gets_defaults = resource.Is(model::kGameServers) || resource.Is(model::kFleets) ||
+                             resource.Is(model::kAutoscalers);
+  const bool drops_state = resource.Is(model::kGameServers) && model::DropsLiveState(old, object);
+  if (old.is_null() ? !passes_through && !gets_defaults : !drops_state) return object;
+  ASSIGN_OR_RETURN(const Json response, Review("/mutate", resource, object, old));
   if (StringAt(response, {"patch"}).empty()) return object;
   Result<Json> patched =
       DecodeBase64(StringAt(response, {"patch"}))

@@ -13,8 +13,8 @@ class Admission : Pinned {
  public:
   virtual ~Admission() = default;
 
-  /// Runs on a new object, before it has a generated name, and before its schema is checked.
-  virtual kube::Reply Mutate(const kube::Resource& resource, Json object) = 0;
+  /// Runs before the schema is checked, and before a new object has a generated name.
+  virtual kube::Reply Mutate(const kube::Resource& resource, Json object, const Json& old) = 0;
 
   /// `old` is null for a new one. Writes to subresources are not shown.
   virtual tl::expected<void, kube::Status> Validate(const kube::Resource& resource,
@@ -32,7 +32,7 @@ class Webhooks final : public Admission {
 
   static bool ValidateUpdatesOf(const kube::Resource& resource);
 
-  kube::Reply Mutate(const kube::Resource& resource, Json object) override;
+  kube::Reply Mutate(const kube::Resource& resource, Json object, const Json& old) override;
   tl::expected<void, kube::Status> Validate(const kube::Resource& resource, const Json& object,
                                             const Json& old) override;
 

@@ -154,7 +154,7 @@ Reply ApiServer::Create(const Call& call) {
   Json object = call.request.body;
   if (admission_ != nullptr) {
     call.kind.rules.PruneAndDefault(object);
-    ASSIGN_OR_RETURN(object, admission_->Mutate(resource, std::move(object)));
+    ASSIGN_OR_RETURN(object, admission_->Mutate(resource, std::move(object), Json()));
   }
   RETURN_IF_ERROR(CheckBody(call.kind, object, kube::KeyOf(object).name));
   if (!kube::VersionOf(object).empty())
@@ -229,6 +229,9 @@ Reply ApiServer::Update(const Call& call, const Json& old, Json object) {
     return Conflict(resource, name, "the object has been modified since that resourceVersion");
   }
 
+  if (admission_ != nullptr && call.request.subresource.empty()) {
+    ASSIGN_OR_RETURN(object, admission_->Mutate(resource, std::move(object), old));
+  }
   object = KeepWithin(call.kind, call.request.subresource, old, std::move(object));
   for (const char* field : {"apiVersion", "kind"}) CopyField(old, object, field);
   const Json& before = old["metadata"];

@@ -81,8 +81,9 @@ class Schema::Rule {
     }
   }
 
-  void Check(const Field& value) const {
+  void Check(const Field& value, const Json* old) const {
     const Json& json = value.json();
+    if (old != nullptr && json == *old) return;
     if (json.is_null() && nullable_) return;
     if (!HasType(json, type_)) return value.Invalid("must be of type " + type_);
     if (!choices_.empty() && std::find(choices_.begin(), choices_.end(), json) == choices_.end())
@@ -90,7 +91,7 @@ class Schema::Rule {
     if (json.is_number()) number_.Check(value, json);
     if (json.is_string()) CheckText(value);
     if (json.is_array()) CheckItems(value);
-    if (json.is_object()) CheckFields(value);
+    if (json.is_object()) CheckFields(value, old);
   }
 
  private:
@@ -116,16 +117,17 @@ class Schema::Rule {
     item_count_.Check(value, value.json().size());
     std::set<Json> seen;
     for (const Field& item : value.Items()) {
-      if (items_ != nullptr) items_->Check(item);
+      if (items_ != nullptr) items_->Check(item, nullptr);
       if (is_set_ && !seen.insert(item.json()).second) item.Invalid("is there twice");
     }
   }
 
-  void CheckFields(const Field& value) const {
+  void CheckFields(const Field& value, const Json* old) const {
     key_count_.Check(value, value.json().size());
     for (const std::string& key : required_) value.Required(key);
     for (const auto& [key, inner] : value.json().get_ref<const Json::object_t&>()) {
-      if (const Rule* rule = RuleOf(key)) rule->Check(value[key]);
+      if (const Rule* rule = RuleOf(key))
+        rule->Check(value[key], old != nullptr ? FindMember(*old, key) : nullptr);
     }
   }
 
@@ -153,8 +155,8 @@ void Schema::PruneAndDefault(Json& object) const {
   if (root_ != nullptr) root_->Conform(object, true);
 }
 
-void Schema::Check(const Field& object) const {
-  if (root_ != nullptr) root_->Check(object);
+void Schema::Check(const Field& object, const Json* old) const {
+  if (root_ != nullptr) root_->Check(object, old);
 }
 
 }  // namespace scrim::fakes

@@ -16,8 +16,10 @@ class Schema {
   /// Drops unknown fields and nulls that are not allowed, and fills in defaults.
   void PruneAndDefault(Json& object) const;
 
-  /// Types, required fields, enums, bounds, patterns and sets; no formats and no CEL rules.
-  void Check(const Field& object) const;
+  /// Types, required fields, enums, bounds, patterns and sets; no formats and no CEL rules. An
+  /// update may keep what is wrong in `old`, if it leaves that field, and any list around it, as it
+  /// is.
+  void Check(const Field& object, const Json* old = nullptr) const;
 
  private:
   class Rule;

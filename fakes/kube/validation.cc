@@ -15,7 +15,6 @@
 namespace scrim::fakes {
 namespace {
 
-constexpr std::size_t kMaxAnnotationBytes = 256 << 10;
 constexpr std::size_t kMaxSliceEndpoints = 1000;
 
 bool IsValidName(const Kind& kind, const std::string& name) {
@@ -34,7 +33,7 @@ void CheckMetadata(const Kind& kind, const Field& metadata) {
   std::size_t bytes = 0;
   for (const auto& [key, value] : model::ReadMetadataPatch(metadata).annotations)
     bytes += key.size() + value.size();
-  if (bytes > kMaxAnnotationBytes) metadata["annotations"].Invalid("longer than 256 KiB");
+  if (bytes > model::kMaxAnnotationBytes) metadata["annotations"].Invalid("longer than 256 KiB");
   for (const Field& owner : metadata["ownerReferences"].Items()) {
     for (const char* key : {"apiVersion", "kind", "name", "uid"}) owner.Required(key);
   }
@@ -168,7 +167,7 @@ void CheckShape(const Kind& kind, const Field& object) {
 Result<void> Validate(const Kind& kind, const Json& object, const Json* old) {
   const auto check = [&](const Field& field) {
     CheckMetadata(kind, field["metadata"]);
-    kind.rules.Check(field);
+    kind.rules.Check(field, old);
     const kube::Resource& resource = kind.resource;
     if (resource.Is(kube::kServices)) CheckService(field);
     if (resource.Is(kube::kEndpointSlices)) CheckEndpointSlice(field);

@@ -21,6 +21,16 @@ class MemoryFiles final : public Files {
     return {};
   }
 
+  Result<void> Append(const std::string& path, std::string_view content) override {
+    files_[path] += content;
+    return {};
+  }
+
+  Result<void> Remove(const std::string& path) override {
+    files_.erase(path);
+    return {};
+  }
+
   bool IsFolder(const std::string& path) override { return !Under(path).empty(); }
   Result<Strings> List(const std::string& folder) override { return Under(folder); }
 

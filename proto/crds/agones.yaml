@@ -20,6 +20,7 @@ items:
             scale:
               specReplicasPath: .spec.immutableReplicas
               statusReplicasPath: .status.immutableReplicas
+          selectableFields: [{jsonPath: .status.state}, {jsonPath: .status.nodeName}]
           additionalPrinterColumns:
             - {name: State, type: string, jsonPath: .status.state}
             - {name: Address, type: string, jsonPath: .status.address}
@@ -37,9 +38,800 @@ items:
                   required: [template]
                   properties:
                     template:
-                      description: The Pod. Kubernetes checks its fields when the Pod is made.
+                      description: The Pod. Kubernetes checks more than names and types when the Pod is made.
+                      # From here, ci/pod-schema writes.
                       type: object
-                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        metadata: &ObjectMeta
+                          type: object
+                          properties:
+                            annotations: {type: object, additionalProperties: {type: string}}
+                            creationTimestamp: &Time {type: string, format: date-time}
+                            deletionGracePeriodSeconds: {type: integer}
+                            deletionTimestamp: *Time
+                            finalizers: {type: array, items: {type: string}}
+                            generateName: {type: string}
+                            generation: {type: integer}
+                            labels: {type: object, additionalProperties: {type: string}}
+                            managedFields:
+                              type: array
+                              items: &ManagedFieldsEntry
+                                type: object
+                                properties:
+                                  apiVersion: {type: string}
+                                  fieldsType: {type: string}
+                                  fieldsV1: &FieldsV1 {type: object, x-kubernetes-preserve-unknown-fields: true}
+                                  manager: {type: string}
+                                  operation: {type: string}
+                                  subresource: {type: string}
+                                  time: *Time
+                            name: {type: string}
+                            namespace: {type: string}
+                            ownerReferences:
+                              type: array
+                              items: &OwnerReference
+                                type: object
+                                properties:
+                                  apiVersion: {type: string}
+                                  blockOwnerDeletion: {type: boolean}
+                                  controller: {type: boolean}
+                                  kind: {type: string}
+                                  name: {type: string}
+                                  uid: {type: string}
+                            resourceVersion: {type: string}
+                            selfLink: {type: string}
+                            uid: {type: string}
+                        spec: &PodSpec
+                          type: object
+                          properties:
+                            activeDeadlineSeconds: {type: integer}
+                            affinity: &Affinity
+                              type: object
+                              properties:
+                                nodeAffinity: &NodeAffinity
+                                  type: object
+                                  properties:
+                                    preferredDuringSchedulingIgnoredDuringExecution:
+                                      type: array
+                                      items: &PreferredSchedulingTerm
+                                        type: object
+                                        properties:
+                                          preference: &NodeSelectorTerm
+                                            type: object
+                                            properties:
+                                              matchExpressions:
+                                                type: array
+                                                items: &NodeSelectorRequirement
+                                                  type: object
+                                                  properties:
+                                                    key: {type: string}
+                                                    operator: {type: string}
+                                                    values: {type: array, items: {type: string}}
+                                              matchFields: {type: array, items: *NodeSelectorRequirement}
+                                          weight: &int32 {type: integer, minimum: -2147483648, maximum: 2147483647}
+                                    requiredDuringSchedulingIgnoredDuringExecution: &NodeSelector
+                                      type: object
+                                      properties:
+                                        nodeSelectorTerms: {type: array, items: *NodeSelectorTerm}
+                                podAffinity: &PodAffinity
+                                  type: object
+                                  properties:
+                                    preferredDuringSchedulingIgnoredDuringExecution:
+                                      type: array
+                                      items: &WeightedPodAffinityTerm
+                                        type: object
+                                        properties:
+                                          podAffinityTerm: &PodAffinityTerm
+                                            type: object
+                                            properties:
+                                              labelSelector: &LabelSelector
+                                                type: object
+                                                properties:
+                                                  matchExpressions:
+                                                    type: array
+                                                    items: &LabelSelectorRequirement
+                                                      type: object
+                                                      properties:
+                                                        key: {type: string}
+                                                        operator: {type: string}
+                                                        values: {type: array, items: {type: string}}
+                                                  matchLabels: {type: object, additionalProperties: {type: string}}
+                                              matchLabelKeys: {type: array, items: {type: string}}
+                                              mismatchLabelKeys: {type: array, items: {type: string}}
+                                              namespaceSelector: *LabelSelector
+                                              namespaces: {type: array, items: {type: string}}
+                                              topologyKey: {type: string}
+                                          weight: *int32
+                                    requiredDuringSchedulingIgnoredDuringExecution: {type: array, items: *PodAffinityTerm}
+                                podAntiAffinity: &PodAntiAffinity
+                                  type: object
+                                  properties:
+                                    preferredDuringSchedulingIgnoredDuringExecution: {type: array, items: *WeightedPodAffinityTerm}
+                                    requiredDuringSchedulingIgnoredDuringExecution: {type: array, items: *PodAffinityTerm}
+                            automountServiceAccountToken: {type: boolean}
+                            containers:
+                              type: array
+                              items: &Container
+                                type: object
+                                properties:
+                                  args: {type: array, items: {type: string}}
+                                  command: {type: array, items: {type: string}}
+                                  env:
+                                    type: array
+                                    items: &EnvVar
+                                      type: object
+                                      properties:
+                                        name: {type: string}
+                                        value: {type: string}
+                                        valueFrom: &EnvVarSource
+                                          type: object
+                                          properties:
+                                            configMapKeyRef: &ConfigMapKeySelector
+                                              type: object
+                                              properties:
+                                                key: {type: string}
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                            fieldRef: &ObjectFieldSelector
+                                              type: object
+                                              properties:
+                                                apiVersion: {type: string}
+                                                fieldPath: {type: string}
+                                            fileKeyRef: &FileKeySelector
+                                              type: object
+                                              properties:
+                                                key: {type: string}
+                                                optional: {type: boolean}
+                                                path: {type: string}
+                                                volumeName: {type: string}
+                                            resourceFieldRef: &ResourceFieldSelector
+                                              type: object
+                                              properties:
+                                                containerName: {type: string}
+                                                divisor: &Quantity {x-kubernetes-preserve-unknown-fields: true, pattern: '^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$', maxItems: 0, maxProperties: 0, not: {enum: [true, false, [], {}]}}
+                                                resource: {type: string}
+                                            secretKeyRef: &SecretKeySelector
+                                              type: object
+                                              properties:
+                                                key: {type: string}
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                  envFrom:
+                                    type: array
+                                    items: &EnvFromSource
+                                      type: object
+                                      properties:
+                                        configMapRef: &ConfigMapEnvSource
+                                          type: object
+                                          properties:
+                                            name: {type: string}
+                                            optional: {type: boolean}
+                                        prefix: {type: string}
+                                        secretRef: &SecretEnvSource
+                                          type: object
+                                          properties:
+                                            name: {type: string}
+                                            optional: {type: boolean}
+                                  image: {type: string}
+                                  imagePullPolicy: {type: string}
+                                  lifecycle: &Lifecycle
+                                    type: object
+                                    properties:
+                                      postStart: &LifecycleHandler
+                                        type: object
+                                        properties:
+                                          exec: &ExecAction
+                                            type: object
+                                            properties:
+                                              command: {type: array, items: {type: string}}
+                                          httpGet: &HTTPGetAction
+                                            type: object
+                                            properties:
+                                              host: {type: string}
+                                              httpHeaders:
+                                                type: array
+                                                items: &HTTPHeader
+                                                  type: object
+                                                  properties:
+                                                    name: {type: string}
+                                                    value: {type: string}
+                                              path: {type: string}
+                                              port: &IntOrString {x-kubernetes-int-or-string: true}
+                                              scheme: {type: string}
+                                          sleep: &SleepAction
+                                            type: object
+                                            properties:
+                                              seconds: {type: integer}
+                                          tcpSocket: &TCPSocketAction
+                                            type: object
+                                            properties:
+                                              host: {type: string}
+                                              port: *IntOrString
+                                      preStop: *LifecycleHandler
+                                      stopSignal: {type: string}
+                                  livenessProbe: &Probe
+                                    type: object
+                                    properties:
+                                      exec: *ExecAction
+                                      failureThreshold: *int32
+                                      grpc: &GRPCAction
+                                        type: object
+                                        properties:
+                                          port: *int32
+                                          service: {type: string}
+                                      httpGet: *HTTPGetAction
+                                      initialDelaySeconds: *int32
+                                      periodSeconds: *int32
+                                      successThreshold: *int32
+                                      tcpSocket: *TCPSocketAction
+                                      terminationGracePeriodSeconds: {type: integer}
+                                      timeoutSeconds: *int32
+                                  name: {type: string}
+                                  ports:
+                                    type: array
+                                    items: &ContainerPort
+                                      type: object
+                                      properties:
+                                        containerPort: *int32
+                                        hostIP: {type: string}
+                                        hostPort: *int32
+                                        name: {type: string}
+                                        protocol: {type: string}
+                                  readinessProbe: *Probe
+                                  resizePolicy:
+                                    type: array
+                                    items: &ContainerResizePolicy
+                                      type: object
+                                      properties:
+                                        resourceName: {type: string}
+                                        restartPolicy: {type: string}
+                                  resources: &ResourceRequirements
+                                    type: object
+                                    properties:
+                                      claims:
+                                        type: array
+                                        items: &ResourceClaim
+                                          type: object
+                                          properties:
+                                            name: {type: string}
+                                            request: {type: string}
+                                      limits: {type: object, additionalProperties: *Quantity}
+                                      requests: {type: object, additionalProperties: *Quantity}
+                                  restartPolicy: {type: string}
+                                  restartPolicyRules:
+                                    type: array
+                                    items: &ContainerRestartRule
+                                      type: object
+                                      properties:
+                                        action: {type: string}
+                                        exitCodes: &ContainerRestartRuleOnExitCodes
+                                          type: object
+                                          properties:
+                                            operator: {type: string}
+                                            values: {type: array, items: *int32}
+                                  securityContext: &SecurityContext
+                                    type: object
+                                    properties:
+                                      allowPrivilegeEscalation: {type: boolean}
+                                      appArmorProfile: &AppArmorProfile
+                                        type: object
+                                        properties:
+                                          localhostProfile: {type: string}
+                                          type: {type: string}
+                                      capabilities: &Capabilities
+                                        type: object
+                                        properties:
+                                          add: {type: array, items: {type: string}}
+                                          drop: {type: array, items: {type: string}}
+                                      privileged: {type: boolean}
+                                      procMount: {type: string}
+                                      readOnlyRootFilesystem: {type: boolean}
+                                      runAsGroup: {type: integer}
+                                      runAsNonRoot: {type: boolean}
+                                      runAsUser: {type: integer}
+                                      seLinuxOptions: &SELinuxOptions
+                                        type: object
+                                        properties:
+                                          level: {type: string}
+                                          role: {type: string}
+                                          type: {type: string}
+                                          user: {type: string}
+                                      seccompProfile: &SeccompProfile
+                                        type: object
+                                        properties:
+                                          localhostProfile: {type: string}
+                                          type: {type: string}
+                                      windowsOptions: &WindowsSecurityContextOptions
+                                        type: object
+                                        properties:
+                                          gmsaCredentialSpec: {type: string}
+                                          gmsaCredentialSpecName: {type: string}
+                                          hostProcess: {type: boolean}
+                                          runAsUserName: {type: string}
+                                  startupProbe: *Probe
+                                  stdin: {type: boolean}
+                                  stdinOnce: {type: boolean}
+                                  terminationMessagePath: {type: string}
+                                  terminationMessagePolicy: {type: string}
+                                  tty: {type: boolean}
+                                  volumeDevices:
+                                    type: array
+                                    items: &VolumeDevice
+                                      type: object
+                                      properties:
+                                        devicePath: {type: string}
+                                        name: {type: string}
+                                  volumeMounts:
+                                    type: array
+                                    items: &VolumeMount
+                                      type: object
+                                      properties:
+                                        mountPath: {type: string}
+                                        mountPropagation: {type: string}
+                                        name: {type: string}
+                                        readOnly: {type: boolean}
+                                        recursiveReadOnly: {type: string}
+                                        subPath: {type: string}
+                                        subPathExpr: {type: string}
+                                  workingDir: {type: string}
+                            dnsConfig: &PodDNSConfig
+                              type: object
+                              properties:
+                                nameservers: {type: array, items: {type: string}}
+                                options:
+                                  type: array
+                                  items: &PodDNSConfigOption
+                                    type: object
+                                    properties:
+                                      name: {type: string}
+                                      value: {type: string}
+                                searches: {type: array, items: {type: string}}
+                            dnsPolicy: {type: string}
+                            enableServiceLinks: {type: boolean}
+                            ephemeralContainers:
+                              type: array
+                              items: &EphemeralContainer
+                                type: object
+                                properties:
+                                  args: {type: array, items: {type: string}}
+                                  command: {type: array, items: {type: string}}
+                                  env: {type: array, items: *EnvVar}
+                                  envFrom: {type: array, items: *EnvFromSource}
+                                  image: {type: string}
+                                  imagePullPolicy: {type: string}
+                                  lifecycle: *Lifecycle
+                                  livenessProbe: *Probe
+                                  name: {type: string}
+                                  ports: {type: array, items: *ContainerPort}
+                                  readinessProbe: *Probe
+                                  resizePolicy: {type: array, items: *ContainerResizePolicy}
+                                  resources: *ResourceRequirements
+                                  restartPolicy: {type: string}
+                                  restartPolicyRules: {type: array, items: *ContainerRestartRule}
+                                  securityContext: *SecurityContext
+                                  startupProbe: *Probe
+                                  stdin: {type: boolean}
+                                  stdinOnce: {type: boolean}
+                                  targetContainerName: {type: string}
+                                  terminationMessagePath: {type: string}
+                                  terminationMessagePolicy: {type: string}
+                                  tty: {type: boolean}
+                                  volumeDevices: {type: array, items: *VolumeDevice}
+                                  volumeMounts: {type: array, items: *VolumeMount}
+                                  workingDir: {type: string}
+                            hostAliases:
+                              type: array
+                              items: &HostAlias
+                                type: object
+                                properties:
+                                  hostnames: {type: array, items: {type: string}}
+                                  ip: {type: string}
+                            hostIPC: {type: boolean}
+                            hostNetwork: {type: boolean}
+                            hostPID: {type: boolean}
+                            hostUsers: {type: boolean}
+                            hostname: {type: string}
+                            hostnameOverride: {type: string}
+                            imagePullSecrets:
+                              type: array
+                              items: &LocalObjectReference
+                                type: object
+                                properties:
+                                  name: {type: string}
+                            initContainers: {type: array, items: *Container}
+                            nodeName: {type: string}
+                            nodeSelector: {type: object, additionalProperties: {type: string}}
+                            os: &PodOS
+                              type: object
+                              properties:
+                                name: {type: string}
+                            overhead: {type: object, additionalProperties: *Quantity}
+                            preemptionPolicy: {type: string}
+                            priority: *int32
+                            priorityClassName: {type: string}
+                            readinessGates:
+                              type: array
+                              items: &PodReadinessGate
+                                type: object
+                                properties:
+                                  conditionType: {type: string}
+                            resourceClaims:
+                              type: array
+                              items: &PodResourceClaim
+                                type: object
+                                properties:
+                                  name: {type: string}
+                                  resourceClaimName: {type: string}
+                                  resourceClaimTemplateName: {type: string}
+                            resources: *ResourceRequirements
+                            restartPolicy: {type: string}
+                            runtimeClassName: {type: string}
+                            schedulerName: {type: string}
+                            schedulingGates:
+                              type: array
+                              items: &PodSchedulingGate
+                                type: object
+                                properties:
+                                  name: {type: string}
+                            securityContext: &PodSecurityContext
+                              type: object
+                              properties:
+                                appArmorProfile: *AppArmorProfile
+                                fsGroup: {type: integer}
+                                fsGroupChangePolicy: {type: string}
+                                runAsGroup: {type: integer}
+                                runAsNonRoot: {type: boolean}
+                                runAsUser: {type: integer}
+                                seLinuxChangePolicy: {type: string}
+                                seLinuxOptions: *SELinuxOptions
+                                seccompProfile: *SeccompProfile
+                                supplementalGroups: {type: array, items: {type: integer}}
+                                supplementalGroupsPolicy: {type: string}
+                                sysctls:
+                                  type: array
+                                  items: &Sysctl
+                                    type: object
+                                    properties:
+                                      name: {type: string}
+                                      value: {type: string}
+                                windowsOptions: *WindowsSecurityContextOptions
+                            serviceAccount: {type: string}
+                            serviceAccountName: {type: string}
+                            setHostnameAsFQDN: {type: boolean}
+                            shareProcessNamespace: {type: boolean}
+                            subdomain: {type: string}
+                            terminationGracePeriodSeconds: {type: integer}
+                            tolerations:
+                              type: array
+                              items: &Toleration
+                                type: object
+                                properties:
+                                  effect: {type: string}
+                                  key: {type: string}
+                                  operator: {type: string}
+                                  tolerationSeconds: {type: integer}
+                                  value: {type: string}
+                            topologySpreadConstraints:
+                              type: array
+                              items: &TopologySpreadConstraint
+                                type: object
+                                properties:
+                                  labelSelector: *LabelSelector
+                                  matchLabelKeys: {type: array, items: {type: string}}
+                                  maxSkew: *int32
+                                  minDomains: *int32
+                                  nodeAffinityPolicy: {type: string}
+                                  nodeTaintsPolicy: {type: string}
+                                  topologyKey: {type: string}
+                                  whenUnsatisfiable: {type: string}
+                            volumes:
+                              type: array
+                              items: &Volume
+                                type: object
+                                properties:
+                                  awsElasticBlockStore: &AWSElasticBlockStoreVolumeSource
+                                    type: object
+                                    properties:
+                                      fsType: {type: string}
+                                      partition: *int32
+                                      readOnly: {type: boolean}
+                                      volumeID: {type: string}
+                                  azureDisk: &AzureDiskVolumeSource
+                                    type: object
+                                    properties:
+                                      cachingMode: {type: string}
+                                      diskName: {type: string}
+                                      diskURI: {type: string}
+                                      fsType: {type: string}
+                                      kind: {type: string}
+                                      readOnly: {type: boolean}
+                                  azureFile: &AzureFileVolumeSource
+                                    type: object
+                                    properties:
+                                      readOnly: {type: boolean}
+                                      secretName: {type: string}
+                                      shareName: {type: string}
+                                  cephfs: &CephFSVolumeSource
+                                    type: object
+                                    properties:
+                                      monitors: {type: array, items: {type: string}}
+                                      path: {type: string}
+                                      readOnly: {type: boolean}
+                                      secretFile: {type: string}
+                                      secretRef: *LocalObjectReference
+                                      user: {type: string}
+                                  cinder: &CinderVolumeSource
+                                    type: object
+                                    properties:
+                                      fsType: {type: string}
+                                      readOnly: {type: boolean}
+                                      secretRef: *LocalObjectReference
+                                      volumeID: {type: string}
+                                  configMap: &ConfigMapVolumeSource
+                                    type: object
+                                    properties:
+                                      defaultMode: *int32
+                                      items:
+                                        type: array
+                                        items: &KeyToPath
+                                          type: object
+                                          properties:
+                                            key: {type: string}
+                                            mode: *int32
+                                            path: {type: string}
+                                      name: {type: string}
+                                      optional: {type: boolean}
+                                  csi: &CSIVolumeSource
+                                    type: object
+                                    properties:
+                                      driver: {type: string}
+                                      fsType: {type: string}
+                                      nodePublishSecretRef: *LocalObjectReference
+                                      readOnly: {type: boolean}
+                                      volumeAttributes: {type: object, additionalProperties: {type: string}}
+                                  downwardAPI: &DownwardAPIVolumeSource
+                                    type: object
+                                    properties:
+                                      defaultMode: *int32
+                                      items:
+                                        type: array
+                                        items: &DownwardAPIVolumeFile
+                                          type: object
+                                          properties:
+                                            fieldRef: *ObjectFieldSelector
+                                            mode: *int32
+                                            path: {type: string}
+                                            resourceFieldRef: *ResourceFieldSelector
+                                  emptyDir: &EmptyDirVolumeSource
+                                    type: object
+                                    properties:
+                                      medium: {type: string}
+                                      sizeLimit: *Quantity
+                                  ephemeral: &EphemeralVolumeSource
+                                    type: object
+                                    properties:
+                                      volumeClaimTemplate: &PersistentVolumeClaimTemplate
+                                        type: object
+                                        properties:
+                                          metadata: *ObjectMeta
+                                          spec: &PersistentVolumeClaimSpec
+                                            type: object
+                                            properties:
+                                              accessModes: {type: array, items: {type: string}}
+                                              dataSource: &TypedLocalObjectReference
+                                                type: object
+                                                properties:
+                                                  apiGroup: {type: string}
+                                                  kind: {type: string}
+                                                  name: {type: string}
+                                              dataSourceRef: &TypedObjectReference
+                                                type: object
+                                                properties:
+                                                  apiGroup: {type: string}
+                                                  kind: {type: string}
+                                                  name: {type: string}
+                                                  namespace: {type: string}
+                                              resources: &VolumeResourceRequirements
+                                                type: object
+                                                properties:
+                                                  limits: {type: object, additionalProperties: *Quantity}
+                                                  requests: {type: object, additionalProperties: *Quantity}
+                                              selector: *LabelSelector
+                                              storageClassName: {type: string}
+                                              volumeAttributesClassName: {type: string}
+                                              volumeMode: {type: string}
+                                              volumeName: {type: string}
+                                  fc: &FCVolumeSource
+                                    type: object
+                                    properties:
+                                      fsType: {type: string}
+                                      lun: *int32
+                                      readOnly: {type: boolean}
+                                      targetWWNs: {type: array, items: {type: string}}
+                                      wwids: {type: array, items: {type: string}}
+                                  flexVolume: &FlexVolumeSource
+                                    type: object
+                                    properties:
+                                      driver: {type: string}
+                                      fsType: {type: string}
+                                      options: {type: object, additionalProperties: {type: string}}
+                                      readOnly: {type: boolean}
+                                      secretRef: *LocalObjectReference
+                                  flocker: &FlockerVolumeSource
+                                    type: object
+                                    properties:
+                                      datasetName: {type: string}
+                                      datasetUUID: {type: string}
+                                  gcePersistentDisk: &GCEPersistentDiskVolumeSource
+                                    type: object
+                                    properties:
+                                      fsType: {type: string}
+                                      partition: *int32
+                                      pdName: {type: string}
+                                      readOnly: {type: boolean}
+                                  gitRepo: &GitRepoVolumeSource
+                                    type: object
+                                    properties:
+                                      directory: {type: string}
+                                      repository: {type: string}
+                                      revision: {type: string}
+                                  glusterfs: &GlusterfsVolumeSource
+                                    type: object
+                                    properties:
+                                      endpoints: {type: string}
+                                      path: {type: string}
+                                      readOnly: {type: boolean}
+                                  hostPath: &HostPathVolumeSource
+                                    type: object
+                                    properties:
+                                      path: {type: string}
+                                      type: {type: string}
+                                  image: &ImageVolumeSource
+                                    type: object
+                                    properties:
+                                      pullPolicy: {type: string}
+                                      reference: {type: string}
+                                  iscsi: &ISCSIVolumeSource
+                                    type: object
+                                    properties:
+                                      chapAuthDiscovery: {type: boolean}
+                                      chapAuthSession: {type: boolean}
+                                      fsType: {type: string}
+                                      initiatorName: {type: string}
+                                      iqn: {type: string}
+                                      iscsiInterface: {type: string}
+                                      lun: *int32
+                                      portals: {type: array, items: {type: string}}
+                                      readOnly: {type: boolean}
+                                      secretRef: *LocalObjectReference
+                                      targetPortal: {type: string}
+                                  name: {type: string}
+                                  nfs: &NFSVolumeSource
+                                    type: object
+                                    properties:
+                                      path: {type: string}
+                                      readOnly: {type: boolean}
+                                      server: {type: string}
+                                  persistentVolumeClaim: &PersistentVolumeClaimVolumeSource
+                                    type: object
+                                    properties:
+                                      claimName: {type: string}
+                                      readOnly: {type: boolean}
+                                  photonPersistentDisk: &PhotonPersistentDiskVolumeSource
+                                    type: object
+                                    properties:
+                                      fsType: {type: string}
+                                      pdID: {type: string}
+                                  portworxVolume: &PortworxVolumeSource
+                                    type: object
+                                    properties:
+                                      fsType: {type: string}
+                                      readOnly: {type: boolean}
+                                      volumeID: {type: string}
+                                  projected: &ProjectedVolumeSource
+                                    type: object
+                                    properties:
+                                      defaultMode: *int32
+                                      sources:
+                                        type: array
+                                        items: &VolumeProjection
+                                          type: object
+                                          properties:
+                                            clusterTrustBundle: &ClusterTrustBundleProjection
+                                              type: object
+                                              properties:
+                                                labelSelector: *LabelSelector
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                                path: {type: string}
+                                                signerName: {type: string}
+                                            configMap: &ConfigMapProjection
+                                              type: object
+                                              properties:
+                                                items: {type: array, items: *KeyToPath}
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                            downwardAPI: &DownwardAPIProjection
+                                              type: object
+                                              properties:
+                                                items: {type: array, items: *DownwardAPIVolumeFile}
+                                            podCertificate: &PodCertificateProjection
+                                              type: object
+                                              properties:
+                                                certificateChainPath: {type: string}
+                                                credentialBundlePath: {type: string}
+                                                keyPath: {type: string}
+                                                keyType: {type: string}
+                                                maxExpirationSeconds: *int32
+                                                signerName: {type: string}
+                                            secret: &SecretProjection
+                                              type: object
+                                              properties:
+                                                items: {type: array, items: *KeyToPath}
+                                                name: {type: string}
+                                                optional: {type: boolean}
+                                            serviceAccountToken: &ServiceAccountTokenProjection
+                                              type: object
+                                              properties:
+                                                audience: {type: string}
+                                                expirationSeconds: {type: integer}
+                                                path: {type: string}
+                                  quobyte: &QuobyteVolumeSource
+                                    type: object
+                                    properties:
+                                      group: {type: string}
+                                      readOnly: {type: boolean}
+                                      registry: {type: string}
+                                      tenant: {type: string}
+                                      user: {type: string}
+                                      volume: {type: string}
+                                  rbd: &RBDVolumeSource
+                                    type: object
+                                    properties:
+                                      fsType: {type: string}
+                                      image: {type: string}
+                                      keyring: {type: string}
+                                      monitors: {type: array, items: {type: string}}
+                                      pool: {type: string}
+                                      readOnly: {type: boolean}
+                                      secretRef: *LocalObjectReference
+                                      user: {type: string}
+                                  scaleIO: &ScaleIOVolumeSource
+                                    type: object
+                                    properties:
+                                      fsType: {type: string}
+                                      gateway: {type: string}
+                                      protectionDomain: {type: string}
+                                      readOnly: {type: boolean}
+                                      secretRef: *LocalObjectReference
+                                      sslEnabled: {type: boolean}
+                                      storageMode: {type: string}
+                                      storagePool: {type: string}
+                                      system: {type: string}
+                                      volumeName: {type: string}
+                                  secret: &SecretVolumeSource
+                                    type: object
+                                    properties:
+                                      defaultMode: *int32
+                                      items: {type: array, items: *KeyToPath}
+                                      optional: {type: boolean}
+                                      secretName: {type: string}
+                                  storageos: &StorageOSVolumeSource
+                                    type: object
+                                    properties:
+                                      fsType: {type: string}
+                                      readOnly: {type: boolean}
+                                      secretRef: *LocalObjectReference
+                                      volumeName: {type: string}
+                                      volumeNamespace: {type: string}
+                                  vsphereVolume: &VsphereVirtualDiskVolumeSource
+                                    type: object
+                                    properties:
+                                      fsType: {type: string}
+                                      storagePolicyID: {type: string}
+                                      storagePolicyName: {type: string}
+                                      volumePath: {type: string}
+                      # Up to here.
                     container:
                       description: The container that runs the game. It is needed where there are several.
                       type: string

@@ -99,6 +99,7 @@ Result<void> ReadController(const Document& deployment, Installation& installati
 
 Strings SidecarFlags(const gameserver::SidecarSettings& sidecar) {
   Strings flags;
+  if (!sidecar.requests.contains("cpu")) flags.emplace_back("--sidecar-cpu-request=0");
   for (const auto& [resource, amount] : sidecar.requests)
     flags.push_back(fmt::format("--sidecar-{}-request={}", resource, amount));
   for (const auto& [resource, amount] : sidecar.limits)

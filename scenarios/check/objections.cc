@@ -3,11 +3,11 @@
 #include "allocation/order.h"
 #include "allocation/schema.h"
 #include "apiserver/endpoint.h"
-#include "apiserver/unknown_fields.h"
 #include "fakes/kube/kinds.h"
 #include "fleet/admission.h"
 #include "gameserver/defaults.h"
 #include "gameserver/validation.h"
+#include "kube/unknown_fields.h"
 #include "model/autoscaler.h"
 #include "model/fleet.h"
 #include "v1alpha1/kinds.h"
@@ -71,7 +71,7 @@ kube::Violations ObjectionsTo(Json object, const gameserver::Settings& settings,
   const Json& schema = kind->aggregated ? allocation::AllocationSchema() : kind->schema;
   kube::Violations found;
   for (const std::string& path :
-       apiserver::DropUnknownFields(apiserver::WithCommonFields({.schema = schema}).schema, object))
+       kube::DropUnknownFields(apiserver::WithCommonFields({.schema = schema}).schema, object))
     found.push_back({path, "Scrim does not have this field, and drops it"});
   const Json& server =
       kind->resource.Is(model::kGameServers) ? object : At(object, {"spec", "template"});

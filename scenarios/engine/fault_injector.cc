@@ -7,6 +7,8 @@
 namespace scrim::scenarios {
 namespace {
 
+constexpr Duration kLeaderRecovery =
+    1min;                           // A change of leader, and the longest back-off of a job.
 constexpr Duration kCatchUp = 15s;  // Two of a watcher's longest pauses, and a list.
 
 /// Strikes now, and again every second or so for as long as it lives.
@@ -73,7 +75,13 @@ Result<void> FaultInjector::Inject(const Fault& fault) {
   const std::uint64_t id = next_id_++;
   const bool lags = HoldsWatchesUp(fault.kind);
   cache_faults_ += lags ? 1 : 0;
-  active_[id] = [this, description, lags, end = std::move(end)] {
+  const bool disturbs = !fault.server && fault.kind != Fault::Kind::kNodeDown &&
+                        fault.kind != Fault::Kind::kDrain &&
+                        fault.kind != Fault::Kind::kXdsDisconnect;
+  controller_faults_ += disturbs ? 1 : 0;
+  active_[id] = [this, description, lags, disturbs, end = std::move(end)] {
+    controller_faults_ -= disturbs ? 1 : 0;
+    if (disturbs) disturbed_until_ = now() + kLeaderRecovery;
     cache_faults_ -= lags ? 1 : 0;
     if (lags) caches_lag_until_ = now() + kCatchUp;
     trace_.NoteFault("end of " + description);

@@ -37,6 +37,7 @@ class FaultInjector : Pinned {
 
   /// By more than the network's delay.
   bool CachesMayLag() const { return cache_faults_ > 0 || now() < caches_lag_until_; }
+  bool ControllerDisturbed() const { return controller_faults_ > 0 || now() < disturbed_until_; }
   bool TwoMayLead() const { return now() < two_lead_until_; }
 
  private:
@@ -65,6 +66,8 @@ class FaultInjector : Pinned {
   Trace& trace_;
   int cache_faults_ = 0;  // Those that hold watches up.
   Time caches_lag_until_;
+  int controller_faults_ = 0;  // Those that may keep the leader from acting.
+  Time disturbed_until_;
   Time two_lead_until_;
   std::map<std::pair<Fault::Kind, std::string>, NodeFault> node_faults_;
   std::map<std::uint64_t, Task> active_;

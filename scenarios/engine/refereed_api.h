@@ -1,5 +1,6 @@
 #pragma once
 
+#include "allocation/order.h"
 #include "scenarios/engine/invariants/referee.h"
 
 namespace scrim::scenarios {
@@ -14,15 +15,11 @@ class RefereedApi final : public kube::Api {
   Handle Send(kube::Request request, ReplyCallback done) override {
     if (!request.resource.Is(allocation::kAllocations) || request.dry_run)
       return api_.Send(std::move(request), std::move(done));
-    allocation::Order order =
-        Decode(request.body, allocation::ReadOrder).value_or(allocation::Order());
-    order.ns = request.key.ns;
-    return api_.Send(std::move(request),
-                     [this, order = std::move(order), revision = store_.revision(),
-                      done = std::move(done)](kube::Reply reply) {
-                       if (reply) referee_.AfterAllocation({order, revision, *reply});
-                       done(std::move(reply));
-                     });
+    return api_.Send(request, [this, request, revision = store_.revision(),
+                               done = std::move(done)](kube::Reply reply) {
+      referee_.AfterAllocation({request.key.ns, request.body, revision, reply});
+      done(std::move(reply));
+    });
   }
 
   Handle Watch(kube::WatchRequest request, kube::WatchCallbacks callbacks) override {

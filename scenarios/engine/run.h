@@ -27,7 +27,7 @@ struct RunResult {
   Strings guesses;
   Strings reports;                // Of the loads, each in several lines.
   std::vector<Failure> misses;    // Of the steps with `try`.
-  std::set<std::string> reached;  // Kinds of fault, and rare branches.
+  std::set<std::string> reached;  // Kinds of fault, rare branches and excuses.
   std::string trace;
 };
 

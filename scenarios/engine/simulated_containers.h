@@ -3,8 +3,10 @@
 #include <map>
 #include <string>
 
+#include "base/signal.h"
 #include "fakes/game/game.h"
 #include "kube/api.h"
+#include "scenarios/engine/invariants/sdk_call.h"
 #include "scenarios/engine/trace.h"
 
 namespace scrim::scenarios {
@@ -24,6 +26,11 @@ class SimulatedContainers final : public fakes::ContainerRuntime {
   /// The game of this restored server is past its call of Ready, and will not make it again.
   void MarkAsReady(const kube::Key& server) { were_ready_.insert(server); }
 
+  /// Runs when a game's call is acknowledged, and before that if it is not answered at once.
+  Handle OnSdkCall(std::function<void(const SdkCall&)> observer) {
+    return sdk_calls_.Subscribe(std::move(observer));
+  }
+
   std::unique_ptr<fakes::Sandbox> MakeSandbox(const fakes::RunnablePod& pod) override;
 
  private:
@@ -34,6 +41,7 @@ class SimulatedContainers final : public fakes::ContainerRuntime {
   Trace& trace_;
   std::function<kube::Api&()> api_;
   std::set<kube::Key> were_ready_;
+  Signal<const SdkCall&> sdk_calls_;
 };
 
 }  // namespace scrim::scenarios

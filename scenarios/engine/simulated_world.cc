@@ -23,6 +23,7 @@ SimulatedWorld::SimulatedWorld(const Scenario& scenario, std::uint64_t seed, Fil
       sidecar_api_(runtime_, sidecar_network_, faults_),
       user_network_(runtime_, cluster_.server, kUser),
       store_changes_(Observe(seed)),
+      sdk_calls_(containers_.OnSdkCall(std::bind_front(&Referee::AfterSdkCall, &referee_))),
       control_plane_(env(), {runtime_, server(), faults_, files, scenario.controller}, trace),
       aggregator_(runtime_, user_network_, control_plane_),
       user_api_(runtime_, aggregator_, user_faults_),
@@ -61,12 +62,17 @@ void SimulatedWorld::AddInvariants() {
                     scenario_.controller.gameservers,
                     [this] { return control_plane_.PortBooks(); },
                     [this] { return injector_.CachesMayLag(); },
-                    [this] { return injector_.TwoMayLead(); }};
+                    [this] { return injector_.TwoMayLead(); },
+                    [this] { return injector_.ControllerDisturbed(); },
+                    [this](Excuse excuse) {
+                      trace_.NoteReached(kExcuseNames[static_cast<std::size_t>(excuse)]);
+                    }};
   referee_.Add(AcceptedConfig());
-  referee_.Add(ClosedReferences());
+  referee_.Add(ClosedReferences(scene.note_excuse));
   referee_.Add(TrueHosts(scene));
   referee_.Add(ModestWrites());
   referee_.Add(OneGrant());
+  referee_.Add(OneServerPerKey(scene));
   referee_.Add(HonestRefusal(scene));
   referee_.Add(MatchesSafe(scene));
   referee_.Add(LegalTransitions());
@@ -75,10 +81,12 @@ void SimulatedWorld::AddInvariants() {
   referee_.Add(TrueEndpoint());
   referee_.Add(FleetBounds(scene));
   referee_.Add(CalmRestart(scene));
+  referee_.Add(CallsTakeEffect(scene));
   referee_.Add(NothingStuck(scene));
   referee_.Add(FleetsSettle(scene, scenario_.games));
   referee_.Add(Quiet(scene));
   referee_.Add(Converged(scene));
+  referee_.Add(TrueRoutes(scene));
 }
 
 Result<std::vector<kube::ObjectPtr>> SimulatedWorld::Read(const kube::Resource& resource,

@@ -59,6 +59,7 @@ class SimulatedWorld final : public World {
   Referee referee_;
   std::uint64_t writes_ = 0;
   Handle store_changes_;
+  Handle sdk_calls_;
   ControlPlane control_plane_;
   fakes::Aggregator aggregator_;
   fakes::FaultyApi user_api_;

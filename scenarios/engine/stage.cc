@@ -58,7 +58,9 @@ Attempt<> Stage::Wait(Duration span) {
   return Run(world_.loop().Now() + span, [] { return false; });
 }
 
-Attempt<> Stage::WaitUntil(const std::function<bool()>& done) { return Run(Time::max(), done); }
+Attempt<> Stage::WaitUntil(const std::function<bool()>& done, Time deadline) {
+  return Run(deadline, done);
+}
 
 Attempt<kube::Reply> Stage::Call(const kube::Request& request) {
   std::optional<kube::Reply> reply;

@@ -52,7 +52,7 @@ class Stage : Pinned {
   Trace& trace() { return trace_; }
 
   Attempt<> Wait(Duration span);
-  Attempt<> WaitUntil(const std::function<bool()>& done);
+  Attempt<> WaitUntil(const std::function<bool()>& done, Time deadline = Time::max());
 
   /// Sends a request as the user, again and again for up to a minute while the API is down.
   Attempt<kube::Reply> Call(const kube::Request& request);

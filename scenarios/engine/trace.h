@@ -33,7 +33,7 @@ class Trace : Pinned {
   void NoteGuess(const std::string& description);
   const Strings& guesses() const { return guesses_; }
 
-  /// Of a kind of fault, or a rare branch.
+  /// Of a kind of fault, a rare branch or an excuse.
   void NoteReached(std::string_view name) { reached_.emplace(name); }
   const std::set<std::string>& reached() const { return reached_; }
 

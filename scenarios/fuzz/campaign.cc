@@ -1,6 +1,7 @@
 #include "scenarios/fuzz/campaign.h"
 
 #include "base/rare.h"
+#include "scenarios/engine/invariants/excuse.h"
 #include "scenarios/engine/scenario_text.h"
 #include "scenarios/fuzz/invent.h"
 #include "scenarios/fuzz/shrink.h"
@@ -50,7 +51,7 @@ Json Campaign::Shrink(const Trial& failure) const {
 }
 
 bool Findings::Add(const Trial& trial) {
-  reached_.insert(trial.result.reached.begin(), trial.result.reached.end());
+  for (const std::string& name : trial.result.reached) ++reached_[name];
   if (trial.result.verdict == Verdict::kPassed) {
     ++passed_;
     return false;
@@ -71,7 +72,15 @@ std::string Findings::Coverage(const Strings& faults) const {
     return fmt::format("{}: {} of {} were never reached:\n  {}\n", noun, names.size(), all,
                        Join(names, "\n  "));
   };
-  return describe("faults", faults) +
+  std::string excuses;
+  for (const std::string_view name : kExcuseNames) {
+    const auto used = reached_.find(std::string(name));
+    if (used != reached_.end())
+      excuses += fmt::format("  {}: {}\n", name, Counted(used->second, "run"));
+  }
+  return (excuses.empty() ? "excuses: none was used\n"
+                          : "excuses that invariants used:\n" + excuses) +
+         describe("faults", faults) +
          describe("rare branches", {kRareNames.begin(), kRareNames.end()});
 }
 

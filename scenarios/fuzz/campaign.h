@@ -66,7 +66,8 @@ class Findings {
   std::size_t failed() const { return failed_; }
   const std::vector<Finding>& failures() const { return failures_; }
 
-  /// A few lines on which of these faults, and which rare branches, no run has reached.
+  /// A few lines on the excuses that were used, and on which of these faults, and which rare
+  /// branches, no run has reached.
   std::string Coverage(const Strings& faults) const;
 
  private:
@@ -74,7 +75,7 @@ class Findings {
   std::size_t failed_ = 0;
   std::vector<Finding> failures_;
   std::map<std::string, std::size_t> by_symptom_;
-  std::set<std::string> reached_;
+  std::map<std::string, std::size_t> reached_;  // In how many runs.
 };
 
 }  // namespace scrim::scenarios

@@ -60,7 +60,7 @@ Terrain ShapeCluster(Dice& dice, const std::vector<Workload>& workloads, Json& d
 
 std::string ChangeNode(Dice& dice, const Terrain& terrain) {
   const std::string node = dice.OneOf(terrain.nodes);
-  const int choice = dice.Below(10);
+  const int choice = dice.Below(11);
   if (choice < 4)
     return Fill(
         "patch: {ref: node/%s, merge: {metadata: {labels: {topology.kubernetes.io/zone: %s}}}}",
@@ -71,7 +71,14 @@ std::string ChangeNode(Dice& dice, const Terrain& terrain) {
         "InternalIP, address: 10.0.%s.%s}]}}}",
         {node, node.substr(node.size() - 1), std::to_string(dice.Between(1, 9))});
   }
-  if (choice < 8) return Fill("delete: {ref: node/%s}", {node});
+  if (choice < 7) {
+    const std::string number = node.substr(node.size() - 1);
+    return Fill(
+        "patch: {ref: node/%s, subresource: status, merge: {status: {addresses: [{type: "
+        "InternalIP, address: 192.168.0.%s}, {type: ExternalIP, address: 203.0.113.%s}]}}}",
+        {node, number, number});
+  }
+  if (choice < 9) return Fill("delete: {ref: node/%s}", {node});
   return Fill("apply: {apiVersion: v1, kind: Node, metadata: {name: %s}}", {node});
 }
 
@@ -108,8 +115,9 @@ Json InventScenario(std::uint64_t seed) {
     Json step = faults.Due() ? faults.Next()
                              : Draft(dice.Percent(5) ? ChangeNode(dice, terrain)
                                                      : dice.Among(workloads).next(dice));
-    step["at"] = FormatDuration(at);
-    steps.push_back(std::move(step));
+    if (!step.is_array()) step = Json::array({std::move(step)});
+    step[0]["at"] = FormatDuration(at);
+    steps.insert(steps.end(), step.begin(), step.end());
     at += 1ms * dice.Among(pauses_ms);
   }
   const bool fails_over = start > 0s && dice.Percent(20);

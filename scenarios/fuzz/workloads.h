@@ -25,7 +25,8 @@ Workload FleetWorkload();
 Json GameScriptsDraft();
 std::string AnyImage(Dice& dice);
 std::string ServerSpec(Dice& dice, const std::string& image, bool static_ports);
-/// What matchmakers, games and operators do to servers that exist.
+/// What matchmakers, games and operators do to servers that exist: a step, or a list of steps that
+/// follow each other at once.
 std::string Play(Dice& dice);
 
 }  // namespace scrim::scenarios

@@ -1,5 +1,6 @@
 #include "scenarios/local/cluster_world.h"
 
+#include "allocation/order.h"
 #include "scenarios/local/blocking_call.h"
 
 namespace scrim::scenarios {

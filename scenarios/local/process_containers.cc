@@ -68,6 +68,8 @@ class ProcessContainers::LocalPod final : public fakes::Sandbox {
         sidecar ? Strings{options.sidecar} : Strings{"/bin/sh", "-c", options.game, "game"};
     command.arguments.insert(command.arguments.begin(), program.begin(), program.end());
     if (sidecar) {
+      command.environment.erase(
+          "JOURNAL_FOLDER");  // No volume is mounted, so it takes its default.
       command.arguments.insert(
           command.arguments.end(),
           {"--kubeconfig=" + options.kubeconfig(ns_), fmt::format("--grpc-port={}", grpc_port_),

@@ -16,6 +16,9 @@ constexpr Duration kCacheGrace = 100ms;
 
 constexpr Duration kWriteTime = 2s;
 
+/// So that a request which every server refuses does not write to a whole Fleet.
+constexpr std::size_t kMaxRefusals = 64;
+
 /// For this long after a lost race, replicas spread out over equally good servers.
 constexpr Duration kRaceMemory = 5s;
 
@@ -56,19 +59,39 @@ void Attempt::LookForKey() {
                                .resource = model::kGameServers,
                                .key = {.ns = order_.ns},
                                .selectors = {LabelOfToken(token_) + "="}},
-                              [this](const Reply& reply) {
-                                if (!reply) return RetryLater(reply.error(), &Attempt::LookForKey);
-                                failure_.reset();
-                                for (const Json& object : At(*reply, {"items"})) {
-                                  if (!IsGranted(ServerIn(object), token_)) continue;
-                                  shared_.env.log.Reach(Rare::kGrantFoundByKey);
-                                  return Win(ServerIn(object));
-                                }
-                                Choose();
-                              });
+                              std::bind_front(&Attempt::OnClaims, this));
+}
+
+void Attempt::OnClaims(const Reply& reply) {
+  if (!reply) return RetryLater(reply.error(), &Attempt::LookForKey);
+  failure_.reset();
+  before_.reset();
+  const Claims claims = ReadClaims(*reply, token_, [this](const model::GameServer& server) {
+    return order_.Matches(server) && shared_.pool.IsUsable(server.status.node);
+  });
+  if (claims.granted) shared_.env.log.Reach(Rare::kGrantFoundByKey);
+  if (claims.extra && !dry_run_) return Withdraw(claims);
+  if (claims.granted) return Win(*claims.granted);
+  if (!claims.kept) return Choose();
+  Aim(*claims.kept);
+  claiming_ = false;
+  dry_run_ ? Win(after_) : Write();
+}
+
+void Attempt::Withdraw(const Claims& claims) {
+  shared_.env.log.Reach(Rare::kClaimWithdrawn);
+  pending_ = shared_.api.Send(
+      WithdrawClaim(*claims.extra, token_), [this, granted = claims.granted](const Reply& reply) {
+        if (reply) shared_.servers.Learn(*reply);
+        if (granted) return Win(*granted);
+        const bool changed = reply || kube::Failed(reply, Status::kConflict) ||
+                             kube::Failed(reply, Status::kNotFound);
+        changed ? LookForKey() : RetryLater(reply.error(), &Attempt::LookForKey);
+      });
 }
 
 void Attempt::Choose() {
+  LetGo();
   Runtime& runtime = shared_.env.runtime;
   // Replicas that fill Allocated servers must meet on the same Ready one, or each would open its
   // own.
@@ -85,17 +108,25 @@ void Attempt::Choose() {
     return Park(*choice.wait_for, &Attempt::Choose);
   }
   if (choice.server == nullptr) {
-    if (std::exchange(missed_, true)) return Finish(Verdict());
-    pending_ = runtime.After(kCacheGrace, [this] { Choose(); });
+    if (missed_) return refusal_ ? Finish(tl::unexpected(*refusal_)) : Finish(Verdict());
+    missed_ = true;
+    // It may be another replica's work on the same key that has taken the last server.
+    pending_ = runtime.After(kCacheGrace, [this] { order_.key.empty() ? Choose() : LookForKey(); });
     return;
   }
-  if (IsGranted(*choice.server, token_)) return Win(*choice.server);
-  after_ = *choice.server;
-  warnings_ = Grant(order_, token_, runtime.Now(), after_);
+
+  Aim(*choice.server);
   if (dry_run_) return Win(after_);
-  before_ = *choice.server;
+  held_ = before_->meta.key;
   shared_.pool.Hold(*before_, after_);
+  claiming_ = !order_.key.empty();
   Write();
+}
+
+void Attempt::Aim(const model::GameServer& server) {
+  before_ = server;
+  after_ = server;
+  warnings_ = Grant(order_, token_, shared_.env.runtime.Now(), after_);
 }
 
 void Attempt::Park(Signal<>& until, void (Attempt::*resume)()) {
@@ -106,24 +137,37 @@ void Attempt::Park(Signal<>& until, void (Attempt::*resume)()) {
 
 // However often it is sent, its precondition lets it commit once.
 void Attempt::Write() {
-  pending_ = shared_.api.Send(model::PatchGameServer(*before_, after_),
-                              std::bind_front(&Attempt::OnWritten, this));
+  pending_ = shared_.api.Send(
+      claiming_ ? Claim(*before_, token_) : model::PatchGameServer(*before_, after_),
+      std::bind_front(&Attempt::OnWritten, this));
 }
 
 void Attempt::OnWritten(const Reply& reply) {
   if (reply) {
     shared_.servers.Learn(*reply);
-    return Win(ServerIn(*reply));
+    return claiming_ ? LookForKey() : Win(ServerIn(*reply));
   }
   const Status& status = reply.error();
   if (status.reason == kube::DryRunApi::kReason)
     return Finish(tl::unexpected(Status{.message = "the server runs with --dry-run"}));
+  if (status.BlamesContent()) return PassOver(status);
   if (status.code != Status::kConflict && status.code != Status::kNotFound)
     return RetryLater(status, &Attempt::ReadBack);
   contended_ = true;
   shared_.env.log.Reach(Rare::kAllocationRaced);
   shared_.last_race = shared_.env.runtime.Now();
   ReadBack();
+}
+
+void Attempt::PassOver(const Status& refusal) {
+  shared_.env.log.Reach(Rare::kServerPassedOver);
+  shared_.events.Post(model::kGameServers, before_->meta,
+                      {"AllocationRefused", "An allocation passes it over: " + refusal.message});
+  order_.refused.insert(before_->meta.uid);
+  // If no server takes it, the request is at fault, as with too many annotations.
+  refusal_ = Status{Status::kInvalid, "Invalid", refusal.message, refusal.details};
+  if (order_.refused.size() == kMaxRefusals) return Finish(tl::unexpected(*refusal_));
+  order_.key.empty() ? Choose() : LookForKey();
 }
 
 void Attempt::ReadBack() {
@@ -148,30 +192,27 @@ void Attempt::OnReadBack(const Reply& reply) {
     shared_.env.log.Reach(Rare::kGrantFoundOnReadBack);
     return Win(std::move(live));
   }
-  LetGo();
-  Choose();
+  const bool claimed = !claiming_ || live.labels.contains(LabelOfToken(token_));
+  !order_.key.empty() && claimed ? LookForKey() : Choose();
 }
 
 void Attempt::RetryLater(const Status& failure, void (Attempt::*step)()) {
-  if (!failure.IsTransient()) {
-    // The request may be at fault, as with too many annotations; the caller's credentials are not.
-    Status passed_on = failure;
-    if (failure.code != Status::kInvalid) passed_on = {500, "InternalError", failure.message};
-    return Finish(tl::unexpected(passed_on));
-  }
+  // It is Scrim that lacks credentials or a right, and not the caller.
+  if (!failure.IsTransient())
+    return Finish(tl::unexpected(Status{500, "InternalError", failure.message}));
   failure_ = failure;
   Runtime& runtime = shared_.env.runtime;
   pending_ = runtime.After(backoff_.Next(runtime), [this, step] { (this->*step)(); });
 }
 
 void Attempt::LetGo() {
-  if (!before_) return;
-  shared_.pool.Release(before_->meta.key);
+  if (held_) shared_.pool.Release(*held_);
+  held_.reset();
   before_.reset();
 }
 
 void Attempt::Win(model::GameServer server) {
-  if (before_) {
+  if (before_ && !claiming_ && !dry_run_) {
     for (const kube::Notice& warning : warnings_)
       shared_.events.Post(model::kGameServers, server.meta, warning);
   }
@@ -182,7 +223,8 @@ void Attempt::OnDeadline() {
   Finish(tl::unexpected(Status{
       504, "Timeout",
       fmt::format("{}{}", failure_ ? failure_->message : "Kubernetes's API did not answer in time",
-                  before_ ? "; " + before_->meta.key.name + " may have been allocated" : "")}));
+                  before_ && !claiming_ ? "; " + before_->meta.key.name + " may have been allocated"
+                                        : "")}));
 }
 
 void Attempt::Finish(const apiserver::Outcome<Verdict>& outcome) {

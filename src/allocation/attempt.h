@@ -1,5 +1,6 @@
 #pragma once
 
+#include "allocation/claim.h"
 #include "allocation/pool.h"
 #include "apiserver/responses.h"
 #include "base/backoff.h"
@@ -16,7 +17,7 @@ struct Verdict {
 };
 
 /// Sees one order through: it chooses a server and writes to it, until a write has won or no server
-/// is left.
+/// is left. With an idempotency key it claims the server first; see claim.h.
 class Attempt : Pinned {
  public:
   static constexpr Duration kDeadline = 10s;
@@ -50,10 +51,14 @@ class Attempt : Pinned {
  private:
   void Begin();
   void LookForKey();
+  void OnClaims(const kube::Reply& reply);
+  void Withdraw(const Claims& claims);
   void Choose();
+  void Aim(const model::GameServer& server);
   void Park(Signal<>& until, void (Attempt::*resume)());
   void Write();
   void OnWritten(const kube::Reply& reply);
+  void PassOver(const kube::Status& refusal);
   void ReadBack();
   void OnReadBack(const kube::Reply& reply);
   void RetryLater(const kube::Status& failure, void (Attempt::*step)());
@@ -70,11 +75,14 @@ class Attempt : Pinned {
   bool active_ = false;
   bool missed_ = false;
   bool contended_ = false;
-  Time last_call_;  // A write that began later might not be answered in time.
-  std::optional<model::GameServer> before_;  // The server that is held.
+  Time last_call_;                 // A write that began later might not be answered in time.
+  std::optional<kube::Key> held_;  // In the pool.
+  std::optional<model::GameServer> before_;  // The server that is being written to.
+  bool claiming_ = false;                    // Whether that write is only a claim.
   model::GameServer after_;
   std::vector<kube::Notice> warnings_;
   std::optional<kube::Status> failure_;  // Of the API, if it has not answered since.
+  std::optional<kube::Status> refusal_;  // Of the last server that was passed over.
   Backoff backoff_{10ms, 1s};
   Handle pending_;
   Timer deadline_;

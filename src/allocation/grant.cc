@@ -26,10 +26,14 @@ void Act(const ListAction& action, model::ListState& list) {
 void AddToken(const Order& order, const std::string& token, Strings tokens,
               model::GameServer& server) {
   const std::size_t kept = server.status.state == model::State::kAllocated ? kMaxTokens - 1 : 0;
-  while (tokens.size() > kept) {
-    server.labels.erase(LabelOfToken(tokens.front()));
-    tokens.erase(tokens.begin());
-  }
+  if (tokens.size() > kept)
+    tokens.erase(tokens.begin(), tokens.end() - static_cast<std::ptrdiff_t>(kept));
+  // This also takes off the claims of other keys, which a crash may have left.
+  std::erase_if(server.labels, [&tokens](const auto& label) {
+    const std::string_view prefix = model::kGrantLabelPrefix;
+    return label.first.starts_with(prefix) &&
+           std::ranges::count(tokens, label.first.substr(prefix.size())) == 0;
+  });
   tokens.push_back(token);
   server.annotations[model::kGrantsAnnotation] = Join(tokens, ",");
   if (!order.key.empty()) server.labels[LabelOfToken(token)] = "";

@@ -80,9 +80,9 @@ bool ServerSelector::Matches(const model::GameServer& server) const {
 }
 
 bool Order::Matches(const model::GameServer& server) const {
-  return server.meta.key.ns == ns && std::ranges::any_of(selectors, [&](const ServerSelector& one) {
-           return one.Matches(server);
-         });
+  return server.meta.key.ns == ns && !refused.contains(server.meta.uid) &&
+         std::ranges::any_of(selectors,
+                             [&](const ServerSelector& one) { return one.Matches(server); });
 }
 
 bool Order::TakesAllocated() const {

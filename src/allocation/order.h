@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "kube/selector.h"
 #include "model/metadata_patch.h"
 #include "model/priority.h"
@@ -59,6 +61,7 @@ struct Order {
   model::MetadataPatch patch;
   std::map<std::string, CounterAction> counters;
   std::map<std::string, ListAction> lists;
+  std::set<std::string> refused;  // The uids of servers that the API would not change for it.
 
   bool Matches(const model::GameServer& server) const;
   bool TakesAllocated() const;

@@ -84,7 +84,7 @@ Pool::Choice Pool::Choose(const Order& order, std::optional<std::uint64_t> seed)
     if (const GameServer* best = Best(order, selector, seed)) return {best};
     // A server that is being filled can be had in a moment, and beats a later selector's.
     for (auto& [key, held] : held_) {
-      if (key.ns != order.ns || !selector.Matches(held.promised)) continue;
+      if (!order.Matches(held.promised) || !selector.Matches(held.promised)) continue;
       Grant(order, "promised", Time(), held.promised);
       return {.wait_for = &held.released};
     }
@@ -147,7 +147,9 @@ const GameServer* Pool::BestOn(const OnNode& servers, const Order& order,
   for (std::size_t left = servers.size(); left > 0; --left, ++entry) {
     if (entry == servers.end()) entry = servers.begin();
     const GameServer& server = *entry->second;
-    if (!selector.Matches(server) || held_.contains(server.meta.key)) continue;
+    if (!selector.Matches(server) || held_.contains(server.meta.key) ||
+        order.refused.contains(server.meta.uid))
+      continue;
     if (order.priorities.empty()) return &server;
     if (best == nullptr ||
         model::StandingOf(server, order.priorities) < model::StandingOf(*best, order.priorities))

@@ -29,6 +29,9 @@ class Pool : Pinned {
   /// Leaves out a server that has been deleted, though the cache still has it.
   void Forget(const kube::Meta& server);
 
+  /// Whether servers on this node may be handed out.
+  bool IsUsable(const std::string& node) const;
+
  private:
   using OnNode = std::map<std::string, const model::GameServer*>;  // By name.
   using Shelf = std::map<std::string, OnNode>;                     // By node.
@@ -53,7 +56,6 @@ class Pool : Pinned {
                                 std::optional<std::uint64_t> seed) const;
   const model::GameServer* BestOn(const OnNode& servers, const Order& order,
                                   const ServerSelector& selector, std::uint64_t lot) const;
-  bool IsUsable(const std::string& node) const;
 
   const kube::Informer<model::GameServer>& servers_;
   const kube::Informer<model::Node>& nodes_;

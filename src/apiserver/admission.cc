@@ -32,16 +32,19 @@ Json Admission::Review(bool mutating, const Json& request) const {
   });
   const Json& old = At(request, {"oldObject"});
   const bool creates = StringAt(request, {"operation"}) == "CREATE";
-  // An object that is stored must be able to lose its finalizers, even if it would be refused now.
-  if (hook == hooks_.end() || (!creates && At(old, {"spec"}) == At(object, {"spec"})) ||
-      !StringAt(request, {"subResource"}).empty() || !object.is_object())
+  if (hook == hooks_.end() || !StringAt(request, {"subResource"}).empty() || !object.is_object())
     return response;
-  if (mutating && creates && hook->mutate) {
+
+  // An object that is stored must be able to lose its finalizers, even if it would be refused now.
+  const bool changes_spec = creates || At(old, {"spec"}) != At(object, {"spec"});
+  if (mutating) {
     Json mutated = object;
-    hook->mutate(mutated);
+    if (creates && hook->mutate) hook->mutate(mutated);
+    if (!creates && hook->mutate_update) hook->mutate_update(old, mutated);
+    if (mutated == object) return response;
     response["patchType"] = "JSONPatch";
     response["patch"] = EncodeBase64(Dump(Json::diff(object, mutated)));
-  } else if (!mutating && hook->validate) {
+  } else if (changes_spec && hook->validate) {
     const kube::Violations violations = hook->validate(object, old);
     if (violations.empty()) return response;
     response["allowed"] = false;

@@ -8,7 +8,7 @@
 
 namespace scrim::apiserver {
 
-/// What is done to objects of one kind. Either function may be missing.
+/// What is done to objects of one kind. Any function may be missing.
 struct AdmissionHook {
   kube::Resource resource;
 
@@ -16,6 +16,8 @@ struct AdmissionHook {
   std::function<void(Json& object)> mutate;
   /// Runs on a new object, with a null `old`, and on each update that changes the spec.
   std::function<kube::Violations(const Json& object, const Json& old)> validate;
+  /// Runs on an update, like `mutate`.
+  std::function<void(const Json& old, Json& object)> mutate_update;
 };
 
 /// Answers the AdmissionReviews that are posted to `/mutate` and `/validate`. What has no hook is

@@ -1,8 +1,8 @@
 #include "apiserver/exchange.h"
 
-#include "apiserver/unknown_fields.h"
 #include "kube/meta.h"
 #include "kube/patch.h"
+#include "kube/unknown_fields.h"
 
 namespace scrim::apiserver {
 namespace {
@@ -117,7 +117,7 @@ Outcome<> Exchange::Accept(Json object) {
   if (const std::string ns = kube::KeyOf(object).ns; !ns.empty() && ns != route_.key.ns)
     return BadRequest("the object's namespace is not the request's");
 
-  const Strings unknown = DropUnknownFields(endpoint_.schema, object);
+  const Strings unknown = kube::DropUnknownFields(endpoint_.schema, object);
   unknown_fields_.clear();
   for (std::size_t i = 0; i < std::min(unknown.size(), kMaxWarnings); ++i)
     unknown_fields_.push_back("unknown field " + Quote(unknown[i]));

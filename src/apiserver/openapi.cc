@@ -21,8 +21,8 @@ std::string SchemaName(const kube::Resource& resource) {
 
 /// Version 2 lacks some keywords, and its clients take listed properties for the only ones.
 void Lower(Json& schema) {
-  schema.erase("nullable");
-  schema.erase("anyOf");
+  // One such keyword makes kube-apiserver refuse /openapi/v2 for the whole cluster.
+  for (const char* keyword : {"nullable", "anyOf", "oneOf", "not"}) schema.erase(keyword);
   if (schema.contains("x-kubernetes-preserve-unknown-fields")) schema.erase("properties");
   for (const char* key : {"items", "additionalProperties"}) {
     if (At(schema, {key}).is_object()) Lower(schema[key]);

@@ -35,7 +35,11 @@ Handle View::Send(kube::Request request, ReplyCallback done) {
     return runtime_.After(0s,
                           [refusal, done = std::move(done)] { done(tl::unexpected(*refusal)); });
   request.resource = converter_.stored();
-  const ReplyCallback show = [this, done = std::move(done)](kube::Reply reply) {
+  const ReplyCallback show = [this, writes = kube::IsWrite(request.verb),
+                              done = std::move(done)](kube::Reply reply) {
+    // It may have been committed, and a 503 would have the client send it again.
+    if (writes && kube::Failed(reply, kube::Status::kNoReply))
+      return done(tl::unexpected(kube::Status{504, "Timeout", reply.error().message}));
     done(ShowReply(std::move(reply)));
   };
   if (request.verb == kube::Verb::kUpdate) return Update(std::move(request), show);

@@ -24,6 +24,13 @@ class Files : Pinned {
   /// The folder must exist.
   virtual Result<void> Write(const std::string& path, std::string_view content) = 0;
 
+  /// Adds to the end of a file, which it makes if need be. That outlasts the process, though not
+  /// the machine.
+  virtual Result<void> Append(const std::string& path, std::string_view content) = 0;
+
+  /// A file that is not there counts as removed.
+  virtual Result<void> Remove(const std::string& path) = 0;
+
   virtual bool IsFolder(const std::string& path) = 0;
 
   /// The paths of the files in a folder and below it, sorted, without those whose name or whose

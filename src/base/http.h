@@ -22,6 +22,8 @@ struct Request {
   std::string peer_chain;
 };
 
+/// On the wire, a 429 or 503 gets `Retry-After`. Clients then repeat even a write, so either must
+/// mean that nothing was done.
 struct Response {
   int status = 200;
   std::string body;

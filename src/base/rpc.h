@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -41,6 +42,8 @@ struct Reply {
   std::shared_ptr<Feed> feed;
 };
 
+using Respond = std::function<void(Outcome<Reply>)>;
+
 /// Maps gRPC messages to replies, and knows no sockets. A method is `/package.Service/Name`.
 class Handler : Pinned {
  public:
@@ -52,7 +55,18 @@ class Handler : Pinned {
   virtual std::optional<Requests> Find(std::string_view method) const = 0;
 
   /// Runs for each message of a call. The client gets the first refusal, or else the last reply.
-  virtual Outcome<Reply> Serve(std::string_view method, std::string_view message) = 0;
+  /// It calls `respond` once: at once, or for a call of one message also later. The Handle is
+  /// dropped if the client goes first.
+  virtual Handle Serve(std::string_view method, std::string_view message, Respond respond) = 0;
 };
+
+/// A refusal unless the handler answers at once.
+inline Outcome<Reply> AskAtOnce(Handler& handler, std::string_view method,
+                                std::string_view message) {
+  Outcome<Reply> answer = tl::unexpected(Status{Code::kUnavailable});
+  const Handle call = handler.Serve(method, message,
+                                    [&answer](Outcome<Reply> given) { answer = std::move(given); });
+  return answer;
+}
 
 }  // namespace scrim::rpc

@@ -34,17 +34,34 @@ void Autoscaling::OnScaler(const model::Autoscaler* before, const model::Autosca
   if (after == nullptr) {
     timers_.erase(before->meta.key);
     complaints_.erase(before->meta.key);
-  } else if (before == nullptr || before->generation != after->generation ||
-             before->meta.uid != after->meta.uid) {
-    queue_.Add(after->meta.key);
+  }
+  if (before != nullptr && after != nullptr && before->generation == after->generation &&
+      before->meta.uid == after->meta.uid)
+    return;
+  for (const model::Autoscaler* scaler : {before, after}) {
+    if (scaler != nullptr) EnqueueScalersOf({scaler->meta.key.ns, scaler->fleet});
   }
 }
 
 void Autoscaling::OnFleet(const model::Fleet* before, const model::Fleet* after) {
-  if (before != nullptr) return;
+  if (before == nullptr) EnqueueScalersOf(after->meta.key);
+}
+
+void Autoscaling::EnqueueScalersOf(const kube::Key& fleet) {
   for (const auto& [key, scaler] : scalers_.objects()) {
-    if (kube::Key{key.ns, scaler.fleet} == after->meta.key) queue_.Add(key);
+    if (scaler.fleet == fleet.name && key.ns == fleet.ns) queue_.Add(key);
   }
+}
+
+// Times have whole seconds, so the name decides between two that were applied together.
+const model::Autoscaler& Autoscaling::OldestOnFleetOf(const model::Autoscaler& scaler) const {
+  const model::Autoscaler* oldest = &scaler;
+  for (const auto& [key, other] : scalers_.objects()) {
+    if (other.fleet == scaler.fleet && key.ns == scaler.meta.key.ns && !other.meta.deleting &&
+        std::tie(other.created, key) < std::tie(oldest->created, oldest->meta.key))
+      oldest = &other;
+  }
+  return *oldest;
 }
 
 Handle Autoscaling::Apply(const kube::Key& key, kube::WorkQueue::Done done) {
@@ -54,6 +71,13 @@ Handle Autoscaling::Apply(const kube::Key& key, kube::WorkQueue::Done done) {
     return {};
   }
   timers_[key] = env_.runtime.After(scaler->interval, [this, key] { queue_.Add(key); });
+  if (const model::Autoscaler& oldest = OldestOnFleetOf(*scaler); &oldest != scaler) {
+    return GiveUp(*scaler,
+                  {"AmbiguousAutoscaler",
+                   fmt::format("The older FleetAutoscaler {} scales {}; delete one of the two",
+                               oldest.meta.key.name, scaler->fleet)},
+                  std::move(done));
+  }
   if (!scaler->policy)
     return GiveUp(*scaler, {"UnsupportedPolicy", scaler->policy.error().message}, std::move(done));
   const std::optional<Family> family = families_.Find({true, {key.ns, scaler->fleet}});

@@ -7,7 +7,8 @@
 
 namespace scrim::fleet {
 
-/// Applies each FleetAutoscaler at its interval, and when it or its Fleet is new.
+/// Applies each FleetAutoscaler at its interval, and when it or its Fleet is new. Of several on one
+/// Fleet, only the oldest acts.
 class Autoscaling : Pinned {
  public:
   /// The arguments outlive it.
@@ -21,6 +22,8 @@ class Autoscaling : Pinned {
  private:
   void OnScaler(const model::Autoscaler* before, const model::Autoscaler* after);
   void OnFleet(const model::Fleet* before, const model::Fleet* after);
+  void EnqueueScalersOf(const kube::Key& fleet);
+  const model::Autoscaler& OldestOnFleetOf(const model::Autoscaler& scaler) const;
   Handle Apply(const kube::Key& key, kube::WorkQueue::Done done);
   Handle GiveUp(const model::Autoscaler& scaler, const kube::Notice& why,
                 kube::WorkQueue::Done done);

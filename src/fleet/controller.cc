@@ -10,11 +10,11 @@ Duration GatherTime(std::size_t servers) { return std::clamp<Duration>(50us * se
 }  // namespace
 
 Controller::Controller(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers,
-                       kube::LeaderElection& election)
+                       kube::Informer<model::Node>& nodes, kube::LeaderElection& election)
     : runtime_(env.runtime),
       servers_(servers),
       election_(election),
-      families_(env, api, servers),
+      families_(env, api, servers, nodes),
       autoscaling_(env, api, families_),
       gauges_(env.metrics),
       reconciler_(env, api, families_, std::bind_front(&Controller::Enqueue, this)),

@@ -14,7 +14,7 @@ class Controller : Pinned {
  public:
   /// The arguments outlive it.
   Controller(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers,
-             kube::LeaderElection& election);
+             kube::Informer<model::Node>& nodes, kube::LeaderElection& election);
 
   bool synced() const { return families_.synced() && autoscaling_.synced(); }
 

@@ -17,11 +17,16 @@ std::optional<std::string> Teach(kube::Informer<T>& cache, const Json& object) {
 
 }  // namespace
 
-Families::Families(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers)
+Families::Families(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers,
+                   kube::Informer<model::Node>& nodes)
     : runtime_(env.runtime),
       fleets_(env, api, {{model::kFleets}}, model::ReadFleet),
       sets_(env, api, {{model::kGameServerSets}}, model::ReadGameServerSet),
-      servers_(servers) {
+      servers_(servers),
+      nodes_(nodes),
+      down_nodes_(env.runtime, nodes, [this] {
+        for (const Root& root : Roots()) changed_.Emit(root);
+      }) {
   for (const auto& [key, server] : servers.objects()) File(server, 1);
   subscriptions_.push_back(
       fleets_.OnChange([this](const model::Fleet* before, const model::Fleet* after) {
@@ -33,6 +38,7 @@ Families::Families(Env env, kube::Api& api, kube::Informer<model::GameServer>& s
   subscriptions_.push_back(fleets_.OnSync(announce));
   subscriptions_.push_back(sets_.OnSync(announce));
   subscriptions_.push_back(servers_.OnSync(announce));
+  subscriptions_.push_back(nodes.OnSync(announce));
 }
 
 void Families::OnSet(const model::GameServerSet* before, const model::GameServerSet* after) {
@@ -98,7 +104,7 @@ std::optional<Family> Families::Find(const Root& root) {
 }
 
 Member Families::MemberOf(const model::GameServerSet& set) {
-  Member member{&set};
+  Member member{.set = &set, .down_nodes = down_nodes_.times()};
   if (const auto servers = servers_by_set_.find(set.meta.uid); servers != servers_by_set_.end()) {
     for (const auto& [name, server] : servers->second) member.servers.push_back(server);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fleet/down_nodes.h"
 #include "fleet/setbacks.h"
 #include "kube/index.h"
 #include "kube/informer.h"
@@ -17,10 +18,13 @@ struct Root {
 /// The caches of Fleets, sets and servers, indexed by who owns whom.
 class Families : Pinned {
  public:
-  /// `servers` outlives it.
-  Families(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers);
+  /// The caches outlive it.
+  Families(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers,
+           kube::Informer<model::Node>& nodes);
 
-  bool synced() const { return fleets_.synced() && sets_.synced() && servers_.synced(); }
+  bool synced() const {
+    return fleets_.synced() && sets_.synced() && servers_.synced() && nodes_.synced();
+  }
   Handle OnSync(Task task) { return synced_.Subscribe(std::move(task)); }
   Handle OnChange(std::function<void(const Root&)> handler) {
     return changed_.Subscribe(std::move(handler));
@@ -52,6 +56,7 @@ class Families : Pinned {
   kube::Informer<model::Fleet> fleets_;
   kube::Informer<model::GameServerSet> sets_;
   kube::Informer<model::GameServer>& servers_;
+  const kube::Informer<model::Node>& nodes_;
   kube::Index<std::string, kube::Key> sets_by_fleet_;  // By uid, as are the next three.
   std::map<std::string, Root> roots_by_set_;
   std::map<std::string, std::map<std::string, const model::GameServer*>> servers_by_set_;
@@ -59,6 +64,7 @@ class Families : Pinned {
   NodeLoads loads_;
   Signal<> synced_;
   Signal<const Root&> changed_;
+  DownNodes down_nodes_;
   std::vector<Handle> subscriptions_;
 };
 

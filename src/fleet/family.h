@@ -9,13 +9,18 @@ using Servers = std::vector<const model::GameServer*>;
 /// How many Ready and Allocated servers each node has, of any fleet.
 using NodeLoads = std::map<std::string, int>;
 
+/// For each node that is down, from when its idle servers are replaced.
+using ReplacementTimes = std::map<std::string, Time>;
+
 /// A GameServerSet and its servers.
 struct Member {
   const model::GameServerSet* set = nullptr;
   Servers servers;
   /// By uid: servers that failed, and when each one's place may be filled again.
   std::map<std::string, Time> resting;
-  std::optional<model::Trouble> trouble;  // Why they did.
+  std::optional<model::Trouble> trouble;  // Why those servers failed.
+  bool backs_off = false;                 // Whether its servers keep failing.
+  ReplacementTimes down_nodes;
 };
 
 /// All that one plan is made from: a Fleet with its sets, or one set that has no Fleet. Nothing in
@@ -30,10 +35,11 @@ struct Family {
   std::optional<model::Trouble> refusal;  // Of the last creation.
 };
 
-/// Whether players may be on it.
+/// Whether players may be on it. One without a state may have lost it to an edit.
 inline bool IsBusy(const model::GameServer& server) {
   return !server.meta.deleting && (server.status.state == model::State::kAllocated ||
-                                   server.status.state == model::State::kReserved);
+                                   server.status.state == model::State::kReserved ||
+                                   server.status.state == model::State::kNone);
 }
 
 /// Whether it is Ready, or on its way there.

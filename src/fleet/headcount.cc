@@ -43,7 +43,8 @@ model::Headcount CountHeads(const Member& member) {
       continue;
     }
     ++heads.replicas;
-    heads.ready += state == State::kReady ? 1 : 0;
+    heads.ready +=
+        state == State::kReady && !member.down_nodes.contains(server->status.node) ? 1 : 0;
     heads.reserved += state == State::kReserved ? 1 : 0;
     heads.allocated += state == State::kAllocated ? 1 : 0;
     AddAmounts(server->status, heads);

@@ -48,7 +48,9 @@ std::vector<Target> LineUp(const Family& family) {
 }
 
 bool IsUnproven(const model::Fleet& fleet, const Roll& active) {
-  return !fleet.recreates && active.healthy() == 0 && active.places() > 0;
+  const bool starts_servers =
+      active.live() > 0 || (active.blocked > 0 && active.member->set->replicas > 0);
+  return !fleet.recreates && active.healthy() == active.on_probation && starts_servers;
 }
 
 /// From when a set that has no Ready or busy server counts as stalled.
@@ -59,11 +61,11 @@ Time StallTime(const Roll& active) {
 // Old sets keep what the new one cannot yet give of the floor, and replace those servers as matches
 // use them up. So a build that never becomes Ready stalls a rollout, and does not empty the Fleet.
 // Short of such a stall their replicas only fall, so a sound build takes over even if its servers
-// are allocated at once.
+// are allocated at once. A build that keeps crashing after Ready gives nothing of the floor.
 void AimOldSets(const model::Fleet& fleet, const Roll& active, Time now, std::span<Target> olds) {
   int busy = static_cast<int>(active.busy.size());
   for (const Target& old : olds) busy += old.busy();
-  int lacking = std::max(0, ReadyFloor(fleet, busy) - active.ready);
+  int lacking = std::max(0, ReadyFloor(fleet, busy) - (active.ready - active.on_probation));
 
   for (Target& old : olds) {
     const int room = std::max(old.set().replicas - old.busy(), old.roll.fresh);
@@ -100,11 +102,16 @@ Servers Dismissals(const Target& target, const model::Blueprint& blueprint, cons
   if (target.roll.idle.size() <= kept) return {};
   Servers idle = target.roll.idle;
   SortForRemoval(blueprint, *family.loads, idle);
-  if (family.members.size() > 1) {  // The floor counts on those that are Ready and fresh.
-    std::ranges::stable_sort(idle, {}, [](const GameServer* server) {
-      return std::pair(server->status.state == model::State::kReady, !WasAllocated(*server));
-    });
-  }
+  // The floor of a rollout counts on those that are Ready and fresh.
+  const Member& member = *target.roll.member;
+  const bool rolls = family.members.size() > 1;
+  std::ranges::stable_sort(idle, {}, [&](const GameServer* server) {
+    const auto down = member.down_nodes.find(server->status.node);
+    const bool up = down == member.down_nodes.end();
+    const bool counts =
+        rolls && server->status.state == model::State::kReady && (up || family.now < down->second);
+    return std::tuple(counts, rolls && !WasAllocated(*server), up);
+  });
   idle.resize(std::min(idle.size() - kept, kMaxChanges));
   return idle;
 }
@@ -135,8 +142,13 @@ SetPlan PlanSet(const Family& family, const Target& target, bool active, std::in
                .active = active,
                .replicas = target.replicas,
                .dismiss = Dismissals(target, blueprint, family),
+               .on_down_nodes = roll.on_down_nodes,
                .discard = roll.broken,
                .status = CountHeads(*roll.member)};
+  plan.on_down_nodes.resize(std::min(plan.on_down_nodes.size(), kMaxChanges));
+  std::erase_if(plan.dismiss, [&roll](const GameServer* server) {
+    return std::ranges::count(roll.on_down_nodes, server) > 0;
+  });
   plan.discard.resize(std::min(plan.discard.size(), kMaxChanges));
   plan.overflow = Overflow(plan, roll, blueprint, *family.loads);
   const int wanted =
@@ -193,7 +205,7 @@ Plan PlanFamily(const Family& family) {
     part.remove =
         fleet != nullptr && !active && part.replicas == 0 && target.roll.member->servers.empty();
     AddHeads(part.status, plan.status);
-    if (target.roll.unblocked_at) review(*target.roll.unblocked_at);
+    if (target.roll.changes_at) review(*target.roll.changes_at);
   }
   return plan;
 }

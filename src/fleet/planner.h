@@ -16,9 +16,10 @@ struct SetPlan {
   int replicas = 0;
   bool remove = false;
   int create = 0;
-  Servers dismiss;   // Idle ones, to be shut down.
-  Servers discard;   // Broken ones, to be deleted.
-  Servers overflow;  // Allocated ones, to be marked as beyond the replicas.
+  Servers dismiss;        // Idle ones, to be shut down.
+  Servers on_down_nodes;  // Idle ones, to be made Unhealthy.
+  Servers discard;        // Broken ones, to be deleted.
+  Servers overflow;       // Allocated ones, to be marked as beyond the replicas.
   model::Headcount status;
 };
 

@@ -15,6 +15,19 @@ constexpr Duration kWatchPatience = 30s;
 
 bool Creates(const Write& write) { return write.request.verb == Verb::kCreate; }
 
+/// The name differs with each attempt, and so would each status and Event that quotes the message.
+std::string WithoutGeneratedName(const kube::Request& request, std::string message) {
+  constexpr std::size_t kMaxPrefix = 58;
+  constexpr std::size_t kSuffix = 5;
+  const std::string prefix =
+      StringAt(request.body, {"metadata", "generateName"}).substr(0, kMaxPrefix);
+  if (prefix.empty()) return message;
+  for (std::size_t at = message.find(prefix); at != std::string::npos;
+       at = message.find(prefix, at + prefix.size()))
+    message.replace(at + prefix.size(), kSuffix, "*");
+  return message;
+}
+
 /// Reads all of a family, as the API has it.
 std::vector<kube::Request> Survey(const Root& root) {
   const kube::Selectors kin{
@@ -89,8 +102,11 @@ class Reconciler::Pass : Pinned {
       memo().set_attempt = 0;
       memo().taken_name.clear();
     }
-    if (!plan.status.trouble) memo().refusal.reset();
-    if (!memo().refusal) memo().backoff.Reset();
+    if (!plan.status.trouble) {
+      memo().refusal.reset();
+      const auto creates = [](const SetPlan& part) { return part.create > 0; };
+      if (std::ranges::none_of(plan.sets, creates)) memo().backoff.Reset();
+    }
     memo().alarm = {};
     if (waits) plan.review_at = std::min(plan.review_at.value_or(Time::max()), memo().retry_at);
     if (plan.review_at) WakeAt(*plan.review_at);
@@ -199,7 +215,7 @@ class Reconciler::Pass : Pinned {
     if (std::exchange(refused_, true)) return;
     owner_.env_.log.Reach(Rare::kCreationRefused);
     memo().refusal = {"FailedCreate", fmt::format("A new {} is refused: {}", request.resource.kind,
-                                                  status.message)};
+                                                  WithoutGeneratedName(request, status.message))};
     memo().set_refused = request.resource.Is(model::kGameServerSets);
     memo().retry_at = now() + memo().backoff.Next(owner_.env_.runtime);
     WakeAt(now());

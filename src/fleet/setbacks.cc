@@ -1,12 +1,11 @@
 #include "fleet/setbacks.h"
 
+#include "fleet/roll.h"
+
 namespace scrim::fleet {
 namespace {
 
 using model::State;
-
-/// A Ready server that lasts this long has shown that its build works.
-constexpr Duration kProbation = 1min;
 
 /// So many waves may be bad luck, and are replaced at once.
 constexpr int kFreeWaves = 2;
@@ -14,8 +13,9 @@ constexpr int kFreeWaves = 2;
 constexpr Duration kForgetAfter = 10min;
 
 bool IsFailure(const model::GameServer& before, const model::GameServer& after, Time now) {
+  const std::string why = ValueOf(after.annotations, model::kEndedAnnotation);
   if (!IsIdle(before) || !IsFinal(after.status.state) || WasAllocated(after) ||
-      ValueOf(after.annotations, model::kEndedAnnotation) == model::kDismissed)
+      why == model::kDismissed || why == model::kNodeDown)
     return false;
   return before.status.state != State::kReady || now < before.created.value_or(now) + kProbation;
 }
@@ -47,6 +47,7 @@ void Setbacks::Describe(Time now, Member& member) {
   std::erase_if(resting_, [now](const auto& entry) { return entry.second <= now; });
   member.resting = resting_;
   member.trouble = trouble_;
+  member.backs_off = trouble_ && waves_ > kFreeWaves;
 }
 
 }  // namespace scrim::fleet

@@ -73,12 +73,11 @@ kube::Request Deletion(const kube::Resource& resource, const kube::Meta& object)
            {"preconditions", {{"uid", object.uid}, {"resourceVersion", object.resource_version}}}}};
 }
 
-// It writes Shutdown with a precondition instead of deleting: an allocation that we have not seen
-// yet then makes the write fail, and the match survives.
-kube::Request Dismissal(const model::GameServer& server) {
+// It writes a final state with a precondition instead of deleting: an allocation that we have not
+// seen yet then makes the write fail, and the match survives.
+kube::Request Ending(const model::GameServer& server, model::State state, const char* why) {
   model::GameServer after = server;
-  after.status.state = model::State::kShutdown;
-  after.annotations[model::kEndedAnnotation] = model::kDismissed;
+  after.End(state, why, Time());
   return model::PatchGameServer(server, after);
 }
 
@@ -132,7 +131,12 @@ void AddServerWrites(const SetPlan& plan, const model::Blueprint& blueprint,
   };
   for (int i = 0; i < plan.create; ++i) writes.push_back({CreateServer(set, blueprint)});
   report(plan.create, "SuccessfulCreate", "Making");
-  for (const model::GameServer* server : plan.dismiss) writes.push_back({Dismissal(*server)});
+  for (const model::GameServer* server : plan.on_down_nodes) {
+    writes.push_back({Ending(*server, model::State::kUnhealthy, model::kNodeDown),
+                      {{model::kGameServers, server->meta, {"Unhealthy", model::kNodeDown}}}});
+  }
+  for (const model::GameServer* server : plan.dismiss)
+    writes.push_back({Ending(*server, model::State::kShutdown, model::kDismissed)});
   for (const model::GameServer* server : plan.discard)
     writes.push_back({Deletion(model::kGameServers, server->meta)});
   report(plan.dismiss.size() + plan.discard.size(), "SuccessfulDelete", "Removing");

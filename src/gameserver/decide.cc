@@ -59,6 +59,21 @@ Action Create(const Situation& situation) {
   return CreatePod{};
 }
 
+// The status was dropped where the webhook did not see it. Unless the annotations show that the
+// server was never allocated, it may hold a match. If they do, nothing tells whether its game was
+// ready.
+Action RecoverState(const Situation& situation) {
+  model::GameServer after = situation.server;
+  if (after.annotations.contains(model::kVersionAnnotation) &&
+      !after.annotations.contains(model::kLastAllocatedAnnotation))
+    return MoveTo(std::move(after), State::kUnhealthy, "An edit has dropped its status",
+                  situation.now);
+  after.status.counters.insert(after.spec.counters.begin(), after.spec.counters.end());
+  after.status.lists.insert(after.spec.lists.begin(), after.spec.lists.end());
+  return MoveTo(std::move(after), State::kAllocated,
+                "An edit has dropped its status, and it may hold a match", situation.now);
+}
+
 /// Beside a plain sidecar the kubelet restarts a crashed game, which only a new container id shows.
 bool NeedsContainerId(const Situation& situation) {
   return !situation.pod->native_sidecar && situation.server.status.state >= State::kRequestReady &&
@@ -74,7 +89,7 @@ Action Follow(const Situation& situation, const CloudProduct& product) {
   if (const Result<void> published = Publish(pod, *situation.node, product, after); !published)
     return MoveTo(server, State::kError, published.error().message, situation.now);
   if (after.spec.ports != server.spec.ports) model::PinPorts(after);
-  if (after.status.address.empty() || (state == State::kStarting && pod.ips.empty())) return Wait{};
+  if (after.status.address.empty()) return Wait{};
   if (state == State::kStarting)
     return MoveTo(std::move(after), State::kScheduled, "The address and ports are known",
                   situation.now);
@@ -101,8 +116,7 @@ Update MoveTo(model::GameServer server, State state, std::string why, Time now) 
   using Type = kube::Notice::Type;
   server.status.state = state;
   if (state == State::kReady) server.ForgetGrants();  // Agones's sidecar would not have.
-  if (IsFinal(state)) server.annotations[model::kEndedAnnotation] = why;
-  if (state == State::kError) server.annotations[model::kErroredAtAnnotation] = FormatTime(now);
+  if (IsFinal(state)) server.End(state, why, now);
   const Type type =
       state == State::kUnhealthy || state == State::kError ? Type::kWarning : Type::kNormal;
   return {std::move(server), kube::Notice{NameOf(state), std::move(why), type}};
@@ -131,8 +145,7 @@ Action NextAction(const Situation& situation, const CloudProduct& product) {
   if (state == State::kCreating) return Create(situation);
   if (const std::optional<Fate> fate = FateOf(situation, product))
     return Gravely(MoveTo(server, fate->state, fate->why, situation.now));
-  // Somebody has wiped the status of a server that runs. It may hold a match.
-  if (state == State::kNone) return Wait{situation.pod->deadline};
+  if (state == State::kNone) return RecoverState(situation);
   // On a node that is gone, a Pod that is being deleted never changes again.
   if (situation.pod->deadline) return Wait{situation.pod->deadline};
   return Follow(situation, product);

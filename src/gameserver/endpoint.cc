@@ -5,6 +5,26 @@
 
 namespace scrim::gameserver {
 
+namespace {
+
+// A node may leave an address out for a moment, and one of the same kind in its place points to a
+// new machine. So a Ready server follows only to an address that is added, or of a better kind.
+bool TakesAddress(const model::GameServer& server, const model::GamePod& pod,
+                  const model::Node& node, const model::Address& address) {
+  const model::GameServerStatus& status = server.status;
+  if (status.address.empty()) return true;
+  if (status.address == address.address && status.node == pod.node) return false;
+  if (status.state != model::State::kReady) return status.state < model::State::kReady;
+  const auto old = std::ranges::find(status.addresses, status.address, &model::Address::address);
+  const auto rank = [](const std::string& type) {
+    return std::ranges::find(model::kAddressTypes, type);
+  };
+  return !LacksAddress(server, &node) ||
+         (old != status.addresses.end() && rank(address.type) < rank(old->type));
+}
+
+}  // namespace
+
 void PublishPorts(model::GameServer& server) {
   server.status.ports.clear();
   for (const model::GamePort& port : server.spec.ports)
@@ -14,9 +34,8 @@ void PublishPorts(model::GameServer& server) {
 Result<void> Publish(const model::GamePod& pod, const model::Node& node,
                      const CloudProduct& product, model::GameServer& server) {
   model::GameServerStatus& status = server.status;
-  const bool moved = status.node != pod.node || LacksAddress(server, &node);
   const std::optional<model::Address> address = node.PublicAddress();
-  if (address && (status.address.empty() || (moved && status.state < model::State::kReady))) {
+  if (address && TakesAddress(server, pod, node, *address)) {
     status.node = pod.node;
     status.address = address->address;
     status.addresses = node.addresses;

@@ -3,6 +3,8 @@
 namespace scrim::gameserver {
 namespace {
 
+constexpr const char* kJournalVolume = "scrim-journal";
+constexpr const char* kJournalFolder = "/var/run/scrim";
 constexpr const char* kGrpcPortVariable = "AGONES_SDK_GRPC_PORT";
 constexpr const char* kHttpPortVariable = "AGONES_SDK_HTTP_PORT";
 
@@ -113,10 +115,14 @@ Json SidecarContainer(const model::GameServer& server, const Settings& settings)
       {"env", Json::array({Variable("GAMESERVER_NAME", server.meta.key.name), own_namespace,
                            Variable("FEATURE_GATES", settings.gates.ToString()),
                            Variable("LOG_LEVEL", sdk.log_level),
-                           Variable("REQUEST_RATE_LIMIT", FormatDuration(sidecar.batch_period))})},
+                           Variable("REQUEST_RATE_LIMIT", FormatDuration(sidecar.batch_period)),
+                           Variable("JOURNAL_FOLDER", kJournalFolder)})},
+      {"volumeMounts", Json::array({{{"name", kJournalVolume}, {"mountPath", kJournalFolder}}})},
       {"livenessProbe", Probe("/healthz", 3, 3)},
       {"securityContext",
        {{"allowPrivilegeEscalation", false}, {"runAsNonRoot", true}, {"runAsUser", sidecar.user}}}};
+  container["securityContext"]["capabilities"]["drop"] = Json::array({"ALL"});
+  container["securityContext"]["seccompProfile"]["type"] = "RuntimeDefault";
   if (!sidecar.requests.empty()) container["resources"]["requests"] = sidecar.requests;
   if (!sidecar.limits.empty()) container["resources"]["limits"] = sidecar.limits;
   if (sidecar.always_pull) container["imagePullPolicy"] = "Always";
@@ -126,6 +132,8 @@ Json SidecarContainer(const model::GameServer& server, const Settings& settings)
 void AddSidecar(Json container, bool native, Json& spec) {
   if (native) container["restartPolicy"] = "Always";
   if (native && StringAt(spec, {"restartPolicy"}).empty()) spec["restartPolicy"] = "Never";
+  // In memory, since a volume on disk would keep the cluster autoscaler from removing the node.
+  spec["volumes"].push_back({{"name", kJournalVolume}, {"emptyDir", {{"medium", "Memory"}}}});
   Json& list = spec[native ? "initContainers" : "containers"];
   if (list.is_null()) list = Json::array();
   list.insert(list.begin(), std::move(container));

@@ -21,6 +21,12 @@ constexpr Duration kLastWords = 500ms;
 /// When to look again at a server whose Pod or Node the cache has got wrong.
 constexpr Duration kSecondLook = 30s;
 
+bool IsLasting(const Status& refusal) {
+  const bool of_the_moment = refusal.IsTransient() || refusal.code == 401 || refusal.code == 408 ||
+                             refusal.code == Status::kConflict;
+  return !of_the_moment || refusal.BlamesContent();
+}
+
 }  // namespace
 
 /// One step. It has its own copies, since the caches change while it waits for a reply.
@@ -166,6 +172,7 @@ class Reconciler::Turn : Pinned {
   }
 
   void SendPod() {
+    memo().written_version.clear();  // Our own write vouches for one creation only.
     Result<Json> pod = BuildPod(server_, parts_.settings, parts_.product);
     if (!pod) return GiveUp("Its Pod cannot be built: " + pod.error().message);
     call_ = parts_.api.Send({.verb = Verb::kCreate,
@@ -185,10 +192,13 @@ class Reconciler::Turn : Pinned {
 
   void OnPodRefused(const Status& status) {
     if (status.reason == kube::DryRunApi::kReason) return done_({});
-    if (status.code == Status::kForbidden || status.code == Status::kInvalid)
-      return GiveUp("Its Pod is refused: " + status.message);
-    if (status.reason != "AlreadyExists")
+    if (IsLasting(status)) return GiveUp("Its Pod is refused: " + status.message);
+    if (status.reason != "AlreadyExists") {
+      if (status.code != Status::kNoReply)
+        owner_.events_.Post(model::kGameServers, server_.meta,
+                            {"FailedCreatePod", "It will be tried again: " + status.message});
       return done_(Fail("cannot make its Pod: {}", status.message));
+    }
     Read(kube::kPods, server_.meta.key, model::ReadGamePod, pod_, [this] {
       const bool ours = pod_ && Owns(*pod_);
       parts_.env.log.Reach(ours ? Rare::kPodFoundMade : Rare::kPodNameTaken);

@@ -23,7 +23,7 @@ using PortRanges = std::map<std::string, PortRange>;
 struct SidecarSettings {
   std::string image = "scrim-sidecar:" + std::string(Version());
   bool always_pull = false;
-  StringMap requests;  // Quantities, by resource.
+  StringMap requests{{"cpu", "30m"}};  // Quantities, by resource.
   StringMap limits;
   std::int64_t user = 1000;
   Duration batch_period = 500ms;

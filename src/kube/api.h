@@ -55,6 +55,17 @@ struct Status {
 
   /// Whether the same request may succeed later.
   bool IsTransient() const { return code == kNoReply || code == kTooManyRequests || code >= 500; }
+  /// Whether the object is to blame, rather than the moment or our permissions. A webhook may deny
+  /// it with any code, and etcd's limit on its size comes as a 500.
+  bool BlamesContent() const {
+    const auto says = [this](std::string_view words) {
+      return message.find(words) != std::string::npos;
+    };
+    return code == kBadRequest || code == 413 || code == kInvalid ||
+           (code == kForbidden && says("denied")) || says("denied the request") ||
+           says("request is too large") || says("larger than max");
+  }
+
   /// Whether the authorizer refused it. Admission and quotas answer 403 too, but word it
   /// differently.
   bool LacksRight() const {

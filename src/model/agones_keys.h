@@ -18,9 +18,12 @@ inline constexpr const char* kLastAllocatedAnnotation = "agones.dev/last-allocat
 /// Ours: the tokens of its latest allocations in this match, and a label for each that had a key.
 inline constexpr const char* kGrantsAnnotation = "scrim.dev/grants";
 inline constexpr const char* kGrantLabelPrefix = "grant.scrim.dev/";
-/// Ours: why the controller ended it, and what that says after a scale-down or rollout.
+/// Ours: which batch of its sidecar's calls was written last. Games never see it.
+inline constexpr const char* kBatchAnnotation = "scrim.dev/sdk-batch";
+/// Ours: why the controller ended it, and what that says when a Fleet did.
 inline constexpr const char* kEndedAnnotation = "scrim.dev/ended-because";
 inline constexpr const char* kDismissed = "Its set no longer needs it";
+inline constexpr const char* kNodeDown = "Its node is down";
 /// Ours: the name of the port that gets a host name on the gateway.
 inline constexpr const char* kGatewayPortAnnotation = "scrim.dev/gateway-port";
 

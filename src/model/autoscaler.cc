@@ -36,6 +36,7 @@ ScalingPolicy ReadPolicy(const Field& object) {
 Autoscaler ReadAutoscaler(const Field& object) {
   Autoscaler scaler{kube::ReadMeta(object), ReadAmount(object["metadata"]["generation"]),
                     object["spec"]["fleetName"].String(), Decode(object.json(), ReadPolicy)};
+  scaler.created = object["metadata"]["creationTimestamp"].Moment();
   if (const int seconds = object["spec"]["sync"]["fixedInterval"]["seconds"].Int(); seconds > 0)
     scaler.interval = 1s * seconds;
   if (const Field status = object["status"]; status.present()) {

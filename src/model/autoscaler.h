@@ -38,6 +38,7 @@ struct Autoscaler {
   tl::expected<ScalingPolicy, FieldError> policy;  // One that we cannot follow may be stored.
   Duration interval = 30s;
   std::optional<AutoscalerStatus> status;
+  std::optional<Time> created;
 };
 
 Autoscaler ReadAutoscaler(const Field& object);

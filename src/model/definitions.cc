@@ -2,6 +2,8 @@
 
 #include "kube/manifest.h"
 #include "kube/meta.h"
+#include "kube/unknown_fields.h"
+#include "model/game_server.h"
 
 namespace scrim::model {
 
@@ -28,6 +30,18 @@ const Json& DefinedVersion(const kube::Resource& resource) {
   const auto definition = std::ranges::find(OwnDefinitions(), resource.Name(),
                                             [](const Json& one) { return kube::KeyOf(one).name; });
   return At(*definition, {"spec", "versions"}).front();
+}
+
+const Json& PodTemplateSchema() {
+  static const Json& schema =
+      At(DefinedVersion(kGameServers),
+         {"schema", "openAPIV3Schema", "properties", "spec", "properties", "template"});
+  return schema;
+}
+
+Strings DropUnknownPodFields(Json& server) {
+  if (!At(server, {"spec", "template"}).is_object()) return {};
+  return kube::DropUnknownFields(PodTemplateSchema(), server["spec"]["template"]);
 }
 
 Json BuiltInYaml(const char* text) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/text.h"
 #include "kube/resource.h"
 
 namespace scrim::model {
@@ -12,6 +13,13 @@ const std::vector<Json>& OwnDefinitions();
 
 /// The entry of `spec.versions` in the definition of one of those resources.
 const Json& DefinedVersion(const kube::Resource& resource);
+
+/// The schema of a GameServer's `spec.template`.
+const Json& PodTemplateSchema();
+
+/// Takes out of a GameServer, or of a Fleet's template for one, what that schema does not have, and
+/// returns the paths from `spec.template` on.
+Strings DropUnknownPodFields(Json& server);
 
 /// YAML that is compiled into the program, and so is known to be valid.
 Json BuiltInYaml(const char* text);

@@ -36,6 +36,20 @@ GameServerStatus ReadGameServerStatus(const Field& field) {
 
 const std::string& NameOf(State state) { return StateNames()[static_cast<std::size_t>(state)]; }
 
+std::size_t GameServer::AnnotationBytes() const {
+  std::size_t bytes = 0;
+  for (const auto& [key, value] : annotations) bytes += key.size() + value.size();
+  return bytes;
+}
+
+void GameServer::End(State state, const std::string& why, Time now) {
+  constexpr std::size_t kKeysAndTime = 100;
+  status.state = state;
+  if (AnnotationBytes() + why.size() + kKeysAndTime > kMaxAnnotationBytes) return;
+  annotations[kEndedAnnotation] = why;
+  if (state == State::kError) annotations[kErroredAtAnnotation] = FormatTime(now);
+}
+
 void GameServer::ForgetGrants() {
   annotations.erase(kGrantsAnnotation);
   std::erase_if(labels,
@@ -55,6 +69,21 @@ std::optional<Result<GamePort>> GameServer::GatewayPort() const {
     if (named && port.protocol == PortProtocol::kTcp) return port;
   }
   return Fail("there is no TCP port {} in spec.ports", Quote(wish->second));
+}
+
+bool DropsLiveState(const Json& old, const Json& object) {
+  const auto drops = [&](std::initializer_list<std::string_view> path) {
+    return !At(old, path).is_null() && At(object, path).is_null();
+  };
+  if (drops({"status", "state"}) || drops({"metadata", "annotations", kBatchAnnotation}) ||
+      drops({"metadata", "annotations", kLastAllocatedAnnotation}))
+    return true;
+  if (At(object, {"status", "state"}) != "Allocated") return false;
+  const std::string& grants = StringAt(object, {"metadata", "annotations", kGrantsAnnotation});
+  return drops({"metadata", "annotations", kGrantsAnnotation}) ||
+         std::ranges::any_of(Split(grants, ','), [&](const std::string& token) {
+           return drops({"metadata", "labels", kGrantLabelPrefix + token});
+         });
 }
 
 GameServer ReadGameServer(const Field& object) {

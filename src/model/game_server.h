@@ -18,6 +18,8 @@ inline const kube::Resource kGameServers{"agones.dev", "v1", "gameservers", "Gam
 /// The type of a Pod's own addresses, among those of its node.
 inline constexpr const char* kPodAddress = "PodIP";
 
+inline constexpr std::size_t kMaxAnnotationBytes = 256 << 10;
+
 /// In the order of a server's life.
 enum class State {
   kNone,
@@ -84,6 +86,12 @@ struct GameServer {
   /// Whether nothing may change its state any more.
   bool Ended() const { return meta.deleting || IsFinal(status.state); }
 
+  /// Kubernetes takes kMaxAnnotationBytes.
+  std::size_t AnnotationBytes() const;
+
+  /// Moves it to a final state, and notes why if there is room: a full server must be able to end.
+  void End(State state, const std::string& why, Time now);
+
   /// Its match is over, so no retry of an allocation may get it.
   void ForgetGrants();
 
@@ -93,6 +101,10 @@ struct GameServer {
   /// The port that it wants on the gateway, or what is wrong with the wish; nothing if it has none.
   std::optional<Result<GamePort>> GatewayPort() const;
 };
+
+/// Whether an update drops what only Scrim can know: the state, or its notes of the sidecar's last
+/// write and of the match's allocations. The chart has the same condition on its webhook.
+bool DropsLiveState(const Json& old, const Json& object);
 
 GameServer ReadGameServer(const Field& object);
 GameServerStatus ReadGameServerStatus(const Field& field);

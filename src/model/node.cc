@@ -23,7 +23,7 @@ std::vector<Address> ReadAddresses(const Field& list) {
 }
 
 std::optional<Address> Node::PublicAddress() const {
-  for (const std::string_view type : {"ExternalDNS", "ExternalIP", "InternalDNS", "InternalIP"}) {
+  for (const std::string_view type : kAddressTypes) {
     for (const Address& entry : addresses) {
       const bool usable = type.ends_with("IP") ? IpAddress::Parse(entry.address).has_value()
                                                : !entry.address.empty();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -14,6 +15,10 @@ struct Address {
 
   bool operator==(const Address&) const = default;
 };
+
+/// Those that players can be sent to, the best first.
+inline constexpr std::array<std::string_view, 4> kAddressTypes{"ExternalDNS", "ExternalIP",
+                                                               "InternalDNS", "InternalIP"};
 
 struct Node {
   kube::Meta meta;

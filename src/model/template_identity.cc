@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "kube/quantity.h"
+#include "model/definitions.h"
 
 namespace scrim::model {
 namespace {
@@ -48,6 +49,8 @@ void Canonicalize(std::string_view parent, Json& value) {
 }  // namespace
 
 Json CanonicalTemplate(Json server) {
+  // When the CRDs come to prune these, a Fleet and its set lose them at different moments.
+  DropUnknownPodFields(server);
   Canonicalize("", server);
   return server;
 }

@@ -11,11 +11,11 @@ using model::State;
 /// How long after a conflict the watch may take to bring the newer version.
 constexpr Duration kWatchPatience = 1s;
 
-/// Whether the content is to blame, rather than the moment or our permissions.
-bool BlamesContent(const kube::Status& status) {
-  const bool denied = status.code == 403 && status.message.find("denied") != std::string::npos;
-  return denied || status.code == 400 || status.code == 413 ||
-         status.code == kube::Status::kInvalid;
+bool IsAwaited(State state) { return state == State::kAllocated || state == State::kReserved; }
+
+tl::unexpected<rpc::Status> TooLate(const model::GameServer& server) {
+  return rpc::Refuse(rpc::Code::kUnknown, "the GameServer is {} by now",
+                     server.meta.deleting ? "being deleted" : NameOf(server.status.state));
 }
 
 tl::unexpected<rpc::Status> Exiting() {
@@ -24,10 +24,13 @@ tl::unexpected<rpc::Status> Exiting() {
 
 }  // namespace
 
-ClusterRecord::ClusterRecord(Env env, kube::Api& api, kube::Key key, Duration period)
+ClusterRecord::ClusterRecord(Env env, kube::Api& api, kube::Key key, Duration period, Files& files,
+                             std::string journal_folder)
     : env_(env),
       api_(api),
       period_(period),
+      files_(files),
+      journal_folder_(std::move(journal_folder)),
       backoff_(500ms, 4s),
       chronicle_(env, api),
       own_(env, api, std::move(key), [this](auto server) { OnServer(std::move(server)); }) {}
@@ -36,18 +39,36 @@ rpc::Outcome<void> ClusterRecord::Request(State state, Duration span) {
   if (closed_ && !stored_.Ended()) return Exiting();
   state_requested_ = true;
   shutdown_requested_ |= state == State::kShutdown;
-  const bool ending = std::ranges::any_of(
-      batches_, [](const Batch& batch) { return batch.wish && IsFinal(batch.wish->state); });
-  if (presence_ == Presence::kPresent && !stored_.Ended() && !ending) {
-    // After an outage, a Ready that the game has taken back must not show even for a moment.
-    for (Batch& batch : batches_) batch.wish.reset();
-    OpenBatch().wish = Wish{state, span, env_.runtime.Now(), AllocationOf(stored_)};
-    reservation_ = {};
-    // The game exits next, and the controller must not learn of that first.
-    if (state == State::kShutdown) Hurry();
+  std::optional<State> pending;
+  for (const Batch& batch : batches_) {
+    if (batch.wish) pending = batch.wish->state;
+  }
+  const bool over =
+      presence_ != Presence::kPresent || stored_.Ended() || (pending && IsFinal(*pending));
+  if (!over) {
+    if (pending != state)
+      AnswerState(
+          rpc::Refuse(rpc::Code::kUnknown, "the game has asked for {} since", NameOf(state)));
+    Accept({.wish = Wish{state, span, env_.runtime.Now(), AllocationOf(stored_), own_stamp_}});
   }
   progressed_.Emit();
-  return {};
+  if (!over || !IsAwaited(state)) return {};
+  return stored_.Ended() ? TooLate(stored_)
+                         : rpc::Refuse(rpc::Code::kUnknown, "the GameServer is ending");
+}
+
+Handle ClusterRecord::AwaitState(StateCallback done) {
+  std::erase_if(awaiting_state_, [](const auto& weak) { return weak.expired(); });
+  auto callback = std::make_shared<StateCallback>(std::move(done));
+  awaiting_state_.push_back(callback);
+  return Handle(std::move(callback));
+}
+
+void ClusterRecord::AnswerState(const rpc::Outcome<void>& outcome) {
+  const auto waiting = std::exchange(awaiting_state_, {});
+  for (const auto& weak : waiting) {
+    if (const auto callback = weak.lock()) (*callback)(outcome);
+  }
 }
 
 rpc::Outcome<void> ClusterRecord::Edit(const Edits& edits) {
@@ -60,7 +81,7 @@ rpc::Outcome<void> ClusterRecord::Edit(const Edits& edits) {
     return rpc::Refuse(rpc::Code::kResourceExhausted,
                        "more than 1 MiB of changes wait for the Kubernetes API; try again later");
   }
-  OpenBatch().edits.Append(edits);
+  Accept({edits});
   edits.ApplyTo(expected_);
   return {};
 }
@@ -71,13 +92,6 @@ void ClusterRecord::Hurry() {
   if (!batches_.empty() && !writing_) WriteIn(0s);
 }
 
-std::string ClusterRecord::Batch::Describe() const {
-  const std::string edited = edits.Describe();
-  return !wish ? edited
-               : fmt::format("{}{}the state {}", edited, edited.empty() ? "" : ", ",
-                             NameOf(wish->state));
-}
-
 std::string ClusterRecord::DescribePending() const {
   Strings parts;
   for (const Batch& batch : batches_) parts.push_back(batch.Describe());
@@ -85,21 +99,52 @@ std::string ClusterRecord::DescribePending() const {
   return Join(parts);
 }
 
-ClusterRecord::Batch& ClusterRecord::OpenBatch() {
+void ClusterRecord::Accept(const Batch& call) {
+  Queue(call);
+  journal_->Append(call, batches_);
+}
+
+/// One with a name stays apart. Any other joins the open batch.
+void ClusterRecord::Queue(const Batch& batch) {
   if (batches_.empty()) WriteIn(period_);
   if (batches_.empty() || !batches_.back().name.empty()) {
-    batches_.emplace_back();
+    batches_.push_back(
+        {.name = batch.name, .in_doubt = !batch.name.empty(), .granted = batch.granted});
     opened_ = env_.runtime.Now();
   }
-  return batches_.back();
+  batches_.back().edits.Append(batch.edits);
+  if (!batch.wish) return;
+  // After an outage, a Ready that the game has taken back must not show even for a moment.
+  for (Batch& earlier : batches_) earlier.wish.reset();
+  batches_.back().wish = batch.wish;
+  reservation_ = {};
+  if (IsAwaited(batch.wish->state) && !writing_) WriteIn(0s);
+  // The game exits next, and the controller must not learn of that first.
+  if (batch.wish->state == State::kShutdown) Hurry();
+}
+
+void ClusterRecord::OpenJournal() {
+  journal_.emplace(env_.log, files_, journal_folder_, stored_.meta);
+  for (const Batch& batch : journal_->Read()) {
+    Queue(batch);
+    state_requested_ |= batch.wish.has_value();
+    shutdown_requested_ |= batch.wish && batch.wish->state == State::kShutdown;
+  }
+  journal_->Rewrite(batches_);
+  if (batches_.empty()) return;
+  env_.log.Reach(Rare::kJournalReplayed);
+  env_.log.Info("the last process left this to be written: {}", DescribePending());
+  WriteIn(0s);
 }
 
 void ClusterRecord::OnServer(std::optional<model::GameServer> server) {
-  if (!server || server->meta.uid != stored_.meta.uid) Forget("the GameServer has been deleted");
+  const bool same = server && server->meta.uid == stored_.meta.uid;
+  if (!same) Forget("the GameServer has been deleted");
   presence_ = server ? Presence::kPresent : Presence::kAbsent;
   if (server) {
     stored_ = std::move(*server);
-    const std::string written = ValueOf(stored_.annotations, kBatchAnnotation);
+    if (!same || !journal_) OpenJournal();
+    const std::string written = ValueOf(stored_.annotations, model::kBatchAnnotation);
     if (!batches_.empty() && !written.empty() && batches_.front().name == written) OnCommit();
     // Or it was written whole, before a retry was refused and it was split.
     while (!batches_.empty() && batches_.front().name.starts_with(written + ".")) NextBatch();
@@ -121,13 +166,14 @@ void ClusterRecord::Write() {
   if (batch.name.empty()) batch.name = Hex(env_.runtime.Random());
   model::GameServer after = stored_;
   batch.edits.ApplyTo(after);
-  batch.granted = batch.wish && Grant(*batch.wish, own_stamp_, env_.runtime.Now(), after);
+  batch.granted = batch.wish && Grant(*batch.wish, env_.runtime.Now(), after);
   if (batch.granted && batch.wish->state == State::kAllocated) own_stamp_ = batch.wish->Stamp();
   // A patch that changes nothing is still sent, to learn that the cache was right. It needs no
   // name, and so wakes no watcher.
   if (batch.in_doubt || after.status != stored_.status || after.labels != stored_.labels ||
       after.annotations != stored_.annotations)
-    after.annotations[kBatchAnnotation] = batch.name;
+    after.annotations[model::kBatchAnnotation] = batch.name;
+  journal_->Rewrite(batches_);  // A later process must know the name before the object can have it.
   writing_ = true;
   call_ = api_.Send(model::PatchGameServer(stored_, after),
                     [this, name = batch.name, version = stored_.meta.resource_version](
@@ -159,14 +205,17 @@ void ClusterRecord::OnRefusal(const kube::Status& status) {
   if (status.code == kube::Status::kNotFound) own_.ListAgain();
   batch.in_doubt |= status.IsTransient();
   const std::size_t changes = batch.edits.Parts().size() + (batch.wish ? 1 : 0);
-  if (BlamesContent(status) && changes > 1) return Split();
-  if (BlamesContent(status) && !(batch.wish && IsFinal(batch.wish->state))) {
+  if (status.BlamesContent() && changes > 1) return Split();
+  if (status.BlamesContent() && !(batch.wish && IsFinal(batch.wish->state))) {
     env_.log.Write(Severity::kError, fmt::format("GameServer {}: the change to {} is dropped: {}",
                                                  name, batch.Describe(), status.message));
+    if (batch.wish)
+      AnswerState(
+          rpc::Refuse(rpc::Code::kUnknown, "the Kubernetes API refuses it: {}", status.message));
     return NextBatch();
   }
   env_.log.Warn("cannot write GameServer {}, and will try again: {}", name, status.message);
-  if (BlamesContent(status) &&
+  if (status.BlamesContent() &&
       batches_.size() > 1) {  // The end is never dropped, but others go first.
     batches_.back().wish = std::move(batch.wish);
     return NextBatch();
@@ -193,10 +242,10 @@ void ClusterRecord::OnCommit() {
   if (batch.wish && batch.granted) chronicle_.NoteState(stored_, *batch.wish);
   if (batch.wish && !batch.granted) {
     env_.log.Reach(Rare::kSidecarStateOvertaken);
-    env_.log.Info("the state {} is not written, as the GameServer is {} by now",
-                  NameOf(batch.wish->state),
-                  stored_.meta.deleting ? "being deleted" : NameOf(stored_.status.state));
+    env_.log.Info("the state {} is not written, as {}", NameOf(batch.wish->state),
+                  TooLate(stored_).value().message);
   }
+  if (batch.wish) AnswerState(batch.granted ? rpc::Outcome<void>() : TooLate(stored_));
   NextBatch();
 }
 
@@ -205,15 +254,18 @@ void ClusterRecord::NextBatch() {
   writing_ = outdated_ = false;
   backoff_.Reset();
   next_write_ = {};
+  journal_->Rewrite(batches_);
   if (batches_.empty()) return;
-  const bool open = batches_.front().name.empty();
-  WriteIn(open ? std::max<Duration>(opened_ + period_ - env_.runtime.Now(), 0s) : 0s);
+  const Batch& next = batches_.front();
+  const bool gathers = next.name.empty() && !(next.wish && IsAwaited(next.wish->state));
+  WriteIn(gathers ? std::max<Duration>(opened_ + period_ - env_.runtime.Now(), 0s) : 0s);
 }
 
 void ClusterRecord::Forget(std::string_view why) {
   if (const std::string pending = DescribePending(); !pending.empty())
     env_.log.Info("{}, so this is not written: {}", why, pending);
   while (!batches_.empty()) NextBatch();
+  AnswerState(rpc::Refuse(rpc::Code::kUnknown, "not found. The GameServer has been deleted"));
   reservation_ = {};
 }
 

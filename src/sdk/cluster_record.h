@@ -6,15 +6,15 @@
 
 #include "base/backoff.h"
 #include "sdk/chronicle.h"
+#include "sdk/journal.h"
 #include "sdk/own_server.h"
 #include "sdk/record.h"
-#include "sdk/wish.h"
 
 namespace scrim::sdk {
 
-/// A GameServer in a cluster. Calls are acknowledged at once, gathered into a batch, and written as
-/// one conditional patch. The patch also stores the batch's name, so after a lost reply the object
-/// itself says whether to send it again.
+/// A GameServer in a cluster. Calls are noted in a journal, gathered into a batch, and written as
+/// one conditional patch. The patch also stores the batch's name, so after a lost reply or a crash
+/// the object itself says whether to send it again.
 class ClusterRecord final : public Record {
  public:
   /// Of edits that wait to be written, as during an outage.
@@ -22,12 +22,14 @@ class ClusterRecord final : public Record {
 
   enum class Presence { kUnknown, kPresent, kAbsent };
 
-  /// A batch is written `period` after its first call.
-  ClusterRecord(Env env, kube::Api& api, kube::Key key, Duration period);
+  /// A batch is written `period` after its first call, or at once if a caller waits for it.
+  ClusterRecord(Env env, kube::Api& api, kube::Key key, Duration period, Files& files,
+                std::string journal_folder);
 
   const model::GameServer& stored() const override { return stored_; }
   const model::GameServer& expected() const override { return expected_; }
   rpc::Outcome<void> Request(model::State state, Duration span) override;
+  Handle AwaitState(std::function<void(const rpc::Outcome<void>&)> done) override;
   rpc::Outcome<void> Edit(const Edits& edits) override;
 
   /// From now on, writes without waiting for the period.
@@ -48,17 +50,11 @@ class ClusterRecord final : public Record {
   Handle OnProgress(Task task) { return progressed_.Subscribe(std::move(task)); }
 
  private:
-  struct Batch {
-    Edits edits;
-    std::optional<Wish> wish;
-    std::string name;       // Empty while it takes more calls.
-    bool in_doubt = false;  // Whether an attempt may yet be committed.
-    bool granted = false;   // Whether the last attempt carried the wish.
+  using StateCallback = std::function<void(const rpc::Outcome<void>&)>;
 
-    std::string Describe() const;
-  };
-
-  Batch& OpenBatch();
+  void Accept(const Batch& call);
+  void Queue(const Batch& batch);
+  void OpenJournal();
   void OnServer(std::optional<model::GameServer> server);
   void WriteIn(Duration delay);
   void Write();
@@ -66,6 +62,7 @@ class ClusterRecord final : public Record {
   void OnRefusal(const kube::Status& status);
   void Split();
   void OnCommit();
+  void AnswerState(const rpc::Outcome<void>& outcome);
   void NextBatch();
   void Forget(std::string_view why);
   void Project();
@@ -74,6 +71,9 @@ class ClusterRecord final : public Record {
   Env env_;
   kube::Api& api_;
   Duration period_;
+  Files& files_;
+  std::string journal_folder_;
+  std::optional<Journal> journal_;  // Once the server is known.
   Presence presence_ = Presence::kUnknown;
   model::GameServer stored_;
   model::GameServer expected_;
@@ -90,6 +90,8 @@ class ClusterRecord final : public Record {
 
   Backoff backoff_;
   Signal<> progressed_;
+  /// For those who await the one state that is pending.
+  std::vector<std::weak_ptr<StateCallback>> awaiting_state_;
   Chronicle chronicle_;
   Timer next_write_;
   Timer reservation_;

@@ -11,6 +11,9 @@
 
 namespace scrim::sdk {
 
+/// The start of every label and annotation that a game can set.
+inline constexpr std::string_view kSdkKeyPrefix = "agones.dev/sdk-";
+
 /// In this order. The count is then clamped.
 struct CounterEdit {
   std::optional<std::int64_t> capacity;

@@ -33,12 +33,13 @@ std::optional<rpc::Handler::Requests> GrpcApi::Find(std::string_view method) con
   return found->second.rpc->kind == Rpc::Kind::kHealth ? Requests::kAnyNumber : Requests::kOne;
 }
 
-rpc::Outcome<rpc::Reply> GrpcApi::Serve(std::string_view method, std::string_view message) {
+Handle GrpcApi::Serve(std::string_view method, std::string_view message, rpc::Respond respond) {
   const auto [rpc, dialect] = Methods().find(method)->second;
   const std::unique_ptr<Message> request(rpc->request->New());
-  if (!request->ParseFromArray(message.data(), static_cast<int>(message.size())))
-    return rpc::Refuse(rpc::Code::kInternal, "the request is not a {}", request->GetTypeName());
-  return service_.Call(*rpc, *request, {Format::kProtobuf, dialect});
+  if (request->ParseFromArray(message.data(), static_cast<int>(message.size())))
+    return service_.Call(*rpc, *request, {Format::kProtobuf, dialect}, std::move(respond));
+  respond(rpc::Refuse(rpc::Code::kInternal, "the request is not a {}", request->GetTypeName()));
+  return {};
 }
 
 }  // namespace scrim::sdk

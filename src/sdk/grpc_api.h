@@ -11,7 +11,7 @@ class GrpcApi final : public rpc::Handler {
   explicit GrpcApi(Service& service) : service_(service) {}
 
   std::optional<Requests> Find(std::string_view method) const override;
-  rpc::Outcome<rpc::Reply> Serve(std::string_view method, std::string_view message) override;
+  Handle Serve(std::string_view method, std::string_view message, rpc::Respond respond) override;
 
  private:
   Service& service_;

@@ -7,6 +7,8 @@ void HealthCheck::Ping() {
   failures_ = 0;
 }
 
+Handle HealthCheck::Pause() { return Handle(pauses_); }
+
 Handle HealthCheck::Serve(const http::Request& request, Respond respond) {
   respond(Answer(request.path));
   return {};
@@ -22,6 +24,7 @@ http::Response HealthCheck::Answer(const std::string& path) {
 void HealthCheck::Check() {
   const Duration period = 1s * record_.stored().spec.health.WithDefaults().period_seconds;
   next_check_ = env_.runtime.After(period, [this] { Check(); });
+  if (pauses_.use_count() > 1 && !failed()) Ping();
   const Duration silence = env_.runtime.Now() - last_ping_;
   if (silence <= period || failed()) return;
   ++failures_;

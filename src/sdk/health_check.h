@@ -16,6 +16,10 @@ class HealthCheck final : public http::Handler {
 
   void Ping();
 
+  /// While the Handle lives, silence does not count: a game that waits for an answer may be unable
+  /// to ping.
+  Handle Pause();
+
   Handle Serve(const http::Request& request, Respond respond) override;
 
  private:
@@ -27,6 +31,7 @@ class HealthCheck final : public http::Handler {
   Record& record_;
   Time last_ping_;
   int failures_ = 0;
+  std::shared_ptr<int> pauses_ = std::make_shared<int>();  // Each pause shares it.
   Timer next_check_;
 };
 

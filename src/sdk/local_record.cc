@@ -28,6 +28,11 @@ rpc::Outcome<void> LocalRecord::Request(model::State state, Duration span) {
   return {};
 }
 
+Handle LocalRecord::AwaitState(std::function<void(const rpc::Outcome<void>&)> done) {
+  done({});
+  return {};
+}
+
 rpc::Outcome<void> LocalRecord::Edit(const Edits& edits) {
   edits.ApplyTo(server_);
   AnnounceChange();

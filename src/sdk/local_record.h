@@ -17,6 +17,7 @@ class LocalRecord final : public Record {
   const model::GameServer& stored() const override { return server_; }
   const model::GameServer& expected() const override { return server_; }
   rpc::Outcome<void> Request(model::State state, Duration span) override;
+  Handle AwaitState(std::function<void(const rpc::Outcome<void>&)> done) override;
   rpc::Outcome<void> Edit(const Edits& edits) override;
 
   /// Also forgets what the game has set.

@@ -6,9 +6,6 @@
 
 namespace scrim::sdk {
 
-/// On a stored GameServer, which batch of its sidecar's edits was written last. Games never see it.
-inline constexpr const char* kBatchAnnotation = "scrim.dev/sdk-batch";
-
 /// Where the sidecar's GameServer is kept: in memory, or in a cluster.
 class Record : Pinned {
  public:
@@ -23,6 +20,10 @@ class Record : Pinned {
   /// Asks for RequestReady, Reserved, Allocated, Shutdown or Unhealthy. Reserved lasts for `span`,
   /// or with none until the next request.
   virtual rpc::Outcome<void> Request(model::State state, Duration span) = 0;
+
+  /// Runs `done` once, at once or later: when the state of the last Request is stored, or with the
+  /// reason why it will not be.
+  virtual Handle AwaitState(std::function<void(const rpc::Outcome<void>&)> done) = 0;
 
   /// Edits that are accepted take effect exactly once.
   virtual rpc::Outcome<void> Edit(const Edits& edits) = 0;

@@ -74,30 +74,45 @@ rpc::Outcome<Json> ReadBody(std::string_view text, Message& message) {
   return *body;
 }
 
+http::Response ResponseFor(rpc::Outcome<rpc::Reply> reply) {
+  constexpr const char* kJson = "application/json";
+  if (reply) return {200, std::move(reply->message), kJson, std::move(reply->feed)};
+  const auto& [code, message] = reply.error();
+  return {HttpStatusOf(code),
+          fmt::format(R"({{"code":{},"message":{},"details":[]}})", static_cast<int>(code),
+                      Dump(message)),
+          kJson};
+}
+
 }  // namespace
 
 Handle RestApi::Serve(const http::Request& request, Respond respond) {
-  constexpr const char* kJson = "application/json";
   if (request.path == "/health" && request.body.empty() &&
       !request.headers.contains("transfer-encoding")) {
     respond({400});
-  } else if (rpc::Outcome<rpc::Reply> reply = Route(request)) {
-    respond({200, std::move(reply->message), kJson, std::move(reply->feed)});
-  } else {
-    const auto& [code, message] = reply.error();
-    respond({HttpStatusOf(code),
-             fmt::format(R"({{"code":{},"message":{},"details":[]}})", static_cast<int>(code),
-                         Dump(message)),
-             kJson});
+    return {};
   }
-  return {};
+  const rpc::Outcome<Call> call = Route(request);
+  if (!call) {
+    respond(ResponseFor(tl::unexpected(call.error())));
+    return {};
+  }
+  return service_.Call(*call->rpc, *call->message, {Format::kJson, dialect_},
+                       [respond = std::move(respond)](rpc::Outcome<rpc::Reply> reply) {
+                         respond(ResponseFor(std::move(reply)));
+                       });
 }
 
 bool RestApi::TakePart(std::string_view path, const std::string& body) {
-  return path == "/health" && !Trim(body).empty() && TakePings(body).has_value();
+  if (path != "/health" || Trim(body).empty()) return false;
+  const rpc::Outcome<Call> call = ReadPings(body);
+  if (!call) return false;
+  const Handle answered =
+      service_.Call(*call->rpc, *call->message, {Format::kJson, dialect_}, [](const auto&) {});
+  return true;
 }
 
-rpc::Outcome<rpc::Reply> RestApi::Route(const http::Request& request) {
+rpc::Outcome<RestApi::Call> RestApi::Route(const http::Request& request) {
   // A client that can only post forms names its method in a header, or reaches a GET route.
   const bool form = request.method == "POST" &&
                     ValueOf(request.headers, "content-type") == "application/x-www-form-urlencoded";
@@ -119,15 +134,16 @@ rpc::Outcome<rpc::Reply> RestApi::Route(const http::Request& request) {
   if (chosen == nullptr && path_known)
     return rpc::Refuse(Code::kUnimplemented, "Method Not Allowed");
   if (chosen == nullptr) return rpc::Refuse(Code::kNotFound, "Not Found");
-  if (chosen->kind == Rpc::Kind::kHealth) return TakePings(request.body);
-  return Call(*chosen, PercentDecode(*name), request);
+  if (chosen->kind == Rpc::Kind::kHealth) return ReadPings(request.body);
+  return ReadCall(*chosen, PercentDecode(*name), request);
 }
 
-rpc::Outcome<rpc::Reply> RestApi::Call(const Rpc& rpc, const std::optional<std::string>& name,
-                                       const http::Request& request) {
+rpc::Outcome<RestApi::Call> RestApi::ReadCall(const Rpc& rpc,
+                                              const std::optional<std::string>& name,
+                                              const http::Request& request) {
   if (!name || ParseJson(Dump(*name)) != *name)  // Dump changes only what is not UTF-8.
     return rpc::Refuse(Code::kInvalidArgument, "the path has a broken escape");
-  const std::unique_ptr<Message> message(rpc.request->New());
+  std::unique_ptr<Message> message(rpc.request->New());
   Message& body = BodyOf(*message);
   if (rpc.verb != "GET") {
     ASSIGN_OR_RETURN(const Json json, ReadBody(request.body, body));
@@ -137,11 +153,11 @@ rpc::Outcome<rpc::Reply> RestApi::Call(const Rpc& rpc, const std::optional<std::
   }
   if (rpc.route.find("{}") != std::string_view::npos)
     body.GetReflection()->SetString(&body, body.GetDescriptor()->field(0), *name);
-  return service_.Call(rpc, *message, {Format::kJson, dialect_});
+  return Call{&rpc, std::move(message)};
 }
 
 // The body is any number of objects. They arrive together, so they count as one ping.
-rpc::Outcome<rpc::Reply> RestApi::TakePings(const std::string& body) {
+rpc::Outcome<RestApi::Call> RestApi::ReadPings(const std::string& body) {
   const Rpc& rpc = *std::ranges::find(AllRpcs(), Rpc::Kind::kHealth, &Rpc::kind);
   std::istringstream pings(body.substr(0, body.find('\0')));  // As a C string may bring its end.
   for (Json ping; !(pings >> std::ws).eof();) {
@@ -153,7 +169,7 @@ rpc::Outcome<rpc::Reply> RestApi::TakePings(const std::string& body) {
     if (!ping.is_object())
       return rpc::Refuse(Code::kInvalidArgument, "a ping must be a JSON object");
   }
-  return service_.Call(rpc, *rpc.request, {Format::kJson, dialect_});
+  return Call{&rpc, std::unique_ptr<Message>(rpc.request->New())};
 }
 
 }  // namespace scrim::sdk

@@ -14,10 +14,16 @@ class RestApi final : public http::Handler {
   bool TakePart(std::string_view path, const std::string& body) override;
 
  private:
-  rpc::Outcome<rpc::Reply> Call(const Rpc& rpc, const std::optional<std::string>& name,
-                                const http::Request& request);
-  rpc::Outcome<rpc::Reply> TakePings(const std::string& body);
-  rpc::Outcome<rpc::Reply> Route(const http::Request& request);
+  /// A request, decoded.
+  struct Call {
+    const Rpc* rpc = nullptr;
+    std::unique_ptr<Message> message;
+  };
+
+  static rpc::Outcome<Call> Route(const http::Request& request);
+  static rpc::Outcome<Call> ReadCall(const Rpc& rpc, const std::optional<std::string>& name,
+                                     const http::Request& request);
+  static rpc::Outcome<Call> ReadPings(const std::string& body);
 
   Service& service_;
   Dialect dialect_;

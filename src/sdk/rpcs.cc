@@ -17,6 +17,12 @@ Rpc Unary(Rpc::Stage stage, std::string_view name, std::string_view verb, std::s
   return {stage, name, verb, route, Rpc::Kind::kUnary, &Request::default_instance(), run};
 }
 
+// A scale-down spares only the servers that are stored as in use.
+Rpc AwaitingState(Rpc rpc) {
+  rpc.awaits_state = true;
+  return rpc;
+}
+
 }  // namespace
 
 const std::vector<Rpc>& AllRpcs() {
@@ -28,8 +34,8 @@ const std::vector<Rpc>& AllRpcs() {
       {kStable, "GetGameServer", "GET", "/gameserver", kGet, empty},
       {kStable, "WatchGameServer", "GET", "/watch/gameserver", kWatch, empty},
       Unary(kStable, "Ready", "POST", "/ready", Ready),
-      Unary(kStable, "Reserve", "POST", "/reserve", Reserve),
-      Unary(kStable, "Allocate", "POST", "/allocate", Allocate),
+      AwaitingState(Unary(kStable, "Reserve", "POST", "/reserve", Reserve)),
+      AwaitingState(Unary(kStable, "Allocate", "POST", "/allocate", Allocate)),
       Unary(kStable, "Shutdown", "POST", "/shutdown", Shutdown),
       Unary(kStable, "SetLabel", "PUT", "/metadata/label", SetLabel),
       Unary(kStable, "SetAnnotation", "PUT", "/metadata/annotation", SetAnnotation),

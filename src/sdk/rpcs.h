@@ -28,6 +28,7 @@ struct Rpc {
 
   /// Of a kUnary call, the encoded reply.
   std::function<rpc::Outcome<std::string>(Record&, const Message&, Format)> run;
+  bool awaits_state = false;  // Whether the reply waits until the state is stored.
 };
 
 const std::vector<Rpc>& AllRpcs();

@@ -4,7 +4,22 @@
 
 namespace scrim::sdk {
 
-rpc::Outcome<rpc::Reply> Service::Call(const Rpc& rpc, const Message& request, Encoding encoding) {
+Handle Service::Call(const Rpc& rpc, const Message& request, Encoding encoding,
+                     rpc::Respond respond) {
+  rpc::Outcome<rpc::Reply> reply = Take(rpc, request, encoding);
+  if (!reply || !rpc.awaits_state) {
+    respond(std::move(reply));
+    return {};
+  }
+  return record_.AwaitState(
+      [reply = std::move(reply), respond = std::move(respond),
+       pause = std::make_shared<Handle>(health_.Pause())](const rpc::Outcome<void>& stored) {
+        *pause = {};
+        respond(stored ? reply : tl::unexpected(stored.error()));
+      });
+}
+
+rpc::Outcome<rpc::Reply> Service::Take(const Rpc& rpc, const Message& request, Encoding encoding) {
   if (rpc.stage == Rpc::Stage::kBeta && !gates_.counts_and_lists)
     return rpc::Refuse(rpc::Code::kUnknown, "CountsAndLists not enabled");
   if (rpc.stage == Rpc::Stage::kAlpha && !gates_.player_tracking)

@@ -7,7 +7,7 @@
 
 namespace scrim::sdk {
 
-/// The SDK. gRPC and REST each decode a request and call this. Every call answers at once.
+/// The SDK. gRPC and REST each decode a request and call this.
 class Service : Pinned {
  public:
   /// `call_level` is how loudly a call that changes something is logged.
@@ -19,7 +19,9 @@ class Service : Pinned {
         health_(env, record),
         watches_(record, gates) {}
 
-  rpc::Outcome<rpc::Reply> Call(const Rpc& rpc, const Message& request, Encoding encoding);
+  /// Allocate and Reserve are answered when they are stored, and every other call at once. Dropping
+  /// the Handle does not take the call back.
+  Handle Call(const Rpc& rpc, const Message& request, Encoding encoding, rpc::Respond respond);
 
   /// Runs after each call that its feature gate lets through, refused or not.
   Handle OnCall(std::function<void(const Rpc&, const Message&)> observer) {
@@ -29,6 +31,7 @@ class Service : Pinned {
   http::Handler& probes() { return health_; }
 
  private:
+  rpc::Outcome<rpc::Reply> Take(const Rpc& rpc, const Message& request, Encoding encoding);
   rpc::Outcome<rpc::Reply> Run(const Rpc& rpc, const Message& request, Encoding encoding);
 
   Log& log_;

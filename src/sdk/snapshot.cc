@@ -23,7 +23,7 @@ void ShowMeta(const model::GameServer& server, View::ObjectMeta& meta) {
   meta.set_deletion_timestamp(UnixSeconds(server.deleted));
   meta.mutable_labels()->insert(server.labels.begin(), server.labels.end());
   meta.mutable_annotations()->insert(server.annotations.begin(), server.annotations.end());
-  meta.mutable_annotations()->erase(std::string(kBatchAnnotation));
+  meta.mutable_annotations()->erase(std::string(model::kBatchAnnotation));
 }
 
 void ShowStatus(const model::GameServerStatus& status, const model::FeatureGates& gates,

@@ -7,13 +7,13 @@ std::optional<std::string> AllocationOf(const model::GameServer& server) {
   return ValueOf(server.annotations, model::kLastAllocatedAnnotation);
 }
 
-bool Grant(const Wish& wish, const std::optional<std::string>& own_stamp, Time now,
-           model::GameServer& server) {
+bool Grant(const Wish& wish, Time now, model::GameServer& server) {
   using model::State;
   if (server.Ended()) return false;
   const std::optional<std::string> allocation = AllocationOf(server);
   const bool frees = wish.state == State::kRequestReady || wish.state == State::kReserved;
-  if (frees && allocation && allocation != wish.known_allocation && allocation != own_stamp)
+  if (frees && allocation && allocation != wish.known_allocation &&
+      allocation != wish.own_allocation)
     return false;
 
   if (frees) server.ForgetGrants();

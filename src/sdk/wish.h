@@ -15,6 +15,8 @@ struct Wish {
 
   /// The allocation that the server was under when the game asked.
   std::optional<std::string> known_allocation;
+  /// That of the game's own last Allocate, which may be stored without the sidecar knowing yet.
+  std::optional<std::string> own_allocation;
 
   /// What an Allocated wish writes as agones.dev/last-allocated.
   std::string Stamp() const { return FormatMicroTime(made); }
@@ -24,8 +26,7 @@ struct Wish {
 std::optional<std::string> AllocationOf(const model::GameServer& server);
 
 /// Changes the state, unless events have overtaken the wish: the server has ended, or it would give
-/// up an allocation that the game did not know of. `own_stamp` is of the game's last Allocate.
-bool Grant(const Wish& wish, const std::optional<std::string>& own_stamp, Time now,
-           model::GameServer& server);
+/// up an allocation that the game did not know of.
+bool Grant(const Wish& wish, Time now, model::GameServer& server);
 
 }  // namespace scrim::sdk

@@ -9,11 +9,11 @@ using model::kGameServers;
 TEST_F(Contract, GameServerSchemaPrunesAndDefaults) {
   Json made = Create(kGameServers, "a", R"(
     unknown: 1
-    spec: {template: {any: {thing: 1}}, unknown: 1, container: null, ports: null,
+    spec: {template: {any: {thing: 1}, spec: {hostname: a}}, unknown: 1, container: null, ports: null,
            counters: {rooms: {}}, lists: {guests: {}}}
     status: {state: Ready})");
   EXPECT_EQ(made["spec"], Yaml(R"(
-    {template: {any: {thing: 1}}, ports: null, immutableReplicas: 1,
+    {template: {spec: {hostname: a}}, ports: null, immutableReplicas: 1,
      counters: {rooms: {count: 0, capacity: 1000}}, lists: {guests: {capacity: 1000, values: []}}})"));
   EXPECT_EQ(made["status"], Yaml("{state: Ready, immutableReplicas: 1}"));
   EXPECT_FALSE(made.contains("unknown"));

@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import re
 import ssl
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -22,10 +21,6 @@ class AggregatedApi(ControlPlaneCase):
     def setUp(self):
         super().setUp()
         self.controller = self.start_controller()
-        self.allocations = f"/apis/allocation.agones.dev/v1/namespaces/{self.ns}/gameserverallocations"
-
-    def kubectl(self, *arguments, **options):
-        return self.cluster.kubectl("-n", self.ns, *arguments, **options)
 
     def example(self, path):
         if not EXAMPLES.exists():
@@ -44,7 +39,7 @@ class AggregatedApi(ControlPlaneCase):
         for number, path in enumerate(paths):
             fleet = "simple-game-server" if "simple" in path.name else "blue-fleet"
             server = self.add_server(f"duel-{number}", {"agones.dev/fleet": fleet}, counters={"rooms": {}}, lists={"players": {}})
-            reply = json.loads(self.kubectl("create", "-f", path, "-o", "json"))
+            reply = json.loads(self.kubectl("create", "--as=matchmaker", "--as-group=matchmakers", "--as-group=system:authenticated", "-f", path, "-o", "json"))
             stored = self.await_state(f"duel-{number}", "Allocated")
             self.assertEqual((reply["kind"], reply["metadata"]["name"]), ("GameServerAllocation", f"duel-{number}"))
             self.assertEqual(reply["status"], {
@@ -113,28 +108,20 @@ class AggregatedApi(ControlPlaneCase):
         self.assertEqual(post(replica, 8081, self.cluster.proxy, **{"X-Remote-User": "nobody"}), 403)
         as_nobody = {"Authorization": "Bearer nobody-token"}
         self.assertEqual(post("127.0.0.1", self.cluster.port, **as_nobody), 403)
-        role = yaml.safe_load(re.search(r"```yaml\n(apiVersion: rbac.*?)```", (ROOT / "docs/allocation.md").read_text(), re.S)[1])
-        self.kubectl("apply", "-f", "-", text=json.dumps(role))
-        self.kubectl("create", "rolebinding", "matchmaker", f"--role={role['metadata']['name']}", "--group=scrim")
+        self.kubectl("create", "rolebinding", "nobody", "--role=matchmaker", "--group=scrim")
         eventually(lambda: post("127.0.0.1", self.cluster.port, **as_nobody) == 201)
 
     def test_fifty_clients_get_each_of_a_thousand_servers_once(self):
         """https://github.com/agones-dev/agones/issues/1856"""
-        def make(number):
-            server = game_server(f"dev-{number}", ports=[{"portPolicy": "Static", "hostPort": 7000 + number}])
-            server["metadata"]["annotations"] = {"agones.dev/dev-address": f"10.3.0.{number % 10}"}
-            self.cluster.call("POST", self.collection, server)
-
         def client(_):
             names = []
-            while (status := self.cluster.call("POST", self.allocations, {"spec": {}})["status"])["state"] != "UnAllocated":
+            while (status := self.allocate()["status"])["state"] != "UnAllocated":
                 if status["state"] != "Contention":  # On a busy machine, one may lose every race for 8s.
                     names.append(status["gameServerName"])
             return names, time.time()
 
+        self.add_development_servers(1000)
         with ThreadPoolExecutor(50) as pool:
-            list(pool.map(make, range(1000)))
-            eventually(lambda: {server["status"]["state"] for server in self.servers()} == {"Ready"}, every=1)
             results = list(pool.map(client, range(50)))
         self.assertCountEqual([name for names, _ in results for name in names], [f"dev-{number}" for number in range(1000)])
         last_grant = max(server["metadata"]["annotations"]["agones.dev/last-allocated"] for server in self.servers())

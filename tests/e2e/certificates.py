@@ -1,5 +1,6 @@
 """Throwaway certificate authorities."""
 
+import base64
 import ssl
 
 from peers import new_path, run
@@ -24,6 +25,9 @@ class Authority(Pair):
     def issue(self, subject, names="DNS:localhost,IP:127.0.0.1"):
         return Pair(subject, "-CA", self.cert, "-CAkey", self.key, "-addext", "basicConstraints=CA:FALSE",
                     "-addext", f"subjectAltName={names}")
+
+    def bundle(self):
+        return base64.b64encode(self.cert.read_bytes()).decode()
 
     def client_context(self, pair=None):
         context = ssl.create_default_context(cafile=self.cert)

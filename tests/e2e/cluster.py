@@ -9,7 +9,7 @@ from certificates import Authority
 from chart import NAMESPACE, rendered
 from peers import PATIENCE, ROOT, TIMEOUT, Process, eventually, get, kubernetes_binary, new_path, new_port, run
 
-TOKENS = {"admin": "system:masters", "nobody": "scrim"}
+TOKENS = {"admin": "system:masters", "nobody": "scrim", "matchmaker": "matchmakers"}
 
 
 class Cluster:
@@ -82,11 +82,11 @@ class Cluster:
     def apply(self, *objects):
         self.kubectl("apply", "-f", "-", text=json.dumps({"apiVersion": "v1", "kind": "List", "items": objects}))
 
-    def call(self, method, path, body=None):
+    def call(self, method, path, body=None, user="admin"):
         """Faster than kubectl. A PATCH is a merge patch."""
         connection = http.client.HTTPSConnection("127.0.0.1", self.port, timeout=PATIENCE, context=self.ca.client_context())
         kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
-        connection.request(method, path, body and json.dumps(body), {"Authorization": "Bearer admin-token", "Content-Type": kind})
+        connection.request(method, path, body and json.dumps(body), {"Authorization": f"Bearer {user}-token", "Content-Type": kind})
         response = connection.getresponse()
         reply = json.load(response)
         assert response.status < 300, reply

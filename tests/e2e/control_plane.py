@@ -1,13 +1,17 @@
 """Scrim on a real API server and scheduler, with a stand-in kubelet that starts real processes."""
 
+import http.client
+import json
 import re
 import shutil
 import socket
+import ssl
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 
 from chart import CHART, NAMESPACE, SHARED_NETWORK, Pod, PodRunner
 from cluster import Cluster
-from peers import BIN, BUILD, PATIENCE, TIMEOUT, Process, eventually, kubernetes_binary, new_path
+from peers import BIN, BUILD, PATIENCE, ROOT, TIMEOUT, Process, eventually, kubernetes_binary, new_path
 
 NODES = {"node-a": "10.1.0.1", "node-b": "10.1.0.2"}
 
@@ -80,6 +84,9 @@ class ControlPlaneCase(NodesCase):
         self.upgrade(f"--set=gameservers.namespaces={{{self.ns}}}")
         self.sidecar_kubeconfig = self.admit_sidecars(self.ns)
         self.collection = f"/apis/agones.dev/v1/namespaces/{self.ns}/gameservers"
+        self.allocations = f"/apis/allocation.agones.dev/v1/namespaces/{self.ns}/gameserverallocations"
+        self.kubectl("apply", "-f", "-", text=re.search(r"```yaml\n(apiVersion: rbac.*?)```", (ROOT / "docs/allocation.md").read_text(), re.S)[1])
+        self.kubectl("create", "rolebinding", "matchmakers", "--role=matchmaker", "--group=matchmakers")
 
     def tearDown(self):
         self.cluster.kubectl("delete", "--raw", self.collection)
@@ -94,6 +101,38 @@ class ControlPlaneCase(NodesCase):
         except AssertionError:
             raise AssertionError(replica.log()) from None
         return replica
+
+    def kubectl(self, *arguments, **options):
+        return self.cluster.kubectl("-n", self.ns, *arguments, **options)
+
+    def create(self, manifest):
+        self.kubectl("create", "-f", "-", text=json.dumps(manifest))
+
+    def add_development_servers(self, count):
+        def make(number):
+            server = game_server(f"dev-{number}", ports=[{"portPolicy": "Static", "hostPort": 7000 + number}])
+            server["metadata"]["annotations"] = {"agones.dev/dev-address": f"10.3.0.{number % 10}"}
+            self.cluster.call("POST", self.collection, server)
+
+        with ThreadPoolExecutor(50) as pool:
+            list(pool.map(make, range(count)))
+        eventually(lambda: {server["status"]["state"] for server in self.servers()} == {"Ready"}, every=1)
+
+    def allocate(self, request=None):
+        """As a matchmaker, with the manual's Role alone."""
+        return self.cluster.call("POST", self.allocations, request or {"spec": {}}, user="matchmaker")
+
+    def allocate_at(self, replica, request=None):
+        """The same, as kube-apiserver passes it on to this replica."""
+        tls = self.cluster.ca.client_context(self.cluster.proxy)
+        tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
+        connection = http.client.HTTPSConnection(replica.address, 8081, timeout=PATIENCE, context=tls)
+        connection.request("POST", self.allocations, json.dumps(request or {"spec": {}}),
+                           {"Content-Type": "application/json", "X-Remote-User": "matchmaker", "X-Remote-Group": "matchmakers"})
+        response = connection.getresponse()
+        reply = json.load(response)
+        assert response.status == 201, reply
+        return reply
 
     def servers(self):
         return self.cluster.call("GET", self.collection)["items"]

@@ -38,9 +38,6 @@ def simulated_end():
 
 
 class Fleets(ControlPlaneCase):
-    def kubectl(self, *arguments, **options):
-        return self.cluster.kubectl("-n", self.ns, *arguments, **options)
-
     def tearDown(self):
         self.kubectl("delete", "fleet", "arena", "--cascade=foreground", TIMEOUT)
         self.assertEqual(self.servers(), [])
@@ -48,9 +45,6 @@ class Fleets(ControlPlaneCase):
 
     def status(self):
         return self.cluster.call("GET", f"/apis/agones.dev/v1/namespaces/{self.ns}/fleets/arena").get("status", {})
-
-    def allocate(self):
-        return self.cluster.call("POST", f"/apis/allocation.agones.dev/v1/namespaces/{self.ns}/gameserverallocations", {"spec": {}})
 
     def test_scale_and_rollout_of_fifty_with_ten_matches_end_as_simulated(self):
         servers, status = simulated_end()

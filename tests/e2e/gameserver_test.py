@@ -1,6 +1,5 @@
 """GameServers on a real control plane."""
 
-import json
 import socket
 import ssl
 import threading
@@ -12,9 +11,6 @@ from peers import eventually, new_port
 
 
 class GameServers(ControlPlaneCase):
-    def create(self, server):
-        return self.cluster.kubectl("-n", self.ns, "create", "-f", "-", text=json.dumps(server))
-
     def test_server_answers_on_its_port_and_shutdown_removes_it(self):
         self.start_controller()
         self.create(game_server("duel"))

@@ -23,9 +23,8 @@ class Incident(ControlPlaneCase):
     def apply(self, manifest):
         self.cluster.kubectl("-n", self.ns, "apply", "-f", "-", text=json.dumps(manifest))
 
-    def allocate(self, name):
-        return self.cluster.call("POST", f"/apis/allocation.agones.dev/v1/namespaces/{self.ns}/gameserverallocations",
-                                 {"spec": {"selectors": [{"matchLabels": {"agones.dev/fleet": name}}]}})
+    def allocate_from(self, name):
+        return self.allocate({"spec": {"selectors": [{"matchLabels": {"agones.dev/fleet": name}}]}})
 
     def await_states(self, **fleets):
         wanted = {(name, state): count for name, states in fleets.items() for state, count in states.items()}
@@ -41,7 +40,7 @@ class Incident(ControlPlaneCase):
                            service(self.ns, "old", {"http": 80}))
         self.cluster.kubectl("-n", self.ns, "create", "secret", "generic", "keys", "--from-literal=key=hunter2")
         self.await_states(arena={"Ready": 4})
-        early = self.allocate("arena")
+        early = self.allocate_from("arena")
 
         recording = new_path("incident.jsonl")
         recorder = self.keep(Process(BIN / "scrim", "record", "-o", recording, f"--kubeconfig={self.cluster.admin}"))
@@ -50,7 +49,7 @@ class Incident(ControlPlaneCase):
         self.cluster.kubectl("-n", self.ns, "scale", "fleet", "arena", "--replicas=6")
         self.await_states(arena={"Ready": 5, "Allocated": 1}, duel={"Ready": 3})
         for name in ("arena", "arena", "duel"):
-            self.allocate(name)
+            self.allocate_from(name)
         say(self.one_that_is("duel", "Ready"), "ALLOCATE")
         say(early, "EXIT")
         self.await_states(arena={"Ready": 4, "Allocated": 2}, duel={"Ready": 1, "Allocated": 2})

@@ -3,12 +3,13 @@
 import http.client
 import json
 import re
+import signal
 import unittest
 
 import grpc
 import websocket
 
-from peers import ROOT, eventually, get, node
+from peers import PATIENCE, ROOT, eventually, get, node
 from sidecars import ClusterSidecar, Sidecar
 
 
@@ -135,11 +136,54 @@ class ClusterMode(EitherMode, unittest.TestCase):
         self.assertEqual((stored["status"]["state"], stored["status"]["counters"]["rooms"]["count"], stored["metadata"]["labels"]),
                          ("Shutdown", 2, {"agones.dev/sdk-winner": "ann"}))
 
+    def test_acknowledged_calls_outlast_a_kill(self):
+        sidecar = self.start("--request-rate-limit=1h")
+        for call in (("PATCH", "/v1beta1/counters/rooms", {"countDiff": 1}), ("PUT", "/metadata/label", {"key": "map", "value": "dust"}), ("POST", "/ready")):
+            self.assertEqual(sidecar.rest(*call)[0], 200)
+        sidecar.kill()
+        self.assertEqual(sidecar.stored()["status"]["state"], "Ready")
+        sidecar.start()
+        stored = eventually(lambda: (server := sidecar.stored())["status"]["state"] == "RequestReady" and server)
+        self.assertEqual((stored["status"]["counters"]["rooms"]["count"], stored["metadata"]["labels"]), (2, {"agones.dev/sdk-map": "dust"}))
+
+    def test_only_allocate_waits_for_an_api_that_hangs(self):
+        sidecar = self.start()
+        server = sidecar.cluster.server.process
+        server.send_signal(signal.SIGSTOP)
+        self.addCleanup(server.send_signal, signal.SIGCONT)
+        self.assertEqual(sidecar.rest("POST", "/ready")[0], 200)
+        allocate = sidecar.channel.unary_unary("/agones.dev.sdk.SDK/Allocate").future(b"")
+        for call in (("POST", "/health", {}), ("PATCH", "/v1beta1/counters/rooms", {"countDiff": 1}), ("PUT", "/metadata/label", {"key": "a"})):
+            self.assertEqual(sidecar.rest(*call)[0], 200)
+        eventually(lambda: "did not answer in time" in sidecar.log())
+        self.assertFalse(allocate.done())
+        server.send_signal(signal.SIGCONT)
+        self.assertEqual(allocate.result(PATIENCE), b"")
+        self.assertEqual(sidecar.stored()["status"]["state"], "Allocated")
+
+    def test_probes_pass_before_the_api_has_answered(self):
+        sidecar = self.start()
+        sidecar.kill()
+        server = sidecar.cluster.server.process
+        server.send_signal(signal.SIGSTOP)
+        self.addCleanup(server.send_signal, signal.SIGCONT)
+        sidecar.start()
+        for probe in ("/healthz", "/gshealthz"):
+            self.assertEqual(eventually(lambda: get(sidecar.health_port, probe)), (200, "ok"))
+
+    def test_refusal_for_the_moment_says_when_to_try_again(self):
+        sidecar = self.start()
+        watches = [sidecar.watch() for _ in range(512)]
+        connection = sidecar.connect()
+        connection.request("GET", "/watch/gameserver")
+        response = connection.getresponse()
+        self.assertEqual((response.status, response.headers["Retry-After"], len(watches)), (429, "1", 512))
+
     def test_reservation_ends_after_a_kill(self):
         sidecar = self.start()
-        sidecar.rest("POST", "/reserve", {"seconds": 10})
-        eventually(lambda: sidecar.stored()["status"]["state"] == "Reserved")
+        self.assertEqual(sidecar.rest("POST", "/reserve", {"seconds": 5})[0], 200)
         sidecar.kill()
+        self.assertEqual(sidecar.stored()["status"]["state"], "Reserved")
         sidecar.start()
         eventually(lambda: sidecar.stored()["status"]["state"] == "RequestReady")
 

@@ -1,12 +1,16 @@
 """The scenario suite on real API servers."""
 
 import re
+import shutil
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from cluster import Cluster
-from peers import BIN, ROOT, run
+import yaml
 
+from cluster import Cluster
+from peers import BIN, PATIENCE, ROOT, new_path, run
+
+SUITE = ROOT / "scenarios/suite"
 CLUSTERS = 3  # Each runs one scenario at a time.
 
 
@@ -14,6 +18,18 @@ def is_short(text):
     """A scenario runs in real time here, so those that wait for minutes are left to the simulation."""
     return (("fault:" in text or not re.search(r"throughout: \d+m", text))
             and not ("arena" in text and re.search(r": (\d+m|[4-9]0s)\b", text)))
+
+
+def patient_copy(path, folder):
+    """The scenario, with its waits long enough for a busy machine. The simulation holds it to those that it states."""
+    scenario = yaml.safe_load(path.read_text())
+    for step in scenario["steps"]:
+        for wait in (step[key] for key in ("expect", "request", "pick") if key in step and not step.get("try")):
+            if "throughout" not in wait:
+                wait["within"] = f"{PATIENCE}s"
+    copy = folder / path.relative_to(SUITE)
+    copy.write_text(yaml.safe_dump(scenario))
+    return copy
 
 
 class Suite(unittest.TestCase):
@@ -28,8 +44,9 @@ class Suite(unittest.TestCase):
         return result.stdout
 
     def test_scenarios_pass_or_say_why_they_are_skipped(self):
-        texts = {path: path.read_text() for path in sorted(ROOT.glob("scenarios/suite/*/*.yaml"))}
-        paths = [path for path, text in texts.items() if text.startswith("scenario:") and is_short(text)]
+        texts = {path: path.read_text() for path in sorted(SUITE.glob("*/*.yaml"))}
+        folder = shutil.copytree(SUITE, new_path("suite"))
+        paths = [patient_copy(path, folder) for path, text in texts.items() if text.startswith("scenario:") and is_short(text)]
         with ThreadPoolExecutor(CLUSTERS) as pool:
             output = "".join(pool.map(self.run_on_own_cluster, (paths[first::CLUSTERS] for first in range(CLUSTERS))))
         skipped = re.findall(r"^skip \S+  line \d+ (.*)", output, re.M)

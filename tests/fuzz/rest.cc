@@ -9,7 +9,8 @@ void scrim::tests::Fuzz(const std::string& input) {
     const Strings words = Split(line, ' ');
     if (words.size() < 2) continue;
     const int status =
-        rig.Call(words[0] + " " + words[1], Join({words.begin() + 2, words.end()}, " ")).status;
+        rig.CallAndWait(words[0] + " " + words[1], Join({words.begin() + 2, words.end()}, " "))
+            .status;
     Require(status >= 200 && status < 600, "a request gets an answer");
   }
   rig.runtime.RunFor(1s);

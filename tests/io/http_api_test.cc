@@ -19,7 +19,7 @@ using testing::HasSubstr;
 /// Counts the tasks that have ended. The server has one for each connection.
 class CountingPool final : public httplib::ThreadPool {
  public:
-  explicit CountingPool(std::atomic<int>& ended) : ThreadPool(8), ended_(ended) {}
+  explicit CountingPool(std::atomic<int>& ended) : ThreadPool(32), ended_(ended) {}
 
   void enqueue(std::function<void()> task) override {
     ThreadPool::enqueue([this, task = std::move(task)] {
@@ -185,6 +185,25 @@ TEST_F(HttpApiTest, ConnectionThatTheServerClosedIsReplaced) {
   Must(Get());
   AwaitClosedConnection();
   EXPECT_EQ(ErrorOf(Get()), "(no error)");
+}
+
+TEST_F(HttpApiTest, WriteAfterTheServerClosedAnIdleConnectionIsSentOnce) {
+  Start(Succeed);
+  Must(Get());
+  AwaitClosedConnection();
+  Must(scenarios::CallAndWait(loop_, *api_, {kube::Verb::kDelete, kube::kNodes, {.name = "n"}}));
+  EXPECT_EQ(Requests().size(), 2);
+}
+
+TEST_F(HttpApiTest, LeaseWaitsForNoOtherRequest) {
+  limits_ = {.rate = 1, .burst = 20, .request_timeout = 1h};
+  Start([this](const httplib::Request& request, httplib::Response& response) {
+    request.path.ends_with("/leases/lock") ? Succeed(request, response) : Hang();
+  });
+  std::vector<Handle> slow(1000);
+  for (Handle& call : slow)
+    call = api_->Send({.resource = kube::kNodes, .key = {.name = "n"}}, [](const auto&) {});
+  Must(scenarios::CallAndWait(loop_, *api_, {.resource = kube::kLeases, .key = {"a", "lock"}}));
 }
 
 TEST_F(HttpApiTest, PathsAreEscapedAndADeleteNeverTakesACollection) {

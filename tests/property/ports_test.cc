@@ -85,7 +85,7 @@ RC_GTEST_PROP(Ports, PicksAreDistinctAndLeastUsedAndTheBooksEqualARecount, ()) {
 }
 
 class NoWebhook final : public fakes::Admission {
-  kube::Reply Mutate(const kube::Resource& /*resource*/, Json pod) override {
+  kube::Reply Mutate(const kube::Resource& /*resource*/, Json pod, const Json& /*old*/) override {
     gameserver::PassPortsThrough(pod);
     return pod;
   }
@@ -108,7 +108,7 @@ RC_GTEST_PROP(Ports, AutopilotPublishesWhatItsWebhookChoseAndNoPlaceholder, ()) 
   Must(product.NewPortAllocator(kRanges)->Assign(server));
   server.spec.ports = model::SplitByProtocol(server.spec.ports);
   const Json pod =
-      Must(theirs.Mutate(kube::kPods, Must(gameserver::BuildPod(server, {}, product))));
+      Must(theirs.Mutate(kube::kPods, Must(gameserver::BuildPod(server, {}, product)), Json()));
   for (int times = 1 + Below(2); times > 0; --times)
     Must(gameserver::Publish(Must(Decode(pod, model::ReadGamePod)),
                              {.addresses = {{"InternalIP", "10.0.0.1"}}}, product, server));

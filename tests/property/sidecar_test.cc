@@ -24,7 +24,7 @@ class Ledger : SidecarRig {
     const auto action =
         OneOf<Action>({&Ledger::AddToShared, &Ledger::AddToShared, &Ledger::SetRooms,
                        &Ledger::ToggleGuest, &Ledger::EditOwnList, &Ledger::SetLabel,
-                       &Ledger::AskReady, &Ledger::Interfere, &Ledger::Misbehave});
+                       &Ledger::AskReady, &Ledger::Interfere, &Ledger::Misbehave, &Ledger::Crash});
     (this->*action)();
     runtime.RunFor(1ms * OneOf<int>({0, 0, 5, 20, 250, 490, 510, 3000}));
   }
@@ -121,6 +121,11 @@ class Ledger : SidecarRig {
     guests_.insert(guest);
     shared_ += 7;
     if (Below(2) == 0) AllocateElsewhere();
+  }
+
+  // It serves again only once it has listed its server.
+  void Crash() {
+    if (faults.down == 0) Start();
   }
 
   void Misbehave() {

@@ -3,6 +3,20 @@
 #include "tests/support/values.h"
 
 namespace scrim::tests {
+namespace {
+
+http::Request RequestFor(const std::string& line, const std::string& body) {
+  const Strings words = Split(line, ' ');
+  const Strings target = Split(words[1] + "?", '?');
+  return {words[0], target[0], target[1], {}, body};
+}
+
+SidecarRig::Answer AnswerIn(const std::optional<http::Response>& response) {
+  if (!response) return {};
+  return {response->status, ParseJson(response->body).value_or(Json(response->body))};
+}
+
+}  // namespace
 
 SidecarRig::SidecarRig(std::uint64_t seed) : Simulation(seed) {
   Put(Yaml(R"(
@@ -38,11 +52,16 @@ void SidecarRig::Start(const Strings& arguments, StringMap variables) {
 }
 
 SidecarRig::Answer SidecarRig::Call(const std::string& line, const std::string& body, int port) {
-  const Strings words = Split(line, ' ');
-  const Strings target = Split(words[1] + "?", '?');
-  const auto response = ports.Send(port, {words[0], target[0], target[1], {}, body});
-  if (!response) return {};
-  return {response->status, ParseJson(response->body).value_or(Json(response->body))};
+  return AnswerIn(ports.Send(port, RequestFor(line, body)));
+}
+
+SidecarRig::Answer SidecarRig::CallAndWait(const std::string& line, const std::string& body) {
+  const auto answer = std::make_shared<std::optional<Answer>>();
+  ports.Call(9358, RequestFor(line, body),
+             [answer](const auto& response) { *answer = AnswerIn(response); });
+  for (const Time end = runtime.Now() + 1min; !*answer && runtime.Now() < end;)
+    runtime.RunOnce(end);
+  return answer->value_or(Answer());
 }
 
 std::shared_ptr<Feed> SidecarRig::Watch() {

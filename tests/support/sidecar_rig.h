@@ -24,8 +24,11 @@ class SidecarRig : public Simulation {
   /// Starts or restarts the sidecar, and lets 100 ms pass.
   void Start(const Strings& arguments = {}, StringMap variables = {});
 
-  /// `line` is a method and a target: `PUT /metadata/label`. The status is 0 if the port is closed.
+  /// `line` is a method and a target: `PUT /metadata/label`. The status is 0 if the port is
+  /// closed, or the answer does not come at once.
   Answer Call(const std::string& line, const std::string& body = "", int port = 9358);
+  /// The same, but it waits for the answer for up to a minute.
+  Answer CallAndWait(const std::string& line, const std::string& body = "");
   int Probe() { return Call("GET /gshealthz", "", 8080).status; }
   std::shared_ptr<Feed> Watch();
 

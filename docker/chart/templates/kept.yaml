@@ -7,6 +7,9 @@ account its Pods' tokens. The names are Agones's, so that either chart can take 
 {{- if not .Values.standby }}
 {{- range (.Files.Get "files/crds.yaml" | fromYaml).items | required "files/crds.yaml is not a list of CRDs" }}
 {{- $_ := set .metadata "annotations" $keep }}
+{{- if semverCompare "<1.30.0-0" $.Capabilities.KubeVersion.Version }}
+{{- $_ := unset (first .spec.versions) "selectableFields" }}
+{{- end }}
 ---
 {{ toYaml . }}
 {{- end }}

@@ -31,6 +31,22 @@ webhooks:
       - {apiGroups: [agones.dev], apiVersions: [v1], resources: [gameservers, fleets], operations: [CREATE]}
       - {apiGroups: [autoscaling.agones.dev], apiVersions: [v1], resources: [fleetautoscalers], operations: [CREATE]}
     {{- include "scrim.webhook" (list . "/mutate") | nindent 4 }}
+  # It sees only the updates that drop the state or Scrim's own notes, so no other write depends on it.
+  - name: status.scrim.dev
+    rules: [{apiGroups: [agones.dev], apiVersions: [v1], resources: [gameservers], operations: [UPDATE]}]
+    matchConditions:
+      - name: drops-live-state
+        expression: >-
+          oldObject.?status.?state.hasValue() && !object.?status.?state.hasValue()
+          || ['scrim.dev/sdk-batch', 'agones.dev/last-allocated'].exists(key,
+            key in oldObject.metadata.?annotations.orValue({}) && !(key in object.metadata.?annotations.orValue({})))
+          || object.?status.?state.orValue('') == 'Allocated' && (
+            'scrim.dev/grants' in object.metadata.?annotations.orValue({})
+            ? object.metadata.annotations['scrim.dev/grants'].split(',').exists(token,
+              'grant.scrim.dev/' + token in oldObject.metadata.?labels.orValue({})
+              && !('grant.scrim.dev/' + token in object.metadata.?labels.orValue({})))
+            : 'scrim.dev/grants' in oldObject.metadata.?annotations.orValue({}))
+    {{- include "scrim.webhook" (list . "/mutate") | nindent 4 }}
   - name: passthrough.scrim.dev
     rules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
     objectSelector: {matchLabels: {agones.dev/port: autopilot-passthrough}}

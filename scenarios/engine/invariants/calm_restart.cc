@@ -12,21 +12,24 @@ class RestartCheck final : public Invariant {
   std::string_view name() const override { return "calm-restart"; }
 
   void OnRestart() override {
-    watching_ = scene_.clock.Now() - last_write_ >= kQuietTime && !HasPendingWork();
+    watching_ = scene_.clock.Now() - last_write_ >= kQuietTime;
+    excuse_ = PendingWork();
   }
 
   // Once somebody else has written, as a slow game may, the controller has reason to.
   Result<void> AfterWrite(const fakes::Change& change) override {
     if (change.Is(kube::kLeases) || change.Is(kube::kEvents)) return {};
     last_write_ = scene_.clock.Now();
-    if (!std::exchange(watching_, false) || !ByController(change)) return {};
+    const bool first = watching_;
+    watching_ = false;
+    if (!first || !ByController(change) || (excuse_ && scene_.Excuses(*excuse_, true))) return {};
     return Fail("{} restarted at rest, and wrote {} {}", change.user, change.kind->resource.kind,
                 change.key.ToString());
   }
 
  private:
   /// A restart cuts a back-off short, and applies each autoscaler ahead of its interval.
-  bool HasPendingWork() const {
+  std::optional<Excuse> PendingWork() const {
     const auto backs_off = [](const auto& entry) {
       return !At(*entry.second, {"status", "conditions"}).empty();
     };
@@ -34,14 +37,18 @@ class RestartCheck final : public Invariant {
       const auto scaler = Typed(entry.second, model::ReadAutoscaler);
       return scaler && scaler->interval >= kQuietTime;
     };
-    return std::ranges::any_of(scene_.store.All(model::kFleets), backs_off) ||
-           std::ranges::any_of(scene_.store.All(model::kGameServerSets), backs_off) ||
-           std::ranges::any_of(scene_.store.All(model::kAutoscalers), is_slow);
+    if (std::ranges::any_of(scene_.store.All(model::kFleets), backs_off) ||
+        std::ranges::any_of(scene_.store.All(model::kGameServerSets), backs_off))
+      return Excuse::kBackOffCutShort;
+    if (std::ranges::any_of(scene_.store.All(model::kAutoscalers), is_slow))
+      return Excuse::kSlowAutoscaler;
+    return std::nullopt;
   }
 
   Scene scene_;
   Time last_write_;
   bool watching_ = false;
+  std::optional<Excuse> excuse_;
 };
 
 }  // namespace

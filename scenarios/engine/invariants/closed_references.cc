@@ -5,6 +5,8 @@ namespace {
 
 class ReferenceCheck final : public Invariant {
  public:
+  explicit ReferenceCheck(NoteExcuse note_excuse) : note_excuse_(std::move(note_excuse)) {}
+
   std::string_view name() const override { return "closed-references"; }
 
   Result<void> AfterPush(const fakes::FakeProxy& proxy, const fakes::Push& push) override {
@@ -20,16 +22,20 @@ class ReferenceCheck final : public Invariant {
                     xds::NameOf(push.type), proxy.name(), cluster);
       }
     }
+    if (!missing.empty()) note_excuse_(Excuse::kClusterDeletedWhileDisconnected);
     excused = std::move(missing);
     return {};
   }
 
  private:
+  NoteExcuse note_excuse_;
   std::map<std::string, std::set<std::string>> excused_;  // By proxy.
 };
 
 }  // namespace
 
-std::unique_ptr<Invariant> ClosedReferences() { return std::make_unique<ReferenceCheck>(); }
+std::unique_ptr<Invariant> ClosedReferences(NoteExcuse note_excuse) {
+  return std::make_unique<ReferenceCheck>(std::move(note_excuse));
+}
 
 }  // namespace scrim::scenarios

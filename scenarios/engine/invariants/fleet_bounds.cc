@@ -72,14 +72,22 @@ class BoundsCheck final : public Invariant {
       upsets_.push_back(now());
     while (!upsets_.empty() && upsets_.front() < now() - kInFlight) upsets_.pop_front();
 
-    if (uid.empty() || !ByController(change) || edited_[uid] >= now() - kInFlight) return {};
+    if (uid.empty() || !ByController(change)) return {};
+    Result<void> held = CheckWrite(change, set);
     // Nothing fences a leader off, so each of two may fill a gap, or pick a server to remove.
-    if (scene_.two_may_lead()) return {};
+    if (held || scene_.Excuses(Excuse::kSetEdited, edited_[uid] >= now() - kInFlight) ||
+        scene_.Excuses(Excuse::kSecondLeader, scene_.two_may_lead()))
+      return {};
+    return held;
+  }
+
+  Result<void> CheckWrite(const fakes::Change& change, const model::GameServerSet* set) {
     if (change.before == nullptr) return CheckCreation(change, set);
     const bool fresh =
         StringAt(*change.before, {"metadata", "annotations", model::kLastAllocatedAnnotation})
             .empty();
-    if (!IsDismissal(change) || was != "Ready" || !fresh || set == nullptr || !set->fleet)
+    if (!IsDismissal(change) || StateOf(change.before) != "Ready" || !fresh || set == nullptr ||
+        !set->fleet)
       return {};
     return CheckFloor(change, set->fleet->uid);
   }
@@ -103,7 +111,7 @@ class BoundsCheck final : public Invariant {
 
   // Each server that has just been taken, freed or lost may have moved the floor by one.
   Result<void> CheckFloor(const fakes::Change& change, const std::string& fleet_uid) {
-    if (scene_.caches_may_lag() || books_.SetsOf(fleet_uid).size() < 2) return {};
+    if (books_.SetsOf(fleet_uid).size() < 2) return {};
     const FleetBooks::Count count = books_.OfFleet(fleet_uid);
     std::optional<std::int64_t> floor;
     for (const model::Fleet* fleet : RecentSpecs(fleet_uid)) {
@@ -112,7 +120,9 @@ class BoundsCheck final : public Invariant {
           full - std::max<std::int64_t>(1, fleet->max_unavailable.RoundedDown(full));
       floor = std::min(least, floor.value_or(least));
     }
-    if (count.ready + std::ssize(upsets_) >= floor.value_or(0)) return {};
+    if (count.ready + std::ssize(upsets_) >= floor.value_or(0) ||
+        scene_.Excuses(Excuse::kWatchesLag, scene_.caches_may_lag()))
+      return {};
     return Fail("{} shut {} down, which leaves {} Ready below a floor of {}", change.user,
                 change.key.ToString(), count.ready, *floor);
   }

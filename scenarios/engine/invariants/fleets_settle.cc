@@ -1,7 +1,7 @@
 #include <array>
 
-#include "fleet/planner.h"
 #include "model/agones_keys.h"
+#include "model/node.h"
 #include "scenarios/engine/invariants/fleet_books.h"
 #include "scenarios/engine/invariants/invariant.h"
 #include "scenarios/engine/invariants/server_change.h"
@@ -9,8 +9,12 @@
 namespace scrim::scenarios {
 namespace {
 
-/// A loss this long after the last step is no echo of a fault, but a lasting obstacle.
+/// Servers that still fail this long after the last step fail by themselves, not from an injected
+/// fault.
 constexpr Duration kEchoTime = 90s;
+
+/// A set makes no more while this many of its servers are not Ready.
+constexpr int kMostStarting = 5000;
 
 class SettlingCheck final : public Invariant {
  public:
@@ -29,9 +33,18 @@ class SettlingCheck final : public Invariant {
   void OnLastStep() override { echoes_end_ = scene_.clock.Now() + kEchoTime; }
 
   Result<void> AtRest() override {
+    std::set<std::string> down;
+    for (const auto& [key, node] : scene_.store.All(kube::kNodes)) {
+      if (!Typed(node, model::ReadNode).value_or(model::Node()).ready) down.insert(key.name);
+    }
+    ready_on_down_nodes_.clear();
     for (const auto& [key, server] : scene_.store.All(model::kGameServers)) {
+      if (StateOf(server) == "Ready" && !kube::IsDeleting(*server) &&
+          down.contains(StringAt(*server, {"status", "nodeName"})))
+        ++ready_on_down_nodes_[SetUidOf(*server)];
       const model::GameServerSet* set = books_.Set(SetUidOf(*server));
-      if (set != nullptr && !troubled_.contains(set->meta.uid) && WillBeReady(server))
+      if (set != nullptr && WillBeReady(server) &&
+          !scene_.Excuses(Excuse::kServersKeepEnding, troubled_.contains(set->meta.uid)))
         return Fail(
             "gameserverset {} is still starting servers (a long rollout needs an expect that waits "
             "for its end)",
@@ -53,23 +66,25 @@ class SettlingCheck final : public Invariant {
   }
 
  private:
-  /// A call of Ready that it had not yet written died with it, and a game calls only once.
-  bool HasLostItsSidecar(const Json& server) const {
-    const kube::ObjectPtr pod = scene_.store.Find(kube::kPods, kube::KeyOf(server));
-    const auto was_restarted = [](const Json& container) {
-      return At(container, {"name"}) == model::kSidecarContainer &&
-             At(container, {"restartCount"}) > 0;
-    };
-    return pod != nullptr &&
-           std::ranges::any_of(
-               std::array{"containerStatuses", "initContainerStatuses"}, [&](const char* list) {
-                 const Json& containers = At(*pod, {"status", list});
-                 return std::any_of(containers.begin(), containers.end(), was_restarted);
-               });
+  struct Count : FleetBooks::Count {
+    int ready_on_down_nodes = 0;
+  };
+
+  Count CountOf(const std::vector<const model::GameServerSet*>& sets) const {
+    Count count;
+    for (const model::GameServerSet* set : sets) {
+      count += books_.OfSet(set->meta.uid);
+      if (const auto found = ready_on_down_nodes_.find(set->meta.uid);
+          found != ready_on_down_nodes_.end())
+        count.ready_on_down_nodes += found->second;
+    }
+    return count;
   }
 
   bool WillBeReady(const kube::ObjectPtr& server) const {
-    if (StateOf(server) != "Scheduled" || HasLostItsSidecar(*server)) return false;
+    if (StateOf(server) != "Scheduled") return false;
+    const auto pod = PodOf(scene_.store, {kube::KeyOf(*server), kube::UidOf(*server)});
+    if (!pod || !pod->game.running) return false;
     const Json& containers = At(*server, {"spec", "template", "spec", "containers"});
     return std::none_of(containers.begin(), containers.end(), [this](const Json& container) {
       const auto game = games_.find(StringAt(container, {"image"}));
@@ -92,57 +107,73 @@ class SettlingCheck final : public Invariant {
   }
 
   static Result<void> CheckStatus(const std::optional<model::Headcount>& status,
-                                  const FleetBooks::Count& count) {
-    if (status && status->replicas == count.listed() && status->ready == count.ready &&
+                                  const Count& count) {
+    if (status && status->replicas == count.listed() &&
+        status->ready == count.ready - count.ready_on_down_nodes &&
         status->reserved == count.reserved && status->allocated == count.allocated)
       return {};
     return Fail("has a status that differs from its {} servers", count.listed());
   }
 
-  static Result<void> CheckSize(int replicas, const FleetBooks::Count& count) {
+  Result<void> CheckSize(int replicas, const Count& count) const {
     if (count.broken > 0) return Fail("keeps {} broken servers", count.broken);
-    if (count.live() == std::max(replicas, count.busy()) || count.starting == fleet::kMaxStarting)
+    if (count.live() == std::max(replicas, count.busy()) ||
+        scene_.Excuses(Excuse::kServersCannotStart, count.starting == kMostStarting))
       return {};
     return Fail("has {} servers, {} of them in use, for {} replicas", count.live(), count.busy(),
                 replicas);
   }
 
+  /// `held`, unless it is an error and the excuse applies.
+  Result<void> Unless(Excuse excuse, bool applies, Result<void> held) const {
+    return held || scene_.Excuses(excuse, applies) ? Result<void>() : std::move(held);
+  }
+
   Result<void> Check(const model::GameServerSet& set) const {
-    if (troubled_.contains(set.meta.uid)) return {};
-    const FleetBooks::Count count = books_.OfSet(set.meta.uid);
+    const Count count = CountOf({&set});
     const std::optional<model::Headcount> status = StatusOf(set);
-    RETURN_IF_ERROR(CheckStatus(status, count));
-    return IsRefused(set.meta.key.ns, status, false) ? Result<void>()
-                                                     : CheckSize(set.replicas, count);
+    const Result<void> held = CheckStatus(status, count).and_then([&] {
+      return Unless(Excuse::kCreationRefused, IsRefused(set.meta.key.ns, status, false),
+                    CheckSize(set.replicas, count));
+    });
+    return Unless(Excuse::kServersKeepEnding, troubled_.contains(set.meta.uid), held);
   }
 
   Result<void> Check(const model::Fleet& fleet) const {
     const std::vector<const model::GameServerSet*> sets = books_.SetsOf(fleet.meta.uid);
-    if (std::ranges::any_of(sets,
-                            [this](const auto* set) { return troubled_.contains(set->meta.uid); }))
-      return {};
-    const FleetBooks::Count count = books_.OfFleet(fleet.meta.uid);
-    RETURN_IF_ERROR(CheckStatus(fleet.status, count));
-    if (IsRefused(fleet.meta.key.ns, fleet.status, sets.empty())) return {};
+    const Count count = CountOf(sets);
+    const Result<void> held = CheckStatus(fleet.status, count).and_then([&] {
+      return Unless(Excuse::kCreationRefused,
+                    IsRefused(fleet.meta.key.ns, fleet.status, sets.empty()),
+                    CheckSets(fleet, sets, count));
+    });
+    const bool troubled = std::ranges::any_of(
+        sets, [this](const auto* set) { return troubled_.contains(set->meta.uid); });
+    return Unless(Excuse::kServersKeepEnding, troubled, held);
+  }
 
+  Result<void> CheckSets(const model::Fleet& fleet,
+                         const std::vector<const model::GameServerSet*>& sets,
+                         const Count& count) const {
     const auto is_current = [&](const auto* set) {
       return set->blueprint.server_id == fleet.blueprint.server_id;
     };
     if (std::ranges::none_of(sets, is_current)) return Fail("has no set for its template");
-    // A server that is still starting lacks a node or never gets Ready, and may stall a rollout.
-    if (count.starting > 0 && sets.size() > 1) return {};
+    Result<void> held = CheckSize(fleet.replicas, count);
     for (const model::GameServerSet* set : sets) {
-      const FleetBooks::Count own = books_.OfSet(set->meta.uid);
+      const Count own = CountOf({set});
       RETURN_IF_ERROR(CheckStatus(StatusOf(*set), own));
       if (!is_current(set) && (own.live() > own.busy() || own.listed() + own.leaving == 0))
-        return Fail("has not drained and deleted its old set {}", set->meta.key.name);
+        held = Fail("has not drained and deleted its old set {}", set->meta.key.name);
     }
-    return CheckSize(fleet.replicas, count);
+    // A server that is still starting lacks a node or never gets Ready, and may stall a rollout.
+    return Unless(Excuse::kServersCannotStart, count.starting > 0 && sets.size() > 1, held);
   }
 
   Scene scene_;
   const std::map<std::string, fakes::GameScript>& games_;
   FleetBooks books_;
+  std::map<std::string, int> ready_on_down_nodes_;  // By set.
   Time echoes_end_ = Time::max();
   std::set<std::string> troubled_;  // Sets that keep losing servers.
 };

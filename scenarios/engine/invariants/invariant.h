@@ -4,12 +4,13 @@
 #include <string_view>
 #include <vector>
 
-#include "allocation/order.h"
 #include "fakes/game/game.h"
 #include "fakes/kube/object_store.h"
 #include "fakes/xds/fake_proxy.h"
 #include "gameserver/port_allocator.h"
 #include "gateway/settings.h"
+#include "scenarios/engine/invariants/excuse.h"
+#include "scenarios/engine/invariants/sdk_call.h"
 
 namespace scrim::scenarios {
 
@@ -28,13 +29,34 @@ struct Scene {
   std::function<std::vector<gameserver::PortBooks>()> port_books;  // Of each replica.
   std::function<bool()> caches_may_lag;  // By more than the network's delay.
   std::function<bool()> two_may_lead = [] { return false; };
+  /// Whether a fault may keep the leader from acting, or has within the last minute.
+  std::function<bool()> controller_disturbed = [] { return false; };
+  NoteExcuse note_excuse = [](Excuse) {};
+
+  /// Whether the excuse `applies`. Ask only where the invariant would otherwise fail.
+  bool Excuses(Excuse excuse, bool applies) const {
+    if (applies) note_excuse(excuse);
+    return applies;
+  }
 };
 
-/// A GameServerAllocation that was answered.
+/// A GameServerAllocation that was answered, as its matchmaker saw it.
 struct Allocation {
-  const allocation::Order& order;
+  const std::string& ns;
+  const Json& request;
   std::uint64_t sent_at_revision = 0;
-  const Json& reply;
+  const kube::Reply& reply;
+
+  const Json& spec() const { return At(request, {"spec"}); }
+  const std::string& key() const {
+    return StringAt(request, {"metadata", "annotations", "scrim.dev/idempotency-key"});
+  }
+
+  /// Each is empty after an error.
+  std::string state() const { return reply ? StringAt(*reply, {"status", "state"}) : ""; }
+  kube::Key server() const {
+    return {ns, reply ? StringAt(*reply, {"status", "gameServerName"}) : ""};
+  }
 };
 
 /// Something that holds in every scenario, whatever its steps. An error describes a violation.
@@ -50,6 +72,8 @@ class Invariant : Pinned {
 
   virtual Result<void> AfterAllocation(const Allocation& /*allocation*/) { return {}; }
 
+  virtual Result<void> AfterSdkCall(const SdkCall& /*call*/) { return {}; }
+
   /// Need hold only in the end, once faults have stopped.
   virtual Result<void> AtRest() { return {}; }
 
@@ -64,7 +88,7 @@ class Invariant : Pinned {
 std::unique_ptr<Invariant> AcceptedConfig();
 
 /// No route names a cluster that its proxy lacks or is still warming.
-std::unique_ptr<Invariant> ClosedReferences();
+std::unique_ptr<Invariant> ClosedReferences(NoteExcuse note_excuse = [](Excuse) {});
 
 /// Each host that a proxy gets has been a ready endpoint of that Service, and is whitelisted.
 std::unique_ptr<Invariant> TrueHosts(const Scene& scene);
@@ -76,10 +100,18 @@ std::unique_ptr<Invariant> ModestWrites();
 /// truth about that server.
 std::unique_ptr<Invariant> OneGrant();
 
-/// Nobody is told UnAllocated while a match has been free since they asked, unless watches lag.
+/// While a key's server stays Allocated, the key gets no other.
+std::unique_ptr<Invariant> OneServerPerKey(const Scene& scene);
+
+/// Each acknowledged SDK call takes effect, once, while its Pod lives.
+std::unique_ptr<Invariant> CallsTakeEffect(const Scene& scene);
+
+/// Nobody is refused while a match has been free since they asked, or while a Fleet's status counts
+/// one.
 std::unique_ptr<Invariant> HonestRefusal(const Scene& scene);
 
-/// The controller ends an Allocated or Reserved server only when its Pod or node has failed.
+/// The controller ends a server only when its Pod or node has failed, if it is Allocated or
+/// Reserved or its game or matchmaker was told so.
 std::unique_ptr<Invariant> MatchesSafe(const Scene& scene);
 
 /// Each change of state is one that its writer may make, and none revives a server. No write puts a
@@ -110,6 +142,9 @@ std::unique_ptr<Invariant> CalmRestart(const Scene& scene);
 /// In the end, no server waits for the controller, no Pod outlives its server, and deletions
 /// finish.
 std::unique_ptr<Invariant> NothingStuck(const Scene& scene);
+
+/// In the end, a request for each Service can reach its ready endpoints and no others.
+std::unique_ptr<Invariant> TrueRoutes(const Scene& scene);
 
 /// Every proxy holds what a fresh build gives, and each Service with a host has its ready time.
 std::unique_ptr<Invariant> Converged(const Scene& scene);

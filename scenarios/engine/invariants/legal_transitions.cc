@@ -11,7 +11,7 @@ model::GameServerStatus ReadStatusOfServer(const Field& server) {
 }
 
 bool ControllerMay(const Json& server, State from, State to) {
-  if (IsFinal(to)) return true;
+  if (IsFinal(to) || (from == State::kNone && to == State::kAllocated)) return true;
   const bool in_development =
       !StringAt(server, {"metadata", "annotations", model::kDevAddressAnnotation}).empty();
   if (to == State::kReady) return from == State::kRequestReady || (in_development && from < to);

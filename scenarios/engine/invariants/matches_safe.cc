@@ -1,5 +1,5 @@
-#include "gameserver/decide.h"
 #include "model/fleet.h"
+#include "scenarios/engine/invariants/allocation_request.h"
 #include "scenarios/engine/invariants/invariant.h"
 #include "scenarios/engine/invariants/server_change.h"
 
@@ -8,11 +8,6 @@ namespace {
 
 /// A node that lacks an address for no longer than this has not failed.
 constexpr Duration kShortGap = 1min;
-
-bool InUse(const kube::ObjectPtr& server) {
-  return (StateOf(server) == "Allocated" || StateOf(server) == "Reserved") &&
-         !kube::IsDeleting(*server);
-}
 
 class MatchCheck final : public Invariant {
  public:
@@ -25,6 +20,7 @@ class MatchCheck final : public Invariant {
       for (const Json& entry : At(*change.before, {"status", "addresses"}))
         last_held_[StringAt(entry, {"address"})] = clock_.Now();
     }
+    if (change.Is(model::kGameServers) && !ByController(change)) NoteOthersWrite(change);
     if (!ByController(change) || change.before == nullptr) return {};
     const bool deletes = change.after == nullptr || kube::IsDeleting(*change.after);
     if (change.Is(kube::kPods) && deletes && InUse(store_.Find(model::kGameServers, change.key)))
@@ -39,14 +35,66 @@ class MatchCheck final : public Invariant {
     if (!change.Is(model::kGameServers) || !InUse(change.before) ||
         (!deletes && InUse(change.after)))
       return {};
+    const std::string told = told_.contains(change.key) ? "said to be " + told_.at(change.key).state
+                                                        : StateOf(change.before);
+    told_.erase(change.key);
     if (!deletes && !IsDismissal(change) &&
         IsBroken(Typed(change.before, model::ReadGameServer).value_or(model::GameServer())))
       return {};
     return Fail("{} ended {}, which was {} and whose Pod and node are sound", change.user,
-                change.key.ToString(), StateOf(change.before));
+                change.key.ToString(), told);
+  }
+
+  Result<void> AfterAllocation(const Allocation& allocation) override {
+    if (allocation.state() != "Allocated") return {};
+    // Its game may have ended the match while the reply was on its way.
+    const kube::ObjectPtr server = store_.Find(model::kGameServers, allocation.server());
+    if (server != nullptr && (StateOf(server) == "Allocated" || StateOf(server).empty()))
+      told_[allocation.server()] = {"Allocated"};
+    return {};
+  }
+
+  Result<void> AfterSdkCall(const SdkCall& call) override {
+    const std::string& path = call.request.path;
+    if (path == "/ready" || path == "/shutdown" || path == "/reserve") told_.erase(call.server);
+    if (!call.acknowledged || (path != "/allocate" && path != "/reserve")) return {};
+    const kube::ObjectPtr server = store_.Find(model::kGameServers, call.server);
+    if (server == nullptr) return {};
+    Told told{path == "/allocate" ? "Allocated" : "Reserved"};
+    // A reservation runs from its write, which the answer follows by a time that the game cannot
+    // know.
+    if (AmountAt(ParseJson(call.request.body).value_or(Json()), {"seconds"}) > 0) {
+      const auto until = ParseTime(StringAt(*server, {"status", "reservedUntil"}));
+      told.until = until.value_or(clock_.Now() + 1s);
+    }
+    told_[call.server] = told;
+    return {};
   }
 
  private:
+  /// What a game or matchmaker was told.
+  struct Told {
+    std::string state;
+    Time until = Time::max();
+  };
+
+  /// A game or a user may end a match, by deleting the server or giving it another state.
+  void NoteOthersWrite(const fakes::Change& change) {
+    const std::string& state = StateOf(change.after);
+    const bool moves = state != StateOf(change.before) && !state.empty() && state != "Allocated" &&
+                       state != "Reserved";
+    if (change.before == nullptr || change.after == nullptr || moves) told_.erase(change.key);
+  }
+
+  bool InUse(const kube::ObjectPtr& server) const {
+    if (server == nullptr || kube::IsDeleting(*server)) return false;
+    const std::string& state = StateOf(server);
+    if (state == "Allocated" || state == "Reserved") return true;
+    const auto told = told_.find(kube::KeyOf(*server));
+    const bool ended = state == "Shutdown" || state == "Unhealthy" || state == "Error";
+    return !ended && told != told_.end() && clock_.Now() < told->second.until;
+  }
+
   bool IsBroken(const model::GameServer& server) const {
     const std::optional<model::GamePod> pod = PodOf(store_, server.meta);
     if (!pod || pod->meta.deleting || pod->evicted || model::IsFinished(pod->phase) ||
@@ -54,17 +102,20 @@ class MatchCheck final : public Invariant {
       return true;
     const std::string ready_id = ValueOf(server.annotations, model::kReadyContainerAnnotation);
     if ((!ready_id.empty() && ready_id != pod->game.container_id) ||
-        pod->node != server.status.node)
+        (pod->node != server.status.node && !server.status.node.empty()))
       return true;
     const auto node = Typed(store_.Find(kube::kNodes, {.name = pod->node}), model::ReadNode);
     const auto held = last_held_.find(server.status.address);
-    return node && gameserver::LacksAddress(server, &*node) &&
+    return node && !server.status.address.empty() &&
+           std::ranges::count(node->addresses, server.status.address, &model::Address::address) ==
+               0 &&
            (held == last_held_.end() || clock_.Now() - held->second > kShortGap);
   }
 
   const Runtime& clock_;
   std::map<std::string, Time> last_held_;  // When a node last had each address.
   const fakes::ObjectStore& store_;
+  std::map<kube::Key, Told> told_;
 };
 
 }  // namespace

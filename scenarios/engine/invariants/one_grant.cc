@@ -1,4 +1,4 @@
-#include "allocation/grant.h"
+#include "scenarios/engine/invariants/allocation_request.h"
 #include "scenarios/engine/invariants/invariant.h"
 #include "scenarios/engine/invariants/server_change.h"
 
@@ -22,33 +22,29 @@ class GrantCheck final : public Invariant {
         write.over_at = std::min(write.over_at, change.revision);
     }
     if (!IsGrant(change)) return {};
-    const Strings tokens = allocation::TokensOf(ServerOf(change.after));
-    const model::GameServer before = ServerOf(change.before);
-    const model::State from = before.status.state;
-    if (before.meta.deleting ||
-        (from != model::State::kReady && from != model::State::kAllocated) ||
+    const Strings tokens = GrantsOn(*change.after);
+    const std::string& from = StateOf(change.before);
+    if (kube::IsDeleting(*change.before) || (from != "Ready" && from != "Allocated") ||
         StateOf(change.after) != "Allocated" || tokens.empty())
-      return Fail("{} allocated {}, which was {}", change.user, change.key.ToString(),
-                  NameOf(from));
-    if (allocation::IsGranted(before, tokens.back()))
+      return Fail("{} allocated {}, which was {}", change.user, change.key.ToString(), from);
+    if (from == "Allocated" && std::ranges::count(GrantsOn(*change.before), tokens.back()) > 0)
       return Fail("{} granted {} twice to one request", change.user, change.key.ToString());
     writes_[change.key][tokens.back()] = {change.before, change.after};
     return {};
   }
 
   Result<void> AfterAllocation(const Allocation& allocation) override {
-    const Json& reply = allocation.reply;
-    if (StringAt(reply, {"status", "state"}) != "Allocated") return {};
-    const kube::Key key{allocation.order.ns, StringAt(reply, {"status", "gameServerName"})};
+    if (allocation.state() != "Allocated") return {};
+    const kube::Key key = allocation.server();
     const std::string& token =
-        StringAt(reply, {"metadata", "annotations", allocation::kGrantAnnotation});
+        StringAt(*allocation.reply, {"metadata", "annotations", "scrim.dev/grant"});
     auto& writes = writes_[key];
     const auto found = writes.find(token);
     if (found == writes.end())
       return Fail("a reply names {}, and no write of its own allocated that", key.ToString());
     const Write write = found->second;
     found->second.answered = true;
-    if (allocation.order.key.empty()) writes.erase(found);
+    if (allocation.key().empty()) writes.erase(found);
     if (write.over_at <= allocation.sent_at_revision)
       return Fail("a retry got {}, whose match was over", key.ToString());
     // A retry gets the server as it is by then, whatever it asks for.
@@ -67,35 +63,43 @@ class GrantCheck final : public Invariant {
     std::uint64_t over_at = std::numeric_limits<std::uint64_t>::max();  // The end of its match.
   };
 
-  static model::GameServer ServerOf(const kube::ObjectPtr& object) {
-    return Typed(object, model::ReadGameServer).value_or(model::GameServer());
+  static Result<void> CheckActions(const Json& spec, const Json& before, const Json& after) {
+    for (const char* map : {"labels", "annotations"}) {
+      for (const auto& [key, value] : At(spec, {"metadata", map}).items()) {
+        if (At(after, {"metadata", map, key}) != value)
+          return Fail("that write lacks the metadata");
+      }
+    }
+    for (const auto& [name, action] : At(spec, {"counters"}).items()) {
+      const Json& counter = At(after, {"status", "counters", name});
+      if (counter.is_null() || !At(action, {"capacity"}).is_null()) continue;
+      const std::int64_t count = AmountAt(counter, {"count"});
+      const std::int64_t asked =
+          AmountAt(action, {"amount"}) * (At(action, {"action"}) == "Decrement" ? -1 : 1);
+      if (count - AmountAt(before, {"status", "counters", name, "count"}) != asked && count != 0 &&
+          count != AmountAt(counter, {"capacity"}))
+        return Fail("that write did not change the counter {} as asked", name);
+    }
+    for (const auto& [name, action] : At(spec, {"lists"}).items()) {
+      const Json& values = At(after, {"status", "lists", name, "values"});
+      const Json& added = At(action, {"addValues"});
+      const Json& removed = At(action, {"deleteValues"});
+      const bool had_room =
+          removed.empty() &&
+          std::ssize(values) < AmountAt(after, {"status", "lists", name, "capacity"});
+      const auto held = [&values](const Json& value) { return ListHolds(values, value); };
+      if (std::any_of(removed.begin(), removed.end(), held) ||
+          (had_room && !std::all_of(added.begin(), added.end(), held)))
+        return Fail("that write did not change the list {} as asked", name);
+    }
+    return {};
   }
 
   static Result<void> Check(const Allocation& allocation, const Write& write) {
-    const model::GameServer before = ServerOf(write.before);
-    const model::GameServer after = ServerOf(write.after);
-    if (!allocation.order.Matches(before)) return Fail("it met no selector");
-    if (!allocation.order.patch.IsOn(after)) return Fail("that write lacks the metadata");
-    for (const auto& [name, action] : allocation.order.counters) {
-      if (!before.status.counters.contains(name) || action.capacity) continue;
-      const auto [count, capacity] = after.status.counters.at(name);
-      if (count - before.status.counters.at(name).count != action.change && count != 0 &&
-          count != capacity)
-        return Fail("that write did not change the counter {} as asked", name);
-    }
-    for (const auto& [name, action] : allocation.order.lists) {
-      if (!after.status.lists.contains(name)) continue;
-      const auto& [capacity, values] = after.status.lists.at(name);
-      const bool had_room = action.remove.empty() && std::ssize(values) < capacity;
-      const auto held = [&values = values](const std::string& value) {
-        return std::ranges::count(values, value) > 0;
-      };
-      if (std::ranges::any_of(action.remove, held) ||
-          (had_room && !std::ranges::all_of(action.add, held)))
-        return Fail("that write did not change the list {} as asked", name);
-    }
+    if (!MeetsASelector(allocation.spec(), *write.before)) return Fail("it met no selector");
+    RETURN_IF_ERROR(CheckActions(allocation.spec(), *write.before, *write.after));
     for (const char* field : {"address", "nodeName", "ports"}) {
-      const Json& told = At(allocation.reply, {"status", field});
+      const Json& told = At(*allocation.reply, {"status", field});
       const Json& stored = At(*write.after, {"status", field});
       if (told != stored && !(told.empty() && stored.empty()))
         return Fail("the reply has another {}", field);

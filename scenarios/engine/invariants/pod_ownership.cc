@@ -6,8 +6,7 @@ namespace {
 
 class OwnershipCheck final : public Invariant {
  public:
-  explicit OwnershipCheck(const Scene& scene)
-      : store_(scene.store), two_may_lead_(scene.two_may_lead) {}
+  explicit OwnershipCheck(const Scene& scene) : scene_(scene), store_(scene.store) {}
 
   std::string_view name() const override { return "pod-ownership"; }
 
@@ -16,10 +15,12 @@ class OwnershipCheck final : public Invariant {
     // A Pod that came and went while its server was still Creating was never anybody's match.
     if (change.Is(kube::kPods) && change.after == nullptr &&
         StateOf(store_.Find(model::kGameServers, change.key)) == "Creating")
-      had_pods_.erase(OwnerOf(change.before));
+      gone_while_creating_.insert(OwnerOf(change.before));
     if (change.Is(model::kGameServers) && change.after == nullptr) {
-      if (const auto forgotten = gone_.Add(kube::UidOf(*change.before)))
+      if (const auto forgotten = gone_.Add(kube::UidOf(*change.before))) {
         had_pods_.erase(*forgotten);
+        gone_while_creating_.erase(*forgotten);
+      }
     }
     if (!change.Is(model::kGameServers) || !ByController(change) ||
         change.Keeps({"metadata", "finalizers"}))
@@ -45,14 +46,17 @@ class OwnershipCheck final : public Invariant {
       return Fail("{} made the Pod {} with no owner", change.user, change.key.ToString());
     // No precondition spans two objects, so the other leader's creation may be on its way while the
     // first Pod comes and goes. No address has been published by then.
+    const bool starting = StateOf(store_.Find(model::kGameServers, change.key)) == "Starting";
     if (first ||
-        (two_may_lead_() && StateOf(store_.Find(model::kGameServers, change.key)) == "Starting"))
+        scene_.Excuses(Excuse::kPodGoneWhileCreating, gone_while_creating_.erase(owner) > 0) ||
+        scene_.Excuses(Excuse::kSecondLeader, scene_.two_may_lead() && starting))
       return {};
     return Fail("{} gave {} a second Pod", change.user, change.key.ToString());
   }
 
+  Scene scene_;
   const fakes::ObjectStore& store_;
-  std::function<bool()> two_may_lead_;
+  std::set<std::string> gone_while_creating_;  // By their servers' uids, as is the next.
   std::set<std::string> had_pods_;
   fakes::Recent<std::string> gone_;
 };

@@ -10,7 +10,8 @@ constexpr int kWritesPerServer = 30;  // With its Pod, its Events and the status
 
 class QuietCheck final : public Invariant {
  public:
-  explicit QuietCheck(const Scene& scene) : clock_(scene.clock), store_(scene.store) {}
+  explicit QuietCheck(const Scene& scene)
+      : scene_(scene), clock_(scene.clock), store_(scene.store) {}
 
   std::string_view name() const override { return "quiet"; }
 
@@ -33,7 +34,8 @@ class QuietCheck final : public Invariant {
   Result<void> AtRest() override {
     const Time now = clock_.Now();
     if (now - window_.start >= kRateWindow) bounded_ = IsBounded(std::exchange(window_, {now}));
-    if (now - last_heard_ < kQuietTime && !bounded_) return Fail("{}", last_noise_);
+    if (now - last_heard_ < kQuietTime && !scene_.Excuses(Excuse::kServersKeepEnding, bounded_))
+      return Fail("{}", last_noise_);
     return {};
   }
 
@@ -62,6 +64,7 @@ class QuietCheck final : public Invariant {
     last_noise_ = std::move(noise);
   }
 
+  Scene scene_;
   const Runtime& clock_;
   const fakes::ObjectStore& store_;
   Window window_;

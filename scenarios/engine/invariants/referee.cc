@@ -28,6 +28,11 @@ void Referee::AfterAllocation(const Allocation& allocation) {
         FirstFailure([&](Invariant& invariant) { return invariant.AfterAllocation(allocation); });
 }
 
+void Referee::AfterSdkCall(const SdkCall& call) {
+  if (!violation_)
+    violation_ = FirstFailure([&](Invariant& invariant) { return invariant.AfterSdkCall(call); });
+}
+
 void Referee::AwaitRest(EventLoop& loop, const Task& restart) {
   for (const auto& invariant : invariants_) invariant->OnLastStep();
   const Time deadline = loop.Now() + 10min + kQuietTime;

@@ -16,6 +16,7 @@ class Referee {
   void AfterPush(const fakes::FakeProxy& proxy, const fakes::Push& push);
 
   void AfterAllocation(const Allocation& allocation);
+  void AfterSdkCall(const SdkCall& call);
 
   /// Runs the loop until all that must hold at rest does, for ten minutes at most. Then it calls
   /// `restart`, and runs a moment longer.

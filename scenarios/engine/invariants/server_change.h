@@ -24,6 +24,14 @@ inline bool IsGrant(const fakes::Change& change) {
          stamp(change.before) != stamp(change.after);
 }
 
+/// The tokens of a server's latest allocations, the oldest first. A reply has its own as
+/// `scrim.dev/grant`.
+inline Strings GrantsOn(const Json& server) {
+  const std::string& grants =
+      StringAt(server, {"metadata", "annotations", model::kGrantsAnnotation});
+  return grants.empty() ? Strings() : Split(grants, ',');
+}
+
 /// Whether an update of a Fleet or set leaves its struct as it was, but for status and version.
 /// That is much cheaper to tell than Typed.
 inline bool OnlyReports(const fakes::Change& change) {
@@ -43,6 +51,11 @@ std::optional<T> Typed(const kube::ObjectPtr& object, T (*read)(const Field&)) {
 inline const std::string& StateOf(const kube::ObjectPtr& server) {
   static const Json kNone;
   return StringAt(server != nullptr ? *server : kNone, {"status", "state"});
+}
+
+/// Whether it is there, Allocated and not being deleted.
+inline bool HostsMatch(const kube::ObjectPtr& server) {
+  return StateOf(server) == "Allocated" && !kube::IsDeleting(*server);
 }
 
 /// Whether a scale-down or rollout shuts the server down.

@@ -33,8 +33,13 @@ class PortCheck final : public Invariant {
   Result<void> AtRest() override {
     gameserver::PortBooks recount;
     for (const auto& [key, object] : scene_.store.All(model::kGameServers)) {
-      for (const int port : gameserver::HostPortsOf(
-               Typed(object, model::ReadGameServer).value_or(model::GameServer()))) {
+      const auto server = Typed(object, model::ReadGameServer);
+      if (!server) continue;
+      std::set<int> held;
+      for (const model::GamePort& port : server->spec.ports) {
+        if (port.policy != model::PortPolicy::kNone) held.insert(port.host_port);
+      }
+      for (const int port : held) {
         for (const auto& [name, range] : scene_.gameservers.port_ranges) {
           if (range.Contains(port)) ++recount[port];
         }

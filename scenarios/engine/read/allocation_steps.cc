@@ -1,6 +1,6 @@
 #include "allocation/order.h"
 #include "allocation/schema.h"
-#include "apiserver/unknown_fields.h"
+#include "kube/unknown_fields.h"
 #include "scenarios/engine/read/fields.h"
 
 namespace scrim::scenarios {
@@ -12,8 +12,7 @@ kube::Request ReadAllocation(const Field& body) {
   spec.Keys();
   Json object = {{"spec", spec.json()}};
   // The API would only warn, and a misspelt selector matches every server.
-  for (const std::string& path :
-       apiserver::DropUnknownFields(allocation::AllocationSchema(), object))
+  for (const std::string& path : kube::DropUnknownFields(allocation::AllocationSchema(), object))
     spec.Refuse("a GameServerAllocation has no field " + path);
   if (!body["rejected"].present()) allocation::ReadOrder(body);
   return {.verb = kube::Verb::kCreate,
@@ -38,10 +37,8 @@ Allocate ReadAllocate(const Field& body) {
   for (const char* key : {"state", "has", "as"}) {
     if (step.rejected && body[key].present()) body[key].Invalid("cannot stand beside \"rejected\"");
   }
-  for (const char* key : {"as", "key"}) {
-    if (step.times > 1 && body[key].present())
-      body[key].Invalid("is for one allocation, not several");
-  }
+  if (step.times > 1 && body["as"].present())
+    body["as"].Invalid("is for one allocation, not several");
   if (!step.as.empty() && step.state != states[0]) body["as"].Invalid("needs the state Allocated");
   return step;
 }

@@ -1,5 +1,7 @@
 #include "kube/meta.h"
 #include "kube/patch.h"
+#include "model/definitions.h"
+#include "model/fleet.h"
 #include "scenarios/engine/steps/steps.h"
 
 namespace scrim::scenarios {
@@ -20,7 +22,19 @@ Json WithLastApplied(Json object) {
   return object;
 }
 
+Strings UnknownPodFields(const Manifest& manifest) {
+  if (!manifest.resource.group.ends_with(model::kGameServers.group)) return {};
+  Json server = manifest.resource.plural == model::kGameServers.plural
+                    ? manifest.object
+                    : At(manifest.object, {"spec", "template"});
+  return model::DropUnknownPodFields(server);
+}
+
 Attempt<Reply> CreateOrUpdate(Stage& stage, const Manifest& manifest) {
+  // As kubectl does. The API would drop them, and the Pod would run without its `resources`.
+  if (const Strings unknown = UnknownPodFields(manifest); !unknown.empty())
+    return Reply(tl::unexpected(Status{Status::kBadRequest, "BadRequest",
+                                       "unknown field in the Pod template: " + Join(unknown)}));
   const kube::Key key = kube::KeyOf(manifest.object);
   const Json wanted = WithLastApplied(manifest.object);
   const kube::Request create{

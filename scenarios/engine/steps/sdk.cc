@@ -5,6 +5,28 @@
 namespace scrim::scenarios {
 namespace {
 
+/// Nothing if the sidecar does not listen, or ends before it has answered.
+Attempt<std::optional<http::Response>> CallOnce(Stage& stage, fakes::Sandbox& pod, int port,
+                                                const http::Request& request) {
+  struct Call {
+    bool over = false;
+    std::optional<http::Response> response;
+  };
+  const auto call = std::make_shared<Call>();
+  pod.Call(port, request, [call](std::optional<http::Response> response) {
+    *call = {true, std::move(response)};
+  });
+  if (call->over) return call->response;
+  const Duration patience = stage.trying ? 1s : 10min;
+  RETURN_IF_ERROR(
+      stage.WaitUntil([&call] { return call->over; }, stage.world().loop().Now() + patience));
+  if (call->over) return call->response;
+  return Failed(
+      "{} had no answer for {}; Allocate and Reserve are answered once the Kubernetes API has "
+      "stored them",
+      request.path, FormatDuration(patience));
+}
+
 /// As an SDK does, it waits for the sidecar to listen.
 Attempt<http::Response> ReachSidecar(Stage& stage, const kube::Key& key,
                                      const http::Request& request) {
@@ -18,8 +40,9 @@ Attempt<http::Response> ReachSidecar(Stage& stage, const kube::Key& key,
     const auto server =
         Decode(*found->front(), model::ReadGameServer).value_or(model::GameServer());
     if (fakes::PodWorker* pod = world.kubelet().WorkerOf(key)) {
-      if (auto response = pod->sandbox().Send(server.spec.sdk_server.http_port, request))
-        return std::move(*response);
+      ASSIGN_OR_RETURN(auto response,
+                       CallOnce(stage, pod->sandbox(), server.spec.sdk_server.http_port, request));
+      if (response) return std::move(*response);
     }
     RETURN_IF_ERROR(stage.Wait(100ms));
   }

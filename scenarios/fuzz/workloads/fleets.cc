@@ -37,7 +37,7 @@ std::string ChangeFleets(Dice& dice) {
         "apply: {apiVersion: autoscaling.agones.dev/v1, kind: FleetAutoscaler, metadata: {name: "
         "%s}, spec: {fleetName: %s, "
         "policy: {type: Buffer, buffer: {bufferSize: %s, minReplicas: 3, maxReplicas: 6}}}}",
-        {name, name, dice.OneOf({"1", "3", "50%"})});
+        {dice.OneOf({name, name, "second"}), name, dice.OneOf({"1", "3", "50%"})});
   }
   if (choice < 22) {
     return Fill(

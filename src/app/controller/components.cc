@@ -2,6 +2,7 @@
 
 #include "fleet/admission.h"
 #include "gameserver/defaults.h"
+#include "gameserver/live_state.h"
 #include "gameserver/validation.h"
 #include "v1alpha1/kinds.h"
 
@@ -20,7 +21,8 @@ std::vector<apiserver::AdmissionHook> AdmissionHooks(const gameserver::Settings&
        [&](const Json& object, const Json& old) {  // A running one has its host ports filled in.
          return old.is_null() ? gameserver::Validate(object, settings, product)
                               : kube::Violations();
-       }},
+       },
+       gameserver::KeepLiveState},
       {model::kFleets, fleet::DefaultFleet,
        [fleets](const Json& object, const Json&) { return fleets.CheckFleet(object); }},
       {model::kGameServerSets, nullptr, std::bind_front(&fleet::Validator::CheckSet, fleets)},
@@ -53,7 +55,7 @@ GameServerComponent::GameServerComponent(const Footing& footing,
                footing.config.options.dry_run ? Candidacy::kAssumed : Candidacy::kAbstaining),
       controller(footing.env, footing.api, footing.caches, election, footing.config.gameservers,
                  product),
-      fleets(footing.env, footing.api, footing.caches.servers(), election) {
+      fleets(footing.env, footing.api, footing.caches.servers(), footing.caches.nodes(), election) {
   if (footing.config.options.dry_run) return;
   agones.emplace(footing.env, footing.api, [this] { election.SetCompeting(agones->free()); });
 }

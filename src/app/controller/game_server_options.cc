@@ -28,7 +28,7 @@ void AddQuantity(Flags& flags, const std::string& resource, const std::string& s
     return {};
   };
   flags.Add(fmt::format("--sidecar-{}-{} AMOUNT", resource, side),
-            fmt::format("Its {} {}; 0 is none", resource, side), set);
+            fmt::format("Its {} {}; 0 is none", resource, side), set, ValueOf(amounts, resource));
   flags.OrVariable(Uppercase(fmt::format("sidecar_{}_{}", resource, side)));
 }
 
@@ -103,9 +103,13 @@ Result<gameserver::Settings> GameServerOptions::Load() const {
     }
   }
   for (const auto& [resource, limit] : loaded.sidecar.limits) {
-    if (kube::ParseQuantity(ValueOf(loaded.sidecar.requests, resource)) >
-        kube::ParseQuantity(limit))
+    const std::string request = ValueOf(loaded.sidecar.requests, resource);
+    if (kube::ParseQuantity(request) <= kube::ParseQuantity(limit)) continue;
+    if (request == ValueOf(gameserver::SidecarSettings().requests, resource)) {
+      loaded.sidecar.requests[resource] = limit;  // The default gives way.
+    } else {
       problems.Add(fmt::format("--sidecar-{0}-request is above --sidecar-{0}-limit", resource));
+    }
   }
   RETURN_IF_ERROR(problems.Check());
   return loaded;

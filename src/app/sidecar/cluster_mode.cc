@@ -15,7 +15,8 @@ class ClusterMode final : public Mode {
       : parts_(parts),
         options_(options),
         open_(std::move(open)),
-        record_(parts.env, *parts.api, options.server, options.batch_period),
+        record_(parts.env, *parts.api, options.server, options.batch_period, parts.files,
+                options.journal_folder),
         progress_(record_.OnProgress([this] { Advance(); })) {}
 
   void Terminate() override {

@@ -24,8 +24,7 @@ class Front : Pinned {
     if (options.legacy_ports && options.http_port != SidecarOptions::kLegacyHttpPort) {
       RETURN_IF_ERROR(Keep(ports.ServeHttp(at(SidecarOptions::kLegacyHttpPort), legacy_rest_)));
     }
-    if (!options.in_cluster()) return {};
-    return Keep(ports.ServeHttp({"", static_cast<int>(options.health_port)}, service_.probes()));
+    return {};
   }
 
  private:
@@ -39,6 +38,18 @@ class Front : Pinned {
   sdk::RestApi rest_{service_, sdk::Dialect::kCurrent};
   sdk::RestApi legacy_rest_{service_, sdk::Dialect::kLegacy};
   std::vector<Handle> open_;
+};
+
+/// The kubelet's probes. Their port opens before the Kubernetes API has answered, or a slow API
+/// would get the sidecar and its game killed.
+struct Probes final : http::Handler {
+  Handle Serve(const http::Request& request, Respond respond) override {
+    if (health != nullptr) return health->Serve(request, std::move(respond));
+    respond({200, "ok"});
+    return {};
+  }
+
+  http::Handler* health = nullptr;  // Once the game can ping.
 };
 
 }  // namespace
@@ -56,11 +67,20 @@ struct Sidecar::Components {
       log.Warn("{} is no log level, so it is Info", Quote(options.log_level));
     termination = parts.process.OnTermination(
         [this] { mode != nullptr ? mode->Terminate() : parts.process.Exit({}); });
-    delay = parts.env.runtime.After(1s * options.delay_seconds, [this] {
-      const auto open = [this](sdk::Service& service) { Open(service); };
-      mode = options.in_cluster() ? RunInCluster(parts, options, open)
-                                  : RunLocally(parts, options, log, open);
-    });
+    delay = parts.env.runtime.After(1s * options.delay_seconds, [this] { Start(); });
+  }
+
+  void Start() {
+    const auto open = [this](sdk::Service& service) { Open(service); };
+    if (!options.in_cluster()) {
+      mode = RunLocally(parts, options, log, open);
+      return;
+    }
+    Result<Handle> port =
+        parts.ports.ServeHttp({"", static_cast<int>(options.health_port)}, probes);
+    if (!port) return parts.process.Exit(tl::unexpected(port.error()));
+    probe_port = std::move(*port);
+    mode = RunInCluster(parts, options, open);
   }
 
   void Open(sdk::Service& service) {
@@ -68,6 +88,7 @@ struct Sidecar::Components {
       front.reset();  // Or the ports that did open would take calls until the exit.
       return parts.process.Exit(std::move(opened));
     }
+    probes.health = &service.probes();
     log.Info("scrim-sidecar {} serves gRPC on port {} and REST on port {}", Version(),
              options.grpc_port, options.http_port);
   }
@@ -77,6 +98,8 @@ struct Sidecar::Components {
   Parts parts;
   std::unique_ptr<Mode> mode;
   std::optional<Front> front;
+  Probes probes;
+  Handle probe_port;
   Timer delay;
   Handle termination;
 };

@@ -52,6 +52,9 @@ void SidecarOptions::AddTo(Flags& flags) {
   flags.Add("--request-rate-limit DURATION", "Gather calls for this long before a write",
             batch_period);
   flags.OrVariable("REQUEST_RATE_LIMIT");
+  flags.Add("--journal-folder FOLDER", "Keep calls here until they are stored, in case of a crash",
+            journal_folder);
+  flags.OrVariable("JOURNAL_FOLDER");
   flags.AddSwitch("--graceful-termination",
                   "As a plain container, outlast SIGTERM until Shutdown (default true)",
                   graceful_termination);
@@ -90,7 +93,8 @@ void SidecarOptions::WarnOfUnused(const Flags& flags, Log& log) const {
   const Strings unused =
       in_cluster() ? Strings{"--file", "--sdk-name", "--timeout"}
                    : Strings{"--gameserver-name", "--pod-namespace",      "--kubeconfig",
-                             "--health-port",     "--request-rate-limit", "--graceful-termination"};
+                             "--health-port",     "--request-rate-limit", "--graceful-termination",
+                             "--journal-folder"};
   for (const std::string& flag : unused) {
     if (flags.Given(flag))
       log.Warn("{} has no effect {} --local or --test", flag, in_cluster() ? "without" : "with");

@@ -29,6 +29,8 @@ struct SidecarOptions {
   std::int64_t health_port = 8080;
   Duration batch_period = 500ms;
   bool graceful_termination = true;
+  /// A Pod's /dev/shm outlasts its containers too, and is there whichever controller made the Pod.
+  std::string journal_folder = "/dev/shm";
 
   bool local = false;
   std::string file;

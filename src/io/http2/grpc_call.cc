@@ -19,19 +19,20 @@ std::size_t LengthIn(std::string_view prefix) {
 
 }  // namespace
 
-GrpcCall::GrpcCall(rpc::Handler& handler, std::string method, Task on_more)
+GrpcCall::GrpcCall(rpc::Handler& handler, std::string method, Task on_more, Task on_late_answer)
     : handler_(handler),
       method_(std::move(method)),
       on_more_(std::move(on_more)),
+      on_late_answer_(std::move(on_late_answer)),
       requests_(handler.Find(method_)) {
   if (!requests_) Refuse({rpc::Code::kUnimplemented, "unknown method " + Quote(method_)});
 }
 
 void GrpcCall::Receive(std::string_view bytes) {
-  if (answered_) return;
+  if (!receiving()) return;
   input_ += bytes;
   std::string_view rest = input_;
-  while (!answered_ && rest.size() >= kPrefixBytes) {
+  while (receiving() && rest.size() >= kPrefixBytes) {
     const std::size_t length = LengthIn(rest);
     if (rest[0] != 0) return Refuse({rpc::Code::kUnimplemented, "messages must not be compressed"});
     if (length > kMaxMessageBytes)
@@ -40,11 +41,11 @@ void GrpcCall::Receive(std::string_view bytes) {
     Serve(rest.substr(kPrefixBytes, length));
     rest.remove_prefix(kPrefixBytes + length);
   }
-  answered_ ? std::string().swap(input_) : void(input_.erase(0, input_.size() - rest.size()));
+  !receiving() ? std::string().swap(input_) : void(input_.erase(0, input_.size() - rest.size()));
 }
 
 void GrpcCall::ReceiveEnd() {
-  if (answered_) return;
+  if (!receiving()) return;
   if (!input_.empty() || requests_ == rpc::Handler::Requests::kOne)
     return Refuse({rpc::Code::kInternal, "the request ended before its message did"});
   Answer();
@@ -57,7 +58,14 @@ void GrpcCall::Refuse(rpc::Status status) {
 }
 
 void GrpcCall::Serve(std::string_view message) {
-  rpc::Outcome<rpc::Reply> reply = handler_.Serve(method_, message);
+  serving_ = handler_.Serve(method_, message, [this](rpc::Outcome<rpc::Reply> reply) {
+    OnReply(std::move(reply));
+    if (awaiting_) on_late_answer_();
+  });
+  awaiting_ = !answered_ && requests_ == rpc::Handler::Requests::kOne;
+}
+
+void GrpcCall::OnReply(rpc::Outcome<rpc::Reply> reply) {
   if (!reply) return Refuse(std::move(reply.error()));
   reply_ = std::move(*reply);
   if (requests_ == rpc::Handler::Requests::kOne) Answer();

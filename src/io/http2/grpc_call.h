@@ -16,13 +16,17 @@ class GrpcCall : Pinned {
   static constexpr std::size_t kMaxMessageBytes = 1 << 20;
 
   /// `on_more` runs when Take has more to give. It may destroy the call.
-  GrpcCall(rpc::Handler& handler, std::string method, Task on_more);
+  /// `on_late_answer` runs if answered() turns true outside the calls below.
+  GrpcCall(rpc::Handler& handler, std::string method, Task on_more, Task on_late_answer);
 
   void Receive(std::string_view bytes);
   void ReceiveEnd();
   void Refuse(rpc::Status status);
 
-  /// Whether the response can begin. Later input is then ignored.
+  /// Whether it takes more input. If not, that is ignored.
+  bool receiving() const { return !answered_ && !awaiting_; }
+
+  /// Whether the response can begin.
   bool answered() const { return answered_; }
 
   /// Moves the next bytes of the response's body into `buffer`, and counts them.
@@ -37,15 +41,19 @@ class GrpcCall : Pinned {
 
  private:
   void Serve(std::string_view message);
+  void OnReply(rpc::Outcome<rpc::Reply> reply);
   void Answer();
   void Frame(std::string_view message);
 
   rpc::Handler& handler_;
   std::string method_;
   Task on_more_;
+  Task on_late_answer_;
   std::optional<rpc::Handler::Requests> requests_;
   std::string input_;
   rpc::Reply reply_;
+  bool awaiting_ = false;  // Whether the handler has the one message, and answers later.
+  Handle serving_;
   bool answered_ = false;
   rpc::Status status_;
   std::shared_ptr<Feed> feed_;

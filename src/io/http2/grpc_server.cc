@@ -108,21 +108,25 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
     // Waking may come from inside one of nghttp2's callbacks, where it takes no call to send.
     const auto wake = [this, id] {
       nghttp2_session_resume_data(session_, id);
-      if (!flush_) flush_ = loop_.After(0s, [this] { shared_from_this()->Flush(); });
+      FlushSoon();
+    };
+    const auto answer = [this, id] {
+      Respond(id, calls_.at(id));
+      FlushSoon();
     };
     const GrpcCall& call =
-        calls_.try_emplace(id, handler_, std::string(method), wake).first->second;
+        calls_.try_emplace(id, handler_, std::string(method), wake, answer).first->second;
     if (call.answered()) Respond(id, call);
   }
 
   template <typename Action>
   void Step(std::int32_t id, Action action) {
     const auto found = calls_.find(id);
-    if (found == calls_.end() || found->second.answered()) return;
+    if (found == calls_.end() || !found->second.receiving()) return;
     GrpcCall& call = found->second;
     held_ -= call.held();
     action(call);
-    if (held_ + call.held() > kMaxHeldBytes)
+    if (call.receiving() && held_ + call.held() > kMaxHeldBytes)
       call.Refuse({rpc::Code::kResourceExhausted, "unfinished messages take more than 8 MiB"});
     held_ += call.held();
     if (call.answered()) Respond(id, call);
@@ -150,6 +154,10 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
       return Close();
     Flush();
     if (!closed_) Read();
+  }
+
+  void FlushSoon() {
+    if (!flush_) flush_ = loop_.After(0s, [this] { shared_from_this()->Flush(); });
   }
 
   void Flush() {

@@ -8,6 +8,7 @@ namespace scrim::io {
 /// What the requests and watches of one HttpApi share.
 struct HttpApi::Client : base::Pinned {
   static constexpr std::size_t kRequestConnections = 16;
+  static constexpr std::size_t kLeaseConnections = 4;
   static constexpr std::size_t kWatchConnections = 1024;
 
   Client(AsioLoop& its_loop, Files& files, ClusterConfig its_config,
@@ -17,6 +18,7 @@ struct HttpApi::Client : base::Pinned {
         limits(its_limits),
         credentials(config, files, limits.file_period),
         requests(loop, config, credentials, kRequestConnections),
+        leases(loop, config, credentials, kLeaseConnections),
         watches(loop, config, credentials, kWatchConnections) {}
 
   ~Client() { credentials.Abandon(); }
@@ -35,6 +37,7 @@ struct HttpApi::Client : base::Pinned {
   Time next_turn;  // Of the rate limit.
   Credentials credentials;
   Workers requests;
+  Workers leases;  // A renewal must not wait behind slow writes, or the leader would step down.
   Workers watches;
 };
 

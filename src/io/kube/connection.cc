@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <httplib.h>
+#include <poll.h>
 
 namespace scrim::io {
 namespace {
@@ -134,12 +135,26 @@ bool Connection::aborted() {
   return aborted_;
 }
 
+// A server sends nothing between replies but its goodbye, which the library takes for a sign of
+// life.
+bool Connection::ClosedByServer() {
+  const std::lock_guard lock(mutex_);
+  pollfd idle{.fd = socket_ ? socket_->get() : -1, .events = POLLIN};
+  return poll(&idle, 1, 0) > 0;
+}
+
 Result<HttpReply> Connection::Exchange(const HttpRequest& request, const Receiver& receiver) {
   ASSIGN_OR_RETURN(const Identity identity, credentials_.Get());
+  if (ClosedByServer()) client_.reset();
   const bool reused = client_ != nullptr && client_->is_socket_open() != 0;
-  Result<HttpReply> reply = Attempt(request, identity, receiver);
-  // The server may have closed an idle connection. Only a read is safe to send twice.
-  if (!reply && reused && request.method == "GET" && !receiver)
+  bool begun = false;
+  const Receiver noting = [&](std::string_view piece) {
+    begun = true;
+    return receiver(piece);
+  };
+  Result<HttpReply> reply = Attempt(request, identity, receiver ? noting : nullptr);
+  // It may also have closed just now, or a load balancer may have forgotten it.
+  if (!reply && reused && request.repeatable && !begun)
     reply = Attempt(request, identity, receiver);
   if (!reply || reply->status != 401) return reply;
   credentials_.Reject(identity);

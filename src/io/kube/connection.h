@@ -20,6 +20,7 @@ struct HttpRequest {
   std::string target;
   std::string content_type;
   std::string body;
+  bool repeatable = true;  // Whether it stores nothing, and so may be sent twice.
 };
 
 struct HttpReply {
@@ -48,6 +49,7 @@ class Connection : Pinned {
  private:
   Result<HttpReply> Attempt(const HttpRequest& request, const Identity& identity,
                             const Receiver& receiver);
+  bool ClosedByServer();
   void Open(const Tls& tls);
   void Adopt(int socket);
 

@@ -23,13 +23,16 @@ class Call : public std::enable_shared_from_this<Call>, Pinned {
     // Each request moves the next turn on by its share of a second; a pause saves up to a burst.
     const Time now = client_.loop.Now();
     const Duration share = Duration(1s) / client_.limits.rate;
-    client_.next_turn = std::max(client_.next_turn, now - share * client_.limits.burst) + share;
-    const Duration wait = std::max<Duration>(client_.next_turn - now, 0s);
+    if (!of_lease())
+      client_.next_turn = std::max(client_.next_turn, now - share * client_.limits.burst) + share;
+    const Duration wait = of_lease() ? 0s : std::max<Duration>(client_.next_turn - now, 0s);
     if (deadline_ == Time()) deadline_ = now + wait + client_.limits.request_timeout;
     wait > 0s ? void(timer_ = client_.loop.After(wait, [this] { Submit(); })) : Submit();
   }
 
  private:
+  bool of_lease() const { return resource_.Is(kube::kLeases); }
+
   void Submit() {
     timer_ = client_.loop.After(deadline_ - client_.loop.Now(), [this] {
       job_->Cancel();
@@ -43,7 +46,7 @@ class Call : public std::enable_shared_from_this<Call>, Pinned {
         if (const auto self = weak.lock()) self->OnReply(std::move(*reply), retry_after);
       });
     });
-    client_.requests.Add(job_);
+    (of_lease() ? client_.leases : client_.requests).Add(job_);
   }
 
   void OnReply(kube::Reply reply, std::optional<Duration> retry_after) {

@@ -9,7 +9,7 @@
 namespace scrim::io {
 
 struct HttpApiLimits {
-  /// Requests a second, and how many may go at once after a pause. Watches do not count.
+  /// Requests a second, and how many may go at once after a pause. Watches and Leases do not count.
   std::int64_t rate = 200;
   std::int64_t burst = 300;
 

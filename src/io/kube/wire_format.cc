@@ -15,7 +15,12 @@ HttpRequest OnWire(http::Request request) {
 
 }  // namespace
 
-HttpRequest ToHttp(const kube::Request& request) { return OnWire(kube::HttpFormOf(request)); }
+HttpRequest ToHttp(const kube::Request& request) {
+  HttpRequest http = OnWire(kube::HttpFormOf(request));
+  http.repeatable = !kube::IsWrite(request.verb) || request.dry_run ||
+                    request.resource.group == "authorization.k8s.io";
+  return http;
+}
 
 HttpRequest ToHttp(const kube::WatchRequest& request, Duration timeout) {
   return OnWire(kube::HttpFormOf(request, timeout));

@@ -4,10 +4,11 @@
 
 namespace scrim::io {
 
-std::optional<http::Response> AskLoopback(int port, const http::Request& request) {
+std::optional<http::Response> AskLoopback(int port, const http::Request& request,
+                                          Duration timeout) {
   httplib::Client client("127.0.0.1", port);
   client.set_connection_timeout(1s);
-  client.set_read_timeout(1s);
+  client.set_read_timeout(timeout);
   client.set_tcp_nodelay(true);
   httplib::Request sent;
   sent.method = request.method;

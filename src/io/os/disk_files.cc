@@ -63,6 +63,18 @@ Result<void> DiskFiles::Write(const std::string& path, std::string_view content)
   return Fail("cannot write {}: {}", path, cause);
 }
 
+Result<void> DiskFiles::Append(const std::string& path, std::string_view content) {
+  const Descriptor file(
+      open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0644));
+  if (file.get() >= 0 && WriteAll(file.get(), content)) return {};
+  return Fail("cannot write {}: {}", path, LastError());
+}
+
+Result<void> DiskFiles::Remove(const std::string& path) {
+  if (unlink(path.c_str()) == 0 || errno == ENOENT) return {};
+  return Fail("cannot remove {}: {}", path, LastError());
+}
+
 bool DiskFiles::IsFolder(const std::string& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);

@@ -9,6 +9,8 @@ class DiskFiles final : public Files {
  public:
   Result<std::string> Read(const std::string& path) override;
   Result<void> Write(const std::string& path, std::string_view content) override;
+  Result<void> Append(const std::string& path, std::string_view content) override;
+  Result<void> Remove(const std::string& path) override;
   bool IsFolder(const std::string& path) override;
   Result<Strings> List(const std::string& folder) override;
 };

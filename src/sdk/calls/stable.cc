@@ -16,18 +16,12 @@ Outcome<stable::Empty> Ask(Record& record, model::State state, Duration span = {
 
 // Kubernetes judges the key with its prefix, so a slash is out and 59 characters are the most.
 Outcome<std::string> StoredKey(std::string_view noun, const std::string& key) {
-  std::string stored = "agones.dev/sdk-" + key;
+  std::string stored = std::string(kSdkKeyPrefix) + key;
   if (kube::IsQualifiedName(stored)) return stored;
   return rpc::Refuse(rpc::Code::kInvalidArgument,
                      "invalid {} key {}: it takes up to 59 letters, digits and \"-_.\", and ends "
                      "in a letter or digit",
                      noun, Quote(key));
-}
-
-std::size_t AnnotationBytes(const model::GameServer& server) {
-  std::size_t bytes = 0;
-  for (const auto& [key, value] : server.annotations) bytes += key.size() + value.size();
-  return bytes;
 }
 
 }  // namespace
@@ -36,7 +30,7 @@ Outcome<void> Submit(Record& record, const Edits& edits) {
   const model::GameServer& before = record.expected();
   model::GameServer after = before;
   edits.ApplyTo(after);
-  if (AnnotationBytes(after) > std::max(kMaxAnnotationBytes, AnnotationBytes(before)))
+  if (after.AnnotationBytes() > std::max(kMaxAnnotationBytes, before.AnnotationBytes()))
     return rpc::Refuse(rpc::Code::kInvalidArgument, "the annotations would take more than 255 KiB");
   if (WeightOf(after) > std::max(kMaxServerBytes, WeightOf(before)))
     return rpc::Refuse(rpc::Code::kResourceExhausted, "the GameServer would take more than 1 MiB");

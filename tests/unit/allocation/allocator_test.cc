@@ -188,15 +188,20 @@ class Stampede : ApiServerRig {
   int keys_ = 0;
 };
 
+constexpr int kParts = 4;  // So that several cores can share the seeds.
+class Allocators : public testing::TestWithParam<int> {};
+
 // https://github.com/agones-dev/agones/issues/1856 and 607
-TEST(Allocators, FiftyClientsGetEachOfAThousandServersOnceThroughCrashesAndLostReplies) {
-  for (std::uint64_t seed = 1; seed <= SCRIM_SEEDS; ++seed) {
+TEST_P(Allocators, FiftyClientsGetEachOfAThousandServersOnceThroughCrashesAndLostReplies) {
+  for (std::uint64_t seed = GetParam(); seed <= SCRIM_SEEDS; seed += kParts) {
     const Stampede stampede(seed, 1000);
     ASSERT_THAT(stampede.problems, testing::IsEmpty()) << "seed " << seed;
     ASSERT_EQ(stampede.granted.size(), 1000U) << "seed " << seed;
     ASSERT_EQ(std::set(stampede.granted.begin(), stampede.granted.end()).size(), 1000U);
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(InParts, Allocators, testing::Range(1, std::min(kParts, SCRIM_SEEDS) + 1));
 
 }  // namespace
 }  // namespace scrim::tests

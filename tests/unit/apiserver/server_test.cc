@@ -192,13 +192,21 @@ TEST_F(AggregatedApi, WatchStreamsConvertedEventsAndEnds) {
   EXPECT_THAT(late->Next().value_or(""), AllOf(HasSubstr("ERROR"), HasSubstr("410")));
 }
 
+TEST_F(AggregatedApi, OpenApiV2HasNoKeywordOfV3) {
+  const std::string document = Ask(Make("GET /openapi/v2")).body;
+  EXPECT_THAT(document, HasSubstr("resourceFieldRef"));
+  for (const char* keyword : {"nullable", "anyOf", "oneOf", "not"})
+    EXPECT_EQ(document.find(Quote(keyword)), std::string::npos) << keyword;
+}
+
 TEST_F(AggregatedApi, WatchesAreBoundedInNumberAndBacklog) {
   std::vector<std::shared_ptr<Feed>> feeds(apiserver::GroupHandler::kMaxWatches);
   for (auto& feed : feeds) feed = Ask(Make("GET " + kOld + "?watch=true")).feed;
   EXPECT_THAT(Refusal(Make("GET " + kOld + "?watch=true")), HasSubstr("429"));
   feeds.resize(1);
   runtime.RunFor(1s);
-  const Json bulk = {{"spec", {{"template", {{"bulk", std::string(1 << 20, 'x')}}}}}};
+  const Json bulk = {
+      {"spec", {{"template", {{"spec", {{"hostname", std::string(1 << 20, 'x')}}}}}}}};
   for (int i = 0; i < 20; ++i) AddServer("duel", bulk);
   runtime.RunFor(1s);
   EXPECT_THAT(feeds[0]->Next().value_or("").substr(0, 200), HasSubstr("410"));

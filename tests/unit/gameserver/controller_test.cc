@@ -137,12 +137,13 @@ TEST_F(GameServerController, StaleCacheGivesAnEndedServerNoPod) {
 TEST_F(GameServerController, TemplateOfAnyShapeIsRefusedOrAnError) {
   Start();
   EXPECT_THAT(ErrorOf(Make("a", "template: {spec: {containers: 7}}")),
-              HasSubstr("spec.template.spec.containers: must be a list"));
+              HasSubstr("spec.template.spec.containers: must be of type array"));
   EXPECT_THAT(ErrorOf(Make("a", "template: {metadata: {labels: {a: 1}}}")),
-              HasSubstr("labels.a: must be a string"));
+              HasSubstr("labels.a: must be of type string"));
   EXPECT_THAT(ErrorOf(Make("a", "ports: [7]")), HasSubstr("spec.ports[0]"));
   EXPECT_THAT(ErrorOf(Make(std::string(64, 'a'))), HasSubstr("metadata.name"));
-  Must(Make("a", "template: {spec: {volumes: 7}}"));
+  EXPECT_THAT(ErrorOf(Make("a", "template: {spec: {volumes: 7}}")), HasSubstr("spec.volumes"));
+  Must(Make("a", "template: {spec: {containers: [{name: game}]}}"));
   EXPECT_EQ(StateOf("a"), "Error");
   for (const char* body : {"", "[]", R"({"request":7})"})
     EXPECT_EQ(

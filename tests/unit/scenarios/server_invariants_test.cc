@@ -1,5 +1,5 @@
 #include "fakes/runtime/memory_files.h"
-#include "model/game_server.h"
+#include "model/fleet.h"
 #include "scenarios/engine/simulated_world.h"
 #include "tests/support/values.h"
 
@@ -68,10 +68,10 @@ TEST_F(ServerInvariants, CatchAGrantOfAServerThatIsNotFree) {
 }
 
 TEST_F(ServerInvariants, CatchAReplyWithoutAWriteAndARefusalWithoutCause) {
-  const allocation::Order order{.ns = "default", .selectors = {{}}};
   const fakes::ObjectStore& store = world_.server().store();
   const auto answer = [&](scenarios::Invariant& invariant, const std::string& status) {
-    return ErrorOf(invariant.AfterAllocation({order, store.revision(), Yaml("status: " + status)}));
+    return ErrorOf(invariant.AfterAllocation(
+        {"default", Json::object(), store.revision(), Yaml("status: " + status)}));
   };
   EXPECT_THAT(answer(*scenarios::OneGrant(), "{state: Allocated, gameServerName: duel}"),
               testing::HasSubstr("no write of its own"));
@@ -84,6 +84,43 @@ TEST_F(ServerInvariants, CatchAReplyWithoutAWriteAndARefusalWithoutCause) {
                                [] { return false; }};
   EXPECT_THAT(answer(*scenarios::HonestRefusal(scene), "{state: UnAllocated}"),
               testing::HasSubstr("default/duel was free"));
+}
+
+TEST_F(ServerInvariants, CatchASecondServerForOneKey) {
+  Write("test", Verb::kCreate, model::kGameServers,
+        "{metadata: {name: other}, spec: {template: {spec: {containers: [{name: game, image: "
+        "a}]}}}}");
+  world_.loop().RunFor(10s);
+  const Json grant = Yaml(
+      "{metadata: {labels: {grant.scrim.dev/a: ''}, annotations: {agones.dev/last-allocated: now, "
+      "scrim.dev/grants: a}}, status: {state: Allocated}}");
+  for (const char* name : {"duel", "other"})
+    Must(world_.server().Serve(
+        {Verb::kMergePatch, model::kGameServers, {"default", name}, "", grant}, "apiserver/9"));
+  EXPECT_THAT(Violation(), StartsWith("invariant one-server-per-key"));
+}
+
+TEST_F(ServerInvariants, CatchACountThatTheGameDidNotAskFor) {
+  world_.kubelet()
+      .WorkerOf({"default", "duel"})
+      ->sandbox()
+      .Send(9358, {"PATCH", "/v1beta1/counters/a", "", {}, R"({"countDiff":1})"});
+  world_.loop().RunFor(1s);
+  Change("test", "status: {counters: {a: {capacity: 5}}}");
+  Change(scenarios::kSidecarUser, "status: {counters: {a: {count: 2}}}");
+  EXPECT_THAT(Violation(), StartsWith("invariant calls-take-effect"));
+}
+
+TEST_F(ServerInvariants, CatchADeletionThatAnUnrelatedFinalizerDoesNotExplain) {
+  Write("test", Verb::kCreate, kube::kConfigMaps,
+        "metadata: {name: duel, finalizers: [a.example/f]}");
+  Write("test", Verb::kCreate, model::kFleets,
+        "{metadata: {name: duel, finalizers: [agones.dev/never]}, spec: {template: {spec: "
+        "{template: {spec: {containers: [{name: game, image: a}]}}}}}}");
+  Write("test", Verb::kDelete, model::kFleets);
+  world_.Settle();
+  EXPECT_THAT(Violation(),
+              StartsWith("invariant nothing-stuck: fleet default/duel is still being"));
 }
 
 TEST_F(ServerInvariants, CatchARevival) {

@@ -36,8 +36,8 @@ TEST_F(SidecarReport, AnyListTakesAnyCapacityUpTo1000AsNodeSendsIt) {
     request.mutable_list()->set_name("guests");
     request.mutable_list()->set_capacity(capacity);
     request.mutable_update_mask();
-    Must(ports.Grpc(9357)->Serve("/agones.dev.sdk.beta.SDK/UpdateList",
-                                 request.SerializeAsString()));
+    Must(rpc::AskAtOnce(*ports.Grpc(9357), "/agones.dev.sdk.beta.SDK/UpdateList",
+                        request.SerializeAsString()));
     EXPECT_EQ(StoredGuests()["capacity"], capacity);
   }
 }

@@ -1,6 +1,6 @@
-#include "apiserver/unknown_fields.h"
+#include "kube/unknown_fields.h"
 
-namespace scrim::apiserver {
+namespace scrim::kube {
 namespace {
 
 void DropBelow(const Json& schema, Json& value, const std::string& path, Strings& dropped) {
@@ -34,4 +34,4 @@ Strings DropUnknownFields(const Json& schema, Json& object) {
   return dropped;
 }
 
-}  // namespace scrim::apiserver
+}  // namespace scrim::kube

@@ -1,6 +1,6 @@
 scenario: 1
 name: The Pod has a sidecar, probes and a hidden token, and all that the template says
-controller: [--sidecar-image=sidecar:2, --sidecar-cpu-request=30m]
+controller: [--sidecar-image=sidecar:2]
 steps:
   - apply:
       apiVersion: agones.dev/v1
@@ -12,8 +12,8 @@ steps:
         eviction: {safe: OnUpgrade}
         template:
           spec:
-            containers: [{name: game, image: "duel:1", laterField: 1}]
-            laterSetting: {depth: 2}
+            containers: [{name: game, image: "duel:1", workingDir: /game}]
+            dnsConfig: {searches: [games.example]}
   - expect:
       ref: pod/duel
       has:
@@ -30,6 +30,9 @@ steps:
               restartPolicy: Always
               args: [--grpc-port=7357, --http-port=7358]
               resources: {requests: {cpu: 30m}}
+              securityContext:
+                {allowPrivilegeEscalation: false, runAsNonRoot: true, capabilities: {drop: [ALL]}, seccompProfile: {type: RuntimeDefault}}
+              volumeMounts: [{name: scrim-journal, mountPath: /var/run/scrim}]
               livenessProbe: {httpGet: {path: /healthz, port: 8080}}
           containers:
             - ports: [{containerPort: 7654, hostPort: 7000, protocol: UDP}]
@@ -41,5 +44,5 @@ steps:
   - expect:
       ref: pod/duel
       has:
-        spec: {laterSetting: {depth: 2}, containers: [{laterField: 1}]}
+        spec: {dnsConfig: {searches: [games.example]}, containers: [{workingDir: /game}]}
         status: {initContainerStatuses: [{restartCount: 1, ready: true}]}
