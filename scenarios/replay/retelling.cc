@@ -2,6 +2,7 @@
 
 #include "kube/meta.h"
 #include "model/agones_keys.h"
+#include "model/definitions.h"
 #include "model/game_server.h"
 
 namespace scrim::scenarios {
@@ -58,6 +59,10 @@ Json ForApplying(const kube::Resource& resource, const Json& object) {
   }
   manifest["spec"] = At(object, {"spec"});
   if (resource.Is(model::kGameServers)) DropPickedPorts(manifest);
+  // The cluster's CRDs may have kept fields that `apply` refuses.
+  if (At(manifest, {"spec", "template"}).is_object())
+    model::DropUnknownPodFields(resource.Is(model::kGameServers) ? manifest
+                                                                 : manifest["spec"]["template"]);
   return manifest;
 }
 

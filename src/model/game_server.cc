@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "model/fleet.h"
+#include "model/pinned_ports.h"
 
 namespace scrim::model {
 namespace {
@@ -76,7 +77,8 @@ bool DropsLiveState(const Json& old, const Json& object) {
     return !At(old, path).is_null() && At(object, path).is_null();
   };
   if (drops({"status", "state"}) || drops({"metadata", "annotations", kBatchAnnotation}) ||
-      drops({"metadata", "annotations", kLastAllocatedAnnotation}))
+      drops({"metadata", "annotations", kLastAllocatedAnnotation}) ||
+      drops({"metadata", "annotations", kPinnedPortsAnnotation}))
     return true;
   if (At(object, {"status", "state"}) != "Allocated") return false;
   const std::string& grants = StringAt(object, {"metadata", "annotations", kGrantsAnnotation});

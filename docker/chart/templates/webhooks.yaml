@@ -38,7 +38,7 @@ webhooks:
       - name: drops-live-state
         expression: >-
           oldObject.?status.?state.hasValue() && !object.?status.?state.hasValue()
-          || ['scrim.dev/sdk-batch', 'agones.dev/last-allocated'].exists(key,
+          || ['scrim.dev/ports', 'scrim.dev/sdk-batch', 'agones.dev/last-allocated'].exists(key,
             key in oldObject.metadata.?annotations.orValue({}) && !(key in object.metadata.?annotations.orValue({})))
           || object.?status.?state.orValue('') == 'Allocated' && (
             'scrim.dev/grants' in object.metadata.?annotations.orValue({})
