@@ -23,7 +23,8 @@ bool IsOfAgones(const std::string& container, const std::string& name) {
   if (name == "AGONES_SDK_GRPC_PORT" || name == "AGONES_SDK_HTTP_PORT") return true;
   return container == model::kSidecarContainer &&
          (name == "GAMESERVER_NAME" || name == "POD_NAMESPACE" || name == "FEATURE_GATES" ||
-          name == "LOG_LEVEL" || name == "REQUESTS_RATE_LIMIT" || name == "REQUEST_RATE_LIMIT");
+          name == "LOG_LEVEL" || name == "JOURNAL_FOLDER" || name == "REQUESTS_RATE_LIMIT" ||
+          name == "REQUEST_RATE_LIMIT");
 }
 
 void RedactVariables(Json& container, const std::string& key) {

@@ -39,7 +39,7 @@ class AggregatedApi(ControlPlaneCase):
         for number, path in enumerate(paths):
             fleet = "simple-game-server" if "simple" in path.name else "blue-fleet"
             server = self.add_server(f"duel-{number}", {"agones.dev/fleet": fleet}, counters={"rooms": {}}, lists={"players": {}})
-            reply = json.loads(self.kubectl("create", "--as=matchmaker", "--as-group=matchmakers", "--as-group=system:authenticated", "-f", path, "-o", "json"))
+            reply = json.loads(self.kubectl("create", "--as=matchmaker", "--as-group=matchmakers", "--validate=false", "-f", path, "-o", "json"))
             stored = self.await_state(f"duel-{number}", "Allocated")
             self.assertEqual((reply["kind"], reply["metadata"]["name"]), ("GameServerAllocation", f"duel-{number}"))
             self.assertEqual(reply["status"], {

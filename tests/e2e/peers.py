@@ -69,7 +69,7 @@ def node(script, *arguments, text=None, **env):
     return result.stdout
 
 
-def eventually(check, seconds=PATIENCE, every=0.1):
+def eventually(check, seconds=PATIENCE, every=0.25):
     """Calls `check` until it neither raises nor returns something false, and returns that."""
     deadline = time.monotonic() + seconds
     while True:

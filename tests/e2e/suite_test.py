@@ -11,13 +11,13 @@ from cluster import Cluster
 from peers import BIN, PATIENCE, ROOT, new_path, run
 
 SUITE = ROOT / "scenarios/suite"
-CLUSTERS = 3  # Each runs one scenario at a time.
+CLUSTERS = 4  # Each runs one scenario at a time.
 
 
 def is_short(text):
     """A scenario runs in real time here, so those that wait for minutes are left to the simulation."""
     return (("fault:" in text or not re.search(r"throughout: \d+m", text))
-            and not ("arena" in text and re.search(r": (\d+m|[4-9]0s)\b", text)))
+            and not ("arena" in text and re.search(r": (\d+m|[4-9]0s)\b|at: \d+m|at: 4\d", text)))
 
 
 def patient_copy(path, folder):
