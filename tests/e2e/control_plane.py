@@ -89,7 +89,8 @@ class ControlPlaneCase(NodesCase):
         self.kubectl("create", "rolebinding", "matchmakers", "--role=matchmaker", "--group=matchmakers")
 
     def tearDown(self):
-        self.cluster.kubectl("delete", "--raw", self.collection)
+        # The API server gives one request a minute, which may not do for a thousand servers.
+        eventually(lambda: self.cluster.kubectl("delete", "--raw", self.collection))
         eventually(lambda: not self.servers() and not self.pods())
 
     def start_controller(self, *flags):
