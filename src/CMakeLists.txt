@@ -1,7 +1,7 @@
 scrim_library(base
   USES fmt::fmt tl::expected PkgConfig::json
-  PRIVATE CLI11::CLI11 OpenSSL::Crypto PkgConfig::libyaml PkgConfig::prometheus PkgConfig::xxhash
-    PkgConfig::yaml)
+  PRIVATE Boost::headers CLI11::CLI11 OpenSSL::Crypto PkgConfig::libyaml PkgConfig::prometheus
+    PkgConfig::xxhash PkgConfig::yaml)
 set_source_files_properties(base/flags.cc PROPERTIES
   COMPILE_DEFINITIONS SCRIM_VERSION="${PROJECT_VERSION}"
   SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)

@@ -48,15 +48,12 @@ class CaptureFile {
       : capture_(capture), writers_(writers), path_(std::move(path)) {}
 
   Result<void> Read(std::string bytes) {
-    // A kill can cut a character in two, so in UTF-8 the end goes before the text is checked.
-    BlankLogs(bytes);
-    bool cut_off = DropCutOffEnd(bytes);
-    ASSIGN_OR_RETURN(std::string text, NormalizeText(path_, std::move(bytes)));
-    cut_off = cut_off || DropCutOffEnd(text);
-    if (cut_off) capture_.remarks.Skip(fmt::format("the end of {}, which is cut off", path_));
+    ASSIGN_OR_RETURN(std::string text, DecodeText(path_, std::move(bytes)));
+    BlankLogs(text);
+    if (DropCutOffEnd(text))
+      capture_.remarks.Skip(fmt::format("the end of {}, which is cut off", path_));
     RETURN_IF_ERROR(ReadDocuments(path_, std::move(text),
                                   {.document = std::bind_front(&CaptureFile::OnDocument, this)}));
-    capture_.raw |= form_ != kRecording;
     capture_.sources.push_back(fmt::format("{} ({})", path_, form_));
     return {};
   }

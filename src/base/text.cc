@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -27,6 +29,12 @@ std::size_t EditDistance(std::string_view a, std::string_view b) {
     }
   }
   return cost[a.size()][b.size()];
+}
+
+bool IsUnprintable(std::uint32_t code) {
+  if (code < ' ') return code != '\n' && code != '\t';
+  return (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069) || code == 0xFFFE || code == 0xFFFF;
 }
 
 }  // namespace
@@ -66,6 +74,11 @@ std::string Uppercase(std::string_view text) {
   return upper;
 }
 
+void ReplaceAll(std::string& text, std::string_view from, std::string_view to) {
+  // Boost searches a character at a time, which is slow on a large file that has none.
+  if (text.find(from) != std::string::npos) boost::replace_all(text, from, to);
+}
+
 Strings Split(std::string_view text, char separator) {
   Strings parts;
   while (true) {
@@ -87,6 +100,31 @@ std::string Counted(std::size_t count, std::string_view noun) {
 std::string Quote(std::string_view text) {
   constexpr std::size_t kLongest = 120;
   return Dump(Json(text.substr(0, kLongest))) + (text.size() > kLongest ? "..." : "");
+}
+
+std::string Printable(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  std::string printable;
+  printable.reserve(text.size());
+  for (const char* next = text.begin(); next != text.end();) {
+    const char* start = next;
+    const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+    if (code == utf::illegal || code == utf::incomplete) {
+      printable += "\uFFFD";
+      next = start + 1;
+    } else if (IsUnprintable(code)) {
+      printable += fmt::format("\\u{:04x}", code);
+    } else {
+      printable.append(start, next);
+    }
+  }
+  return printable;
+}
+
+std::string OneLine(std::string_view text) {
+  std::string line = Printable(text);
+  ReplaceAll(line, "\n", "\\n");
+  return line;
 }
 
 std::string ForShell(const std::string& word) {

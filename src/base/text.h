@@ -24,6 +24,8 @@ std::string_view Trim(std::string_view text);
 std::string Lowercase(std::string_view text);
 std::string Uppercase(std::string_view text);
 
+void ReplaceAll(std::string& text, std::string_view from, std::string_view to);
+
 /// Keeps empty parts, so the result is never empty.
 Strings Split(std::string_view text, char separator);
 std::string Join(const Strings& parts, std::string_view separator = ", ");
@@ -33,6 +35,14 @@ std::string Counted(std::size_t count, std::string_view noun);
 
 /// Foreign text made fit for a message: quoted, escaped, and cut if it is long.
 std::string Quote(std::string_view text);
+
+/// Text for a terminal or a report: control characters but for line ends and tabs, and the
+/// characters that reorder text or that XML forbids, become `\u001b`. Bytes that are not UTF-8
+/// become U+FFFD. JSON and what WriteYaml writes keep their meaning.
+std::string Printable(std::string_view text);
+
+/// The same with line ends escaped too, for foreign text inside one of our lines.
+std::string OneLine(std::string_view text);
 
 /// The word, quoted if a shell would split or expand it.
 std::string ForShell(const std::string& word);

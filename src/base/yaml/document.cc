@@ -33,30 +33,20 @@ Found FindMark(const Document& document, const JsonPath& path) {
   return {at, true};
 }
 
-/// Longer text was written by a program.
-constexpr std::size_t kLongestShort = 4 << 20;
-
-Result<void> ParseYamlText(std::string_view text, TreeBuilder& builder) {
-  return (text.size() <= kLongestShort ? ParseShortYamlText : ParseLongYamlText)(text, builder);
-}
-
 bool StartsLikeJson(std::string_view text) {
   text = Trim(text);
   if (text.starts_with('[')) text = Trim(text.substr(1));
   return text.starts_with('{') && Trim(text.substr(1)).starts_with('"');
 }
 
-// Text that starts like JSON can still be YAML, with comments or `---`. Trying both costs a pass,
-// which only small files get; where neither fits, the JSON parser's message is the better one.
-Parser ChooseParser(std::string_view text) {
-  if (!StartsLikeJson(text)) return ParseYamlText;
-  const DocumentSinks discard{.document = [](const Document&) { return Result<void>(); }};
-  const auto fits = [&](Parser parse) {
-    TreeBuilder builder("", discard);
-    return parse(text, builder).has_value();
-  };
-  const bool yaml = text.size() <= kLongestShort && !fits(ParseJsonText) && fits(ParseYamlText);
-  return yaml ? ParseYamlText : ParseJsonText;
+/// Text that starts like JSON can still be YAML, with comments or `---`. Where it is neither, the
+/// JSON parser's message is the better one.
+bool IsYaml(std::string_view text) {
+  if (!StartsLikeJson(text)) return true;
+  const auto ignore = [](const Document&) { return Result<void>(); };
+  const DocumentSinks discard{.document = ignore, .item = ignore};
+  TreeBuilder builder("", discard);
+  return !Json::accept(text) && ParseYamlText(text, builder);
 }
 
 }  // namespace
@@ -83,9 +73,9 @@ Document Document::Part(const JsonPath& path) const {
 
 Result<void> ReadDocuments(const std::string& file, std::string bytes, const DocumentSinks& sinks) {
   const std::string name = file == "-" ? "<stdin>" : file;
-  ASSIGN_OR_RETURN(const std::string text, NormalizeText(name, std::move(bytes)));
+  ASSIGN_OR_RETURN(const std::string text, DecodeText(name, std::move(bytes)));
   TreeBuilder builder(name, sinks);
-  return ChooseParser(text)(text, builder);
+  return IsYaml(text) ? ParseYamlText(text, builder) : ParseJsonText(text, builder);
 }
 
 Result<Document> ReadDocument(Files& files, const std::string& path) {

@@ -1,57 +1,29 @@
-#include <iterator>
+#include <boost/iterator/transform_iterator.hpp>
 
 #include "base/yaml/parsers.h"
 
 namespace scrim::inline base {
 namespace {
 
-/// How far the parser has read. Its events carry no position, so its input keeps count.
-struct Progress {
-  const char* next = nullptr;
-  const char* line_start = nullptr;
-  int line = 1;
-  bool in_token = false;
-  Position token;  // The start of what the next event is about.
-};
-
-class CountingIterator {
- public:
-  // NOLINTBEGIN(readability-identifier-naming): the standard's names.
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-  // NOLINTEND(readability-identifier-naming)
-
-  CountingIterator(const char* at, Progress& progress) : at_(at), progress_(&progress) {}
-
-  reference operator*() const { return *at_; }
-  bool operator==(const CountingIterator& other) const { return at_ == other.at_; }
-
-  CountingIterator& operator++() {
-    Progress& progress = *progress_;
-    const char c = *at_;
-    if (c == '\n') {
-      ++progress.line;
-      progress.line_start = at_ + 1;
-    } else if (!progress.in_token && c != ' ' && c != '\t' && c != ',' && c != ':') {
-      progress.in_token = true;
-      progress.token = {progress.line, static_cast<int>(at_ - progress.line_start) + 1};
-    }
-    progress.next = ++at_;
-    return *this;
-  }
-
- private:
-  const char* at_;
-  Progress* progress_;
-};
-
+/// The parser's events carry no position, so it is shown each character that the parser takes.
 class JsonEvents final : public nlohmann::json_sax<Json> {
  public:
-  JsonEvents(TreeBuilder& builder, Progress& progress) : builder_(builder), progress_(progress) {}
+  JsonEvents(TreeBuilder& builder, const char* start)
+      : builder_(builder), next_(start), line_start_(start) {}
 
+  char See(const char& c) {
+    next_ = &c + 1;
+    if (c == '\n') {
+      ++line_;
+      line_start_ = next_;
+    } else if (!in_token_ && c != ' ' && c != '\t' && c != ',' && c != ':') {
+      in_token_ = true;
+      token_ = {line_, static_cast<int>(next_ - line_start_)};
+    }
+    return c;
+  }
+
+  const char* next() const { return next_; }
   const Result<void>& result() const { return result_; }
 
   bool null() override { return Scalar(Json()); }
@@ -63,48 +35,52 @@ class JsonEvents final : public nlohmann::json_sax<Json> {
   bool key(std::string& value) override { return Scalar(value); }
   bool binary(binary_t& /*value*/) override { return false; }
   bool start_object(std::size_t /*size*/) override {
-    return Keep(builder_.Open(Json::object(), progress_.token));
+    return Keep(builder_.Open(Json::object(), token_));
   }
   bool start_array(std::size_t /*size*/) override {
-    return Keep(builder_.Open(Json::array(), progress_.token));
+    return Keep(builder_.Open(Json::array(), token_));
   }
   bool end_object() override { return Keep(builder_.Close()); }
   bool end_array() override { return Keep(builder_.Close()); }
 
   bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
                    const Json::exception& error) override {
-    // The library's message starts with its own error number and position, and can end with a
-    // token of any length.
+    // The library's message starts with its own error number and position, and can end with the
+    // text of the token, which may be a secret.
     std::string_view cause = error.what();
+    cause = cause.substr(0, cause.find("; last read"));
     if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos)
       cause.remove_prefix(dash + 3);
-    return Keep(
-        builder_.FailAt(progress_.token, fmt::format("bad JSON: {}", cause.substr(0, 200))));
+    return Keep(builder_.FailAt(token_, fmt::format("bad JSON: {:.200}", cause)));
   }
 
  private:
-  bool Scalar(Json value) { return Keep(builder_.Scalar(std::move(value), progress_.token)); }
+  bool Scalar(Json value) { return Keep(builder_.Scalar(std::move(value), token_)); }
 
   bool Keep(Result<void> result) {
-    progress_.in_token = false;
+    in_token_ = false;
     if (!result) result_ = std::move(result);
     return result_.has_value();
   }
 
   TreeBuilder& builder_;
-  Progress& progress_;
+  const char* next_;
+  const char* line_start_;
+  int line_ = 1;
+  bool in_token_ = false;
+  Position token_;  // The start of what the next event is about.
   Result<void> result_;
 };
 
 }  // namespace
 
 Result<void> ParseJsonText(std::string_view text, TreeBuilder& builder) {
-  Progress progress{.next = text.begin(), .line_start = text.begin()};
-  JsonEvents events(builder, progress);
-  while (events.result() && !Trim({progress.next, text.end()}).empty()) {
-    Json::sax_parse(CountingIterator(progress.next, progress),
-                    CountingIterator(text.end(), progress), &events, Json::input_format_t::json,
-                    /*strict=*/false);
+  JsonEvents events(builder, text.begin());
+  const auto see = [&events](const char& c) { return events.See(c); };
+  while (events.result() && !Trim({events.next(), text.end()}).empty()) {
+    Json::sax_parse(boost::make_transform_iterator(events.next(), see),
+                    boost::make_transform_iterator(text.end(), see), &events,
+                    Json::input_format_t::json, /*strict=*/false);
   }
   return events.result();
 }

@@ -74,7 +74,7 @@ Result<Json> ResolveScalar(std::string_view tag, const std::string& text) {
   const bool fits = (type == "null" && value.is_null()) || (type == "bool" && value.is_boolean()) ||
                     (type == "int" && value.is_number_integer()) ||
                     (type == "float" && value.is_number());
-  if (!fits) return Fail("{} is not a !!{}", Quote(text), type);
+  if (!fits) return Fail("this is not a !!{}", type);
   return value;
 }
 

@@ -1,7 +1,9 @@
 #include "base/yaml/writer.h"
 
+#include <boost/locale/encoding_utf.hpp>
+#include <yaml-cpp/emitter.h>
+
 #include <algorithm>
-#include <bit>
 
 #include "base/duration.h"
 #include "base/yaml/scalar.h"
@@ -11,6 +13,7 @@ namespace {
 
 constexpr std::size_t kLineWidth = 100;
 
+/// yaml-cpp would leave `yes` and `0555` without quotes.
 bool MayStayPlain(const std::string& text) {
   const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
   const auto is_harmless = [&](char c) {
@@ -23,115 +26,62 @@ bool MayStayPlain(const std::string& text) {
   return starts_well && ResolveScalar("?", text) == Json(text);
 }
 
-/// JSON's quoting is YAML's, but for the characters that YAML takes for breaks or forbids.
-std::string Quoted(const std::string& text) {
-  const std::string json = Dump(text);
-  std::string quoted;
-  for (std::size_t at = 0; at < json.size();) {
-    const auto first = static_cast<unsigned char>(json[at]);
-    const std::size_t size = first < 0x80 ? 1 : std::countl_one(first);
-    unsigned code = size == 1 ? first : first & (0x7FU >> size);
-    for (std::size_t i = 1; i < size; ++i) code = code << 6 | (json[at + i] & 0x3F);
-    const bool special = (code >= 0x7F && code < 0xA0) || code == 0x2028 || code == 0x2029 ||
-                         code == 0xFEFF || code == 0xFFFE || code == 0xFFFF;
-    quoted += special ? fmt::format("\\u{:04x}", code) : json.substr(at, size);
-    at += size;
+/// yaml-cpp loses noncharacters, and leaves this one and Unicode's line breaks raw. So those are
+/// escaped beforehand, with this in place of the backslash, which it would double.
+constexpr char kDelete = 0x7F;
+
+void EmitString(YAML::Emitter& out, const std::string& text) {
+  using boost::locale::conv::utf_to_utf;
+  if (MayStayPlain(text)) return void(out << text);
+  std::string escaped;
+  for (const char32_t code : utf_to_utf<char32_t>(text)) {
+    const bool noncharacter = (code >= 0xFDD0 && code <= 0xFDEF) || (code & 0xFFFE) == 0xFFFE;
+    escaped += noncharacter || code == kDelete || code == 0x2028 || code == 0x2029
+                   ? fmt::format("{}U{:08x}", kDelete, std::uint32_t{code})
+                   : utf_to_utf<char>(&code, &code + 1);
   }
-  return quoted;
+  out << YAML::DoubleQuoted << escaped;
 }
 
-std::string Spell(const std::string& text) { return MayStayPlain(text) ? text : Quoted(text); }
+void Emit(YAML::Emitter& out, const Json& value, const Strings& leading, std::size_t depth,
+          std::size_t key_width) {
+  if (value.is_string()) return EmitString(out, StringAt(value, {}));
+  if (value.is_null()) return void(out << YAML::Null);
+  if (!value.is_structured()) return void(out << Dump(value));
 
-class YamlWriter {
- public:
-  explicit YamlWriter(const Strings& leading) : leading_(leading) {}
-
-  /// Starts on a line that already has `indent` columns.
-  void Block(const Json& value, std::size_t indent) {
-    if (!value.is_structured() || value.empty()) {
-      Flow(value, std::string::npos);
-      text_ += '\n';
-    } else if (value.is_array()) {
-      Items(value, indent);
-    } else {
-      Entries(value, indent);
-    }
+  // The steps of a scenario, and the like, read better a key a line.
+  const bool is_outline =
+      depth == 0 || (depth == 1 && value.is_array() && !value.empty() && value[0].is_object()) ||
+      (depth == 2 && key_width == 0);
+  if (value.empty() || (!is_outline && 2 * depth + key_width + Dump(value).size() <= kLineWidth))
+    out << YAML::Flow;
+  if (value.is_array()) {
+    out << YAML::BeginSeq;
+    for (const Json& item : value) Emit(out, item, leading, depth + 1, 0);
+    out << YAML::EndSeq;
+    return;
   }
-
-  std::string Take() { return std::move(text_); }
-
- private:
-  void Items(const Json& list, std::size_t indent) {
-    for (const Json& item : list) {
-      if (&item != &list.front()) text_.append(indent, ' ');
-      text_ += "- ";
-      // The steps of a scenario, and the like, read better a key a line.
-      if (indent <= 2 || !FitsOnLine(item, "")) Block(item, indent + 2);
-    }
+  Strings keys;
+  for (const auto& [key, inner] : value.items()) keys.push_back(key);
+  std::ranges::stable_sort(keys, {},
+                           [&](const std::string& key) { return std::ranges::find(leading, key); });
+  out << YAML::BeginMap;
+  for (const std::string& key : keys) {
+    if (key.size() >= kLineWidth) out << YAML::LongKey;
+    EmitString(out, key);
+    Emit(out, value[key], leading, depth + 1, key.size());
   }
-
-  void Entries(const Json& map, std::size_t indent) {
-    bool first = true;
-    for (const std::string& key : KeysOf(map)) {
-      if (!std::exchange(first, false)) text_.append(indent, ' ');
-      text_ += key.size() < kLineWidth ? Spell(key) + ":"
-                                       : "? " + Spell(key) + "\n" + std::string(indent, ' ') + ":";
-      const Json& value = map[key];
-      const bool has_parts = value.is_structured() && !value.empty();
-      const bool top_list = indent == 0 && value.is_array() && has_parts && value[0].is_object();
-      if (!top_list && FitsOnLine(value, " ")) continue;
-      text_ += has_parts ? "\n" + std::string(indent + 2, ' ') : " ";
-      Block(value, indent + 2);
-    }
-  }
-
-  /// Writes the rest of the line, or nothing.
-  bool FitsOnLine(const Json& value, std::string_view before) {
-    const std::size_t start = text_.size();
-    const std::size_t end = text_.rfind('\n') + 1 + kLineWidth;
-    text_ += before;
-    Flow(value, end);
-    const bool fits = text_.size() <= end;
-    fits ? text_.push_back('\n') : text_.resize(start);
-    return fits;
-  }
-
-  /// Gives up once the text is longer than `end`.
-  void Flow(const Json& value, std::size_t end) {
-    if (text_.size() > end) return;
-    if (!value.is_structured()) {
-      text_ += value.is_string() ? Spell(StringAt(value, {})) : Dump(value);
-      return;
-    }
-    text_ += value.is_array() ? '[' : '{';
-    const Strings keys = KeysOf(value);
-    for (std::size_t i = 0; i < value.size() && text_.size() <= end; ++i) {
-      if (i > 0) text_ += ", ";
-      if (value.is_object()) text_ += Spell(keys[i]) + ": ";
-      Flow(value.is_object() ? value[keys[i]] : value[i], end);
-    }
-    text_ += value.is_array() ? ']' : '}';
-  }
-
-  Strings KeysOf(const Json& value) const {
-    Strings keys;
-    if (!value.is_object()) return keys;
-    for (const auto& [key, inner] : value.items()) keys.push_back(key);
-    std::ranges::stable_sort(
-        keys, {}, [this](const std::string& key) { return std::ranges::find(leading_, key); });
-    return keys;
-  }
-
-  const Strings& leading_;
-  std::string text_;
-};
+  out << YAML::EndMap;
+}
 
 }  // namespace
 
 std::string WriteYaml(const Json& value, const Strings& leading) {
-  YamlWriter writer(leading);
-  writer.Block(value, 0);
-  return writer.Take();
+  YAML::Emitter out;
+  Emit(out, value, leading, 0, 0);
+  std::string text(out.c_str(), out.size());
+  std::ranges::replace(text, kDelete, '\\');
+  return text + "\n";
 }
 
 }  // namespace scrim::inline base

@@ -74,22 +74,65 @@ TEST(Document, BlockScalarAtTheEndKeepsItsText) {
   EXPECT_EQ(Yaml("a: |+\n  one\n\n")["a"], "one\n\n");
 }
 
+TEST(Document, WhatPeopleTypeReadsTheSameAtEverySize) {
+  for (const auto& [text, json] : std::vector<std::pair<std::string, std::string>>{
+           {"a: {emptyDir:}\nb: {c:, d: 1}",
+            R"({"a": {"emptyDir": null}, "b": {"c": null, "d": 1}})"},
+           {"a: [--listen, :8080, fd00::1, http://a/b#d]",
+            R"({"a": ["--listen", ":8080", "fd00::1", "http://a/b#d"]})"},
+           {R"(a: ["it\'s", 'a\''s', b\'c, "\\'"])", R"({"a": ["it's", "a\\'s", "b\\'c", "\\'"]})"},
+           {"a: &x.y [1]\nb: *x.y\nc: a *b.c", R"({"a": [1], "b": [1], "c": "a *b.c"})"},
+           {"---#comment\na: 1\n\t\n\t# note\nb: |\n  x\n  \t\n  \t# y\n",
+            R"({"a": 1, "b": "x\n\t\n\t# y\n"})"},
+           {R"(a: {"b":1, 'c':[2]})", R"({"a": {"b": 1, "c": [2]}})"},
+           {"a: |\n  one\n  two\nb: >-\n  one\n  two\nd: one\n  two\n",
+            R"({"a": "one\ntwo\n", "b": "one two", "d": "one two"})"},
+           {R"(a: ["\u00e9\t\0\x41\/", !!int '2', ! 3, <<])",
+            R"({"a": ["é\t\u0000A/", 2, "3", "<<"]})"},
+           {"a: &x {k: 1}\nb: *x\nc: &x [&z 2]\nd: [*x, *z]\n",
+            R"({"a": {"k": 1}, "b": {"k": 1}, "c": [2], "d": [[2], 2]})"},
+           {"<<: {a: 1}\n<<: {b: 2, a: 1}\nb: 3\n", R"({"a": 1, "b": 3})"},
+       }) {
+    EXPECT_EQ(Yaml(text), Json::parse(json)) << text;
+  }
+  EXPECT_EQ(Yaml("a: {b:}\n" + std::string(5 << 20, '#')), Yaml("a: {b: null}"));
+}
+
+TEST(Document, OneFlowDocumentMayBeOfAnyLength) {
+  std::string text = "{items: [";
+  for (int i = 0; i < 10; ++i) text += "{a: " + std::string(1 << 20, 'x') + "},\n";
+  EXPECT_EQ(Yaml(text + "]}")["items"].size(), 10);
+}
+
 TEST(Document, ErrorsNameFileLineAndCause) {
   for (const auto& [text, error] : std::vector<std::pair<std::string, std::string>>{
            {"a: 1\nb: 2\na: 3\n", "f:3:1: key \"a\" is repeated; it is also on line 1"},
            {"{\"a\": 1,\n \"a\": 2}", "f:2:2: key \"a\" is repeated"},
            {"{\"a\": 1,\n \"b\": [}", "f:2:8: bad JSON"},
            {"a:\n\tb: 1\n", "f:2:1: bad YAML: indent with spaces"},
-           {"a: 1\nb: \"open\nc: 2\n", "f:2:1: bad YAML: a quote"},
-           {"a: 'open\n", "f:1:1: bad YAML: a quote"},
-           {"a: [1, 2\n", "f:1:8: bad YAML: a comma or closing bracket"},
+           {"a: 1\nb: \"open\nc: 2\n", "f:2:4: bad YAML: a quote"},
+           {"a: 'open\n", "f:1:4: bad YAML: a quote"},
+           {"a: [1, 2\n",
+            "f:2:1: bad YAML: a comma or closing bracket is missing, inside the brackets from line "
+            "1"},
            {", a", "f:1:1: bad YAML"},
            {"a: *nowhere\n", "f:1:4: bad YAML"},
            {"a: &a [*a]\n", "f:1:8: this alias is inside its own anchor"},
            {"a: {{ .Values.name }}\n", "f:1:5: a key cannot be a map"},
            {"<<: 1\n", "f:1:1: << takes a map"},
+           {"a: &a 1\n---\nb: *a\n", "f:3:4: bad YAML: no anchor above"},
+           {"has: {readyReplicas:999}", "f:1:7: a space is missing after \"readyReplicas:\""},
+           {"a: {b: 1, c:d, e: 2}", "f:1:11: a space is missing after \"c:\""},
+           {"a: {b:[1]}", "f:1:6: bad YAML: a space is missing"},
+           {"apiVersion: v1\na: {b:}", "f:2:5: a space is missing after \"b:\""},
+           {"a: 1\nb:2\nc: 3\n",
+            "f:2:1: bad YAML: this key lacks its colon, or the space after it"},
+           {"a: 1\n<<: {a: 2}\n", "f:2:1: this << sets \"a\" again"},
+           {"<<: {a: 1}\n<<: {a: 2}\n", "f:2:1: this << sets \"a\" again"},
+           {"a: 1\nb: c\x7f\n", "f:2:5: control character 0x7F"},
+           {"a: 1\n...\nb: 2\n", "f:3:1: bad YAML: the document has ended before this"},
            {"a: .inf\n", "f:1:4: .inf has no JSON form"},
-           {"a: 1\nb: caf\xE9\n", "f:2:7: byte 0xE9 is not UTF-8"},
+           {"a: 1\nb: caf\xE9\n", "f:2:7: this is not UTF-8"},
            {std::string("abc: 1\0", 7), "f:1:7: control character 0x00"},
            {Utf16(u"\uFEFFa: 1\n", false) + "b", "f:2:1: the UTF-16 text is damaged"},
        }) {
@@ -114,7 +157,7 @@ TEST(Document, LimitsRefuseWhatWouldExplode) {
     deep += fmt::format("a{0}: &a{0} [*a{1}]\n", i, i - 1);
   }
   EXPECT_THAT(ErrorOf(ReadAll(wide)), HasSubstr("aliases expand past the limit"));
-  EXPECT_THAT(ErrorOf(ReadAll(deep)), HasSubstr("nests deeper than the limit"));
+  EXPECT_THAT(ErrorOf(ReadAll(deep)), HasSubstr("deeper than the limit of 200"));
 }
 
 TEST(Document, WrongFieldIsPlacedOnItsLine) {

@@ -1,0 +1,89 @@
+#include "base/yaml/yaml_input.h"
+
+#include <algorithm>
+
+namespace scrim::inline base {
+namespace {
+
+// Unicode keeps the first two for a program's own use. An anchor's name must be ASCII.
+constexpr std::string_view kBackslashMask = "\uFDD0";
+constexpr std::string_view kColonMask = "\uFDD1";
+constexpr std::string_view kDotMask = "_uFDD2_";
+
+bool IsAnyOf(char c, std::string_view set) { return std::ranges::find(set, c) != set.end(); }
+
+bool OpensBlockScalar(std::string_view line) {
+  line = line.substr(0, std::min(line.find(" #"), line.find("\t#")));
+  line = line.substr(0, line.find_last_not_of(" \t\n+-123456789") + 1);
+  return line.ends_with('|') || line.ends_with('>');
+}
+
+}  // namespace
+
+std::size_t YamlInput::Read(std::span<unsigned char> buffer) {
+  if (sent_ == line_.size() && !rest_.empty()) {
+    const std::string_view line = rest_.substr(0, std::min(rest_.find('\n'), rest_.size() - 1) + 1);
+    rest_.remove_prefix(line.size());
+    line_offset_ += std::exchange(sent_, 0);
+    ++line_number_;
+    line_.clear();
+    AppendMasked(line.starts_with("---#") ? "---\n" : WithoutStrayTabs(line));
+  }
+  const std::size_t count = std::min(buffer.size(), line_.size() - sent_);
+  std::copy_n(line_.data() + sent_, count, buffer.data());
+  sent_ += count;
+  return count;
+}
+
+/// Only in a block scalar do the blanks of an empty line or before a comment mean something.
+std::string_view YamlInput::WithoutStrayTabs(std::string_view line) {
+  const std::size_t indent = line.find_first_not_of(' ');
+  const std::string_view content =
+      line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
+  const bool is_empty = content.empty() || content == "\n";
+  if (block_indent_ && (is_empty || indent > *block_indent_)) return line;
+  block_indent_ = OpensBlockScalar(line) ? std::optional(indent) : std::nullopt;
+  const bool has_tab = indent < line.size() - content.size();
+  if (has_tab && is_empty) return "\n";
+  return has_tab && content.starts_with('#') ? content : line;
+}
+
+void YamlInput::AppendMasked(std::string_view line) {
+  bool starts_word = true;
+  bool in_anchor = false;
+  bool escaped = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const char c = line[i];
+    const char next = i + 1 < line.size() ? line[i + 1] : '\n';
+    std::string_view mask;
+    if (c == '\\' && !escaped && next == '\'') mask = kBackslashMask;
+    if (c == '.' && in_anchor) mask = kDotMask;
+    if (c == ':' && !after_quote_ && !IsAnyOf(next, " \t\n") && starts_word != IsAnyOf(next, ",]}"))
+      mask = kColonMask;
+    if (mask.empty()) {
+      line_ += c;
+    } else {
+      line_ += mask;
+      masked_ = true;
+    }
+
+    escaped = c == '\\' && !escaped;
+    if (starts_word) in_anchor = c == '&' || c == '*';
+    if (c != ' ' && c != '\t' && c != '\n') after_quote_ = c == '"' || c == '\'';
+    starts_word = c == ' ' || c == '\t' || c == '[' || c == '{' || c == ',';
+  }
+}
+
+std::string YamlInput::Unmask(std::string text, bool double_quoted) const {
+  if (!masked_) return text;
+  ReplaceAll(text, kBackslashMask, double_quoted ? "" : "\\");
+  ReplaceAll(text, kColonMask, ":");
+  ReplaceAll(text, kDotMask, ".");
+  return text;
+}
+
+Position YamlInput::PositionAt(std::size_t offset) const {
+  return {line_number_, static_cast<int>(std::max(offset, line_offset_) - line_offset_) + 1};
+}
+
+}  // namespace scrim::inline base
