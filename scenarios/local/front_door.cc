@@ -11,8 +11,8 @@
 namespace scrim::scenarios {
 namespace {
 
-/// Each sidecar has one.
-constexpr int kMaxLocalWatches = 1000;
+/// Each has one. With the watches of other clients, this leaves connections for requests.
+constexpr int kMaxSidecarWatches = 640;
 
 Json ColumnsOf(const fakes::Kind& kind) {
   if (kind.custom) return model::DefinedVersion(kind.resource)["additionalPrinterColumns"];
@@ -65,12 +65,23 @@ FrontDoor::FrontDoor(Runtime& runtime, kube::Api& api, apiserver::Groups aggrega
   for (const fakes::Kind& kind : fakes::Kinds::Standard()) {
     if (!kind.aggregated) AddEndpoints(kind, api, groups_[kind.resource.ApiVersion()]);
   }
-  chain_.push_back(std::make_unique<apiserver::NotFoundHandler>());
-  for (const auto& [api_version, endpoints] : groups_) {
-    chain_.push_back(std::make_unique<apiserver::GroupHandler>(runtime, endpoints, *chain_.back(),
-                                                               kMaxLocalWatches));
-  }
-  chain_.push_back(std::make_unique<apiserver::Catalog>(groups_, *chain_.back()));
+  chain_ = MakeChain(runtime, apiserver::GroupHandler::kMaxWatches);
+  sidecar_chain_ = MakeChain(runtime, kMaxSidecarWatches);
+}
+
+FrontDoor::Chain FrontDoor::MakeChain(Runtime& runtime, int max_watches) const {
+  Chain chain;
+  chain.push_back(std::make_unique<apiserver::NotFoundHandler>());
+  for (const auto& [api_version, endpoints] : groups_)
+    chain.push_back(
+        std::make_unique<apiserver::GroupHandler>(runtime, endpoints, *chain.back(), max_watches));
+  chain.push_back(std::make_unique<apiserver::Catalog>(groups_, *chain.back()));
+  return chain;
+}
+
+Handle FrontDoor::ServeTrusted(const http::Request& request, Respond respond) {
+  const bool of_sidecar = ValueOf(request.headers, "user-agent").starts_with("scrim-sidecar/");
+  return (of_sidecar ? sidecar_chain_ : chain_).back()->Serve(request, std::move(respond));
 }
 
 Handle FrontDoor::Serve(const http::Request& request, Respond respond) {

@@ -20,16 +20,18 @@ class FrontDoor final : public http::Handler {
   Handle Serve(const http::Request& request, Respond respond) override;
 
   /// The same for a caller in this process, which needs no token.
-  Handle ServeTrusted(const http::Request& request, Respond respond) {
-    return chain_.back()->Serve(request, std::move(respond));
-  }
+  Handle ServeTrusted(const http::Request& request, Respond respond);
 
  private:
+  using Chain = std::vector<std::unique_ptr<http::Handler>>;  // Requests enter at the back.
+
+  Chain MakeChain(Runtime& runtime, int max_watches) const;
   bool HasToken(const http::Request& request) const;
 
   apiserver::Groups groups_;
   std::string authorization_;
-  std::vector<std::unique_ptr<http::Handler>> chain_;  // Requests enter at the back.
+  Chain chain_;
+  Chain sidecar_chain_;  // So that other clients cannot use up their watches.
 };
 
 }  // namespace scrim::scenarios

@@ -28,6 +28,10 @@ Handle GroupHandler::Serve(const http::Request& request, Respond respond) {
   const Endpoint* endpoint = EndpointOf(route);
   if (endpoint == nullptr) return next_.Serve(request, std::move(respond));
 
+  if (request.body.size() > kMaxBodyBytes) {
+    respond(Refusal({413, "RequestEntityTooLarge", "the body is larger than 3 MiB"}));
+    return {};
+  }
   Outcome<Presenter> presenter = CheckVerb(*endpoint, route).and_then([&] {
     return Presenter::For(request, route, *endpoint);
   });

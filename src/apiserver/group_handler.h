@@ -9,6 +9,9 @@ namespace scrim::apiserver {
 /// every other request on.
 class GroupHandler final : public http::Handler {
  public:
+  /// As Kubernetes's own.
+  static constexpr std::size_t kMaxBodyBytes = 3 << 20;
+
   /// Each holds a connection to the API behind us.
   static constexpr int kMaxWatches = 32;
 

@@ -64,9 +64,6 @@ Outcome<std::pair<User, Route>> Server::Identify(const http::Request& request) {
   if (!ready())
     return tl::unexpected(kube::Status{.message = "Scrim's API server is still starting"});
   ASSIGN_OR_RETURN(User user, authenticator_->Authenticate(request));
-  if (request.body.size() > kMaxBodyBytes)
-    return tl::unexpected(
-        kube::Status{413, "RequestEntityTooLarge", "the body is larger than 3 MiB"});
   ASSIGN_OR_RETURN(Route route, RouteOf(request));
   return std::pair(std::move(user), std::move(route));
 }

@@ -9,9 +9,6 @@ namespace scrim::apiserver {
 /// authenticated and authorized, and then goes down a chain: discovery, each group, 404.
 class Server final : public http::Handler {
  public:
-  /// As Kubernetes's own.
-  static constexpr std::size_t kMaxBodyBytes = 3 << 20;
-
   /// The hooks start on the next turn of the loop.
   Server(Env env, CompletedConfig config);
 

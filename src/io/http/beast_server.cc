@@ -73,10 +73,14 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
     serving_ = {};
   }
 
+  void Shed() override { writing_ ? Close() : Reject({429, fmt::format("{}\n", kNoRoom)}); }
+
  private:
   /// Runs `then` unless the connection has ended meanwhile.
   void Read(void (HttpClient::*then)(std::string_view)) {
+    reading_ = true;
     socket_->Read([self = shared_from_this(), then](std::string_view bytes) {
+      self->reading_ = false;
       bytes.empty() || self->closed_ ? self->Close() : (*self.*then)(bytes);
     });
   }
@@ -90,6 +94,7 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
   }
 
   void OnBytes(std::string_view bytes) {
+    if (!parser_) return Discard(bytes);
     if (phase() == Phase::kIdle) Enter(Phase::kOwing);
     input_ += bytes;
     Parse();
@@ -118,10 +123,12 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
         beast::iequals(parser_->get()[beast::http::field::expect], "100-continue"))
       return Write("HTTP/1.1 100 Continue\r\n\r\n", &HttpClient::Parse);
     Read(&HttpClient::OnBytes);
+    Hold(parser_->is_header_done() ? parser_->get().body().capacity() : 0);
   }
 
   void Serve() {
     Enter(Phase::kAttended);
+    Hold(0);
     http::Request request = TakeRequest(parser_->get());
     if (secure()) request.peer_chain = *socket_->peer_chain();
     // No read is pending, so until the answer it is the callback that holds this client.
@@ -151,6 +158,8 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
   }
 
   void Reject(const http::Response& response) {
+    parser_.reset();
+    Hold(0);
     Write(Head(response,
                fmt::format("Content-Length: {}\r\nConnection: close", response.body.size())) +
               response.body,
@@ -161,7 +170,7 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
   void Linger() {
     boost::system::error_code ignored;
     socket_->tcp().shutdown(boost::asio::socket_base::shutdown_send, ignored);
-    Discard({});
+    if (!reading_) Discard({});
   }
 
   void Discard(std::string_view /*bytes*/) { Read(&HttpClient::Discard); }
@@ -198,6 +207,7 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
   std::string input_;  // Read, and not yet parsed.
   std::optional<beast::http::request_parser<beast::http::string_body>> parser_;
   bool invited_ = false;  // Whether `Expect` has been looked at.
+  bool reading_ = false;
   bool writing_ = false;
   bool closed_ = false;
   std::shared_ptr<Feed> feed_;

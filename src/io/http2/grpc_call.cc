@@ -41,7 +41,10 @@ void GrpcCall::Receive(std::string_view bytes) {
     Serve(rest.substr(kPrefixBytes, length));
     rest.remove_prefix(kPrefixBytes + length);
   }
-  !receiving() ? std::string().swap(input_) : void(input_.erase(0, input_.size() - rest.size()));
+  if (!receiving()) rest = {};
+  // A copy, so that a stream does not keep the memory of its largest message.
+  if (rest.size() != input_.size()) std::string(rest).swap(input_);
+  if (input_.size() >= kPrefixBytes) input_.reserve(kPrefixBytes + LengthIn(input_));
 }
 
 void GrpcCall::ReceiveEnd() {

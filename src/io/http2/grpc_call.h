@@ -36,8 +36,8 @@ class GrpcCall : Pinned {
   bool finished() const { return answered_ && feed_ == nullptr && sent_ == output_.size(); }
   const rpc::Status& status() const { return status_; }
 
-  /// The bytes of input that wait for the rest of their message.
-  std::size_t held() const { return input_.size(); }
+  /// The memory that an unfinished message takes.
+  std::size_t held() const { return input_.empty() ? 0 : input_.capacity(); }
 
  private:
   void Serve(std::string_view message);

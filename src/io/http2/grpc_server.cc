@@ -62,6 +62,14 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
     calls_.clear();
   }
 
+  void Shed() override {
+    for (const auto& [id, call] : calls_) {
+      if (call.held() > 0)
+        Step(id, [](GrpcCall& shed) { shed.Refuse({rpc::Code::kResourceExhausted, kNoRoom}); });
+    }
+    FlushSoon();
+  }
+
  private:
   static GrpcClient& Of(void* self) { return *static_cast<GrpcClient*>(self); }
 
@@ -88,7 +96,8 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
 
   static int OnStreamClose(nghttp2_session* /*session*/, std::int32_t id, std::uint32_t /*error*/,
                            void* self) {
-    if (const auto call = Of(self).calls_.extract(id)) Of(self).held_ -= call.mapped().held();
+    if (const auto call = Of(self).calls_.extract(id))
+      Of(self).unfinished_bytes_ -= call.mapped().held();
     return 0;
   }
 
@@ -124,11 +133,11 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
     const auto found = calls_.find(id);
     if (found == calls_.end() || !found->second.receiving()) return;
     GrpcCall& call = found->second;
-    held_ -= call.held();
+    unfinished_bytes_ -= call.held();
     action(call);
-    if (call.receiving() && held_ + call.held() > kMaxHeldBytes)
+    if (call.receiving() && unfinished_bytes_ + call.held() > kMaxHeldBytes)
       call.Refuse({rpc::Code::kResourceExhausted, "unfinished messages take more than 8 MiB"});
-    held_ += call.held();
+    unfinished_bytes_ += call.held();
     if (call.answered()) Respond(id, call);
   }
 
@@ -152,6 +161,7 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
     const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
     if (bytes.empty() || closed_ || nghttp2_session_mem_recv(session_, data, bytes.size()) < 0)
       return Close();
+    Hold(unfinished_bytes_);
     Flush();
     if (!closed_) Read();
   }
@@ -185,7 +195,7 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
   rpc::Handler& handler_;
   nghttp2_session* session_ = nullptr;
   std::map<std::int32_t, GrpcCall> calls_;
-  std::size_t held_ = 0;
+  std::size_t unfinished_bytes_ = 0;
   bool writing_ = false;
   bool closed_ = false;
   Timer flush_;

@@ -14,6 +14,9 @@ using ip::tcp;
 
 constexpr std::size_t kMaxClients = 1024;
 constexpr Duration kClientPatience = 60s;
+constexpr std::size_t kMaxHeldByAll = 32 << 20;
+
+thread_local std::size_t held_by_all = 0;
 
 /// Descriptors belong to the process, so when they run out, any listener's client may give way.
 class Listener;
@@ -41,6 +44,14 @@ class Listener : public std::enable_shared_from_this<Listener>, Pinned {
     acceptor.bind(endpoint);
     acceptor.listen();
     Accept(doors_.emplace_back(Door{std::move(acceptor)}));
+  }
+
+  std::vector<std::shared_ptr<Client>> Clients() const {
+    std::vector<std::shared_ptr<Client>> alive;
+    for (const auto& weak : clients_) {
+      if (auto client = weak.lock()) alive.push_back(std::move(client));
+    }
+    return alive;
   }
 
  private:
@@ -104,14 +115,6 @@ class Listener : public std::enable_shared_from_this<Listener>, Pinned {
     });
   }
 
-  std::vector<std::shared_ptr<Client>> Clients() const {
-    std::vector<std::shared_ptr<Client>> alive;
-    for (const auto& weak : clients_) {
-      if (auto client = weak.lock()) alive.push_back(std::move(client));
-    }
-    return alive;
-  }
-
   AsioLoop& loop_;
   MakeClient make_;
   std::list<Door> doors_;
@@ -131,6 +134,24 @@ bool OpenV6(Listener& listener, const ip::address_v6& host, std::uint16_t port) 
 }
 
 }  // namespace
+
+Client::~Client() { held_by_all -= held_; }
+
+void Client::Hold(std::size_t bytes) {
+  held_by_all += bytes - held_;
+  held_ = bytes;
+  while (bytes > 0 && held_by_all > kMaxHeldByAll) {
+    std::shared_ptr<Client> largest;
+    for (const Listener* listener : AllListeners()) {
+      for (const auto& client : listener->Clients()) {
+        if (client->held_ > (largest != nullptr ? largest->held_ : 0)) largest = client;
+      }
+    }
+    if (largest == nullptr) return;
+    largest->Hold(0);
+    largest->Shed();
+  }
+}
 
 Result<Handle> Listen(AsioLoop& loop, const HostPort& address, MakeClient make) {
   const auto port = static_cast<std::uint16_t>(address.port);

@@ -21,10 +21,15 @@ class Client : Pinned {
     kAttended,  // In a call or a stream. It may stay.
   };
 
-  virtual ~Client() = default;
+  virtual ~Client();
 
   virtual void Start() = 0;
   virtual void Close() = 0;
+
+  /// Gives up its unfinished requests, and tells its peer kNoRoom.
+  virtual void Shed() = 0;
+  static constexpr const char* kNoRoom =
+      "the unfinished requests of all clients take more than 32 MiB";
 
   Phase phase() const { return phase_; }
   Time since() const { return since_; }
@@ -37,8 +42,13 @@ class Client : Pinned {
     since_ = runtime_.Now();
   }
 
+  /// Says how much memory its unfinished requests take. Past the limit for the whole process, the
+  /// clients that hold the most are made to Shed, and this may be one.
+  void Hold(std::size_t bytes);
+
  private:
   Runtime& runtime_;
+  std::size_t held_ = 0;
   Phase phase_ = Phase::kIdle;
   Time since_;
 };

@@ -109,7 +109,7 @@ TEST_F(AggregatedApi, EveryRefusalIsAStatus) {
       {Make("POST " + kGsa, R"({"spec":[]})"), "422"},
       {Make("POST " + kGsa + "?dryRun=yes", "{}"), "400 dryRun"},
       {Make("POST " + kGsa, "{}", {{"content-type", "text/plain"}}), "415"},
-      {Make("POST " + kGsa, std::string(apiserver::Server::kMaxBodyBytes + 1, ' ')), "413"},
+      {Make("POST " + kGsa, std::string(apiserver::GroupHandler::kMaxBodyBytes + 1, ' ')), "413"},
       {Make("PATCH " + kOld + "/duel", "{}", {{"content-type", "application/apply-patch+yaml"}}),
        "415"}};
   for (const auto& [request, expected] : cases)
