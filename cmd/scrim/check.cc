@@ -1,5 +1,3 @@
-#include <iostream>
-
 #include "base/flags.h"
 #include "base/yaml/writer.h"
 #include "commands.h"
@@ -24,23 +22,24 @@ Result<int> CheckDump(const Strings& paths, const std::string& values) {
     if (installation.objects == 0) return Fail("there is nothing of Agones's in {}", Join(paths));
     if (!values.empty())
       return Fail("--values needs the Deployment agones-controller in the input");
-    std::cerr << "The input lacks the Deployment agones-controller, so Agones's default settings "
-                 "are assumed.\n";
+    io::PrintToStderr(
+        "The input lacks the Deployment agones-controller, so Agones's default settings are "
+        "assumed.\n");
   }
   if (!values.empty()) {
-    constexpr std::string_view kHeading = "# Agones's settings, for Scrim's chart.\n";
-    Output output;
-    RETURN_IF_ERROR(output.Open(values, kHeading));
-    output.stream() << kHeading << WriteYaml(scenarios::ChartValues(installation));
-    RETURN_IF_ERROR(output.Check());
+    // It carries annotations over as they are.
+    RETURN_IF_ERROR(WriteEditable(values,
+                                  "# Agones's settings, for Scrim's chart.\n" +
+                                      WriteYaml(scenarios::ChartValues(installation)),
+                                  /*redacted=*/false));
   }
 
-  for (const std::string& line : installation.notes) std::cout << line << "\n";
-  for (const std::string& line : installation.unsupported) std::cout << line << "\n";
-  std::cout << fmt::format("{} checked, {} not supported\n",
-                           Counted(installation.objects, "object"),
-                           Counted(installation.unsupported.size(), "thing"));
-  if (!std::cout.flush()) return Fail("cannot write to standard output");
+  std::string text;
+  for (const std::string& line : installation.notes) text += line + "\n";
+  for (const std::string& line : installation.unsupported) text += line + "\n";
+  RETURN_IF_ERROR(io::Print(fmt::format("{}{} checked, {} not supported\n", text,
+                                        Counted(installation.objects, "object"),
+                                        Counted(installation.unsupported.size(), "thing"))));
   return installation.unsupported.empty() ? 0 : io::kJobFailed;
 }
 

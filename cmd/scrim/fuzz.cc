@@ -1,6 +1,7 @@
 #include <atomic>
 #include <csignal>
 #include <filesystem>
+#include <iostream>
 #include <limits>
 
 #include "base/problems.h"
@@ -11,8 +12,10 @@
 #include "scenarios/engine/read/suite.h"
 #include "scenarios/engine/scenario_text.h"
 #include "scenarios/fuzz/campaign.h"
+#include "scenarios/fuzz/shrink.h"
 #include "scenarios/report/console.h"
 #include "scenarios/report/page.h"
+#include "terminal.h"
 
 namespace scrim::cmd {
 namespace {
@@ -33,6 +36,7 @@ struct FuzzOptions {
   bool strict = false;
   bool fail_fast = false;
   bool print = false;
+  bool no_redact = false;
 
   void AddTo(Flags& flags) {
     flags.AddArguments("SCENARIO",
@@ -50,6 +54,12 @@ struct FuzzOptions {
         strict);
     flags.AddSwitch("--fail-fast", "End the search at the first failure", fail_fast);
     flags.AddSwitch("--print", "Print the scenario of --seed, and run nothing", print);
+    AddNoRedact(flags, no_redact);
+  }
+
+  /// An invented scenario holds no secret.
+  Json Shown(Json draft) const {
+    return no_redact || paths.empty() ? draft : scenarios::Redacted(std::move(draft));
   }
 
   Result<void> Check(const Flags& flags) {
@@ -124,9 +134,9 @@ Findings Search(const Campaign& campaign, const FuzzOptions& options) {
       if (over) return;
       if (findings.Add(trial)) {
         progress.Clear();
-        std::cerr << fmt::format("found after {:.1f}s, on {}: {}\n",
-                                 std::chrono::duration<double>(progress.elapsed()).count(),
-                                 trial.Name(), trial.result.message);
+        io::PrintToStderr(fmt::format("found after {:.1f}s, on {}: {}\n",
+                                      std::chrono::duration<double>(progress.elapsed()).count(),
+                                      OneLine(trial.Name()), OneLine(trial.result.message)));
         over = options.fail_fast;
       }
       progress.Show(findings);
@@ -144,7 +154,8 @@ Result<void> Publish(Files& files, const Findings::Finding& finding, Json shrunk
   const std::string stem =
       trial.origin.empty() ? "" : std::filesystem::path(trial.origin).stem().string() + "-";
   shrunk["name"] = fmt::format("Shrunk from {}", trial.Name());
-  const std::string text = scenarios::TextOf(shrunk);
+  shrunk = options.Shown(std::move(shrunk));
+  const std::string text = Printable(scenarios::TextOf(shrunk));
 
   // An earlier search's file may be the only copy of its failure, and may have been edited.
   std::string path = Resolve(options.folder, fmt::format("{}seed-{}.yaml", stem, trial.seed));
@@ -152,32 +163,39 @@ Result<void> Publish(Files& files, const Findings::Finding& finding, Json shrunk
     path = Resolve(options.folder, fmt::format("{}seed-{}-{}.yaml", stem, trial.seed, copy));
   std::error_code ignored;  // Writing tells.
   std::filesystem::create_directories(options.folder, ignored);
-  RETURN_IF_ERROR(files.Write(path, text).map_error([&](const Error& error) {
+  RETURN_IF_ERROR(WriteEditable(path, text, !options.no_redact).map_error([&](const Error& error) {
     return Error{fmt::format("{}\nIt would have held:\n{}", error.message, text)};
   }));
 
   ASSIGN_OR_RETURN(const scenarios::Scenario scenario, scenarios::ReadDraft(files, path, shrunk));
   const scenarios::RunResult result =
-      Simulate(scenario, scenario.seed, files, !options.report.empty());
+      Simulate(scenario, scenario.seed, files,
+               {.keep_lines = !options.report.empty(), .redact = !options.no_redact});
   page.Add(scenario, result);
-  std::cout << "FAIL " << scenarios::DescribeFailure(scenario, result, {})
-            << fmt::format("  shrunk from {} steps to {}; first on {}, and on {} in all\n",
-                           trial.draft["steps"].size(), scenario.steps.size(), trial.Name(),
-                           Counted(finding.count, "seed"))
-            << std::flush;
-  return {};
+  const bool fails_alike =
+      options.no_redact || scenarios::SymptomOf(result) == scenarios::SymptomOf(trial.result);
+  return io::Print(fmt::format(
+      "FAIL {}  shrunk from {} steps to {}; first on {}, and on {} in all\n{}",
+      scenarios::DescribeFailure(scenario, fails_alike ? result : trial.result, {}),
+      trial.draft["steps"].size(), scenario.steps.size(), OneLine(trial.Name()),
+      Counted(finding.count, "seed"),
+      fails_alike
+          ? ""
+          : "  redacted, the file does not fail in this way; --no-redact writes one that does\n"));
 }
 
 Result<int> FuzzWith(const FuzzOptions& options) {
   io::DiskFiles files;
   ASSIGN_OR_RETURN(const Campaign campaign, PlanCampaign(files, options));
   if (options.print) {
-    for (std::size_t run = 0; run < campaign.RunsFor(1); ++run)
-      std::cout << (run > 0 ? "---\n" : "") << scenarios::TextOf(campaign.Plan(run).draft);
+    for (std::size_t run = 0; run < campaign.RunsFor(1); ++run) {
+      RETURN_IF_ERROR(io::Print((run > 0 ? "---\n" : "") +
+                                scenarios::TextOf(options.Shown(campaign.Plan(run).draft))));
+    }
     return 0;
   }
   Output report;
-  RETURN_IF_ERROR(report.Open(options.report, Output::kPage));
+  RETURN_IF_ERROR(report.Open(options.report, Output::Kind::kPage, !options.no_redact));
 
   const Findings findings = Search(campaign, options);
   const auto& failures = findings.failures();
@@ -190,10 +208,10 @@ Result<int> FuzzWith(const FuzzOptions& options) {
     };
   });
 
-  if (!options.report.empty()) report.stream() << page.Html();
+  report.Write(page.Html());
   std::cout << findings.Coverage(campaign.Faults())
             << fmt::format("{} passed, {} failed\n", findings.passed(), findings.failed());
-  problems.Take(report.Check());
+  problems.Take(report.Commit());
   RETURN_IF_ERROR(problems.Check());
   const auto is_mistake = [](const Findings::Finding& finding) {
     return finding.first.result.verdict == scenarios::Verdict::kMistake;

@@ -1,80 +1,54 @@
 #pragma once
 
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
-#include <iostream>
 #include <optional>
 #include <string>
 
-#include "base/log.h"
+#include "base/flags.h"
 #include "base/result.h"
 #include "io/os/descriptor.h"
-#include "io/os/program.h"
 
 namespace scrim::cmd {
 
-/// A file that a flag names. It is opened before the work, so that a bad path wastes none, and
-/// emptied only when there is something to write.
+/// A file that a flag names; `-` is standard output. It is opened before the work, so that a bad
+/// path wastes none, and appears whole or not at all. With an empty path every call does nothing.
 class Output {
  public:
-  static constexpr std::string_view kPage = "<!doctype html>";
+  /// Of the first three, a file that Scrim wrote is replaced. No other file is.
+  enum class Kind {
+    kTrace,
+    kJUnit,
+    kPage,
+    kEditable,
+    kRecording,  // It is written in place, so that a kill loses no more than a line.
+  };
 
-  /// It replaces only a file that starts with `mark`, so that a slip on the command line costs no
-  /// scenario or capture. Without a mark it replaces none.
-  Result<void> Open(const std::string& path, std::optional<std::string_view> mark) {
-    path_ = path;
-    if (path.empty() || path == "-") return Check();
-    std::error_code absent;
-    stale_ =
-        std::filesystem::is_regular_file(path, absent) && !std::filesystem::is_empty(path, absent);
-    std::string start(mark.value_or("").size(), '\0');
-    if (stale_) std::ifstream(path).read(start.data(), std::ssize(start));
-    if (stale_ && start != mark)
-      return Fail("{} exists, and would be overwritten; remove it, or name another file", path);
-    file_.open(path, std::ios::binary | std::ios::app);
-    return Check();
-  }
+  /// Only its owner may read a file that is not `redacted`.
+  Result<void> Open(const std::string& path, Kind kind, bool redacted);
 
-  std::ostream& stream() {
-    std::error_code ignored;  // Writing tells.
-    if (std::exchange(stale_, false)) std::filesystem::resize_file(path_, 0, ignored);
-    return path_ == "-" ? std::cout : file_;
-  }
+  /// Adds text, as Printable makes it. After a failure it writes no more, and Commit fails too.
+  Result<void> Write(std::string_view text);
 
-  Result<void> Check() {
-    if (!path_.empty() && !(path_ == "-" ? std::cout : file_).flush())
-      return Fail("cannot write {}: {}", path_, io::LastError());
-    return {};
-  }
+  /// Puts the file in its place.
+  Result<void> Commit();
 
  private:
+  Result<void> CheckReplaceable() const;
+  tl::unexpected<Error> CannotWrite() const;
+
   std::string path_;
-  std::ofstream file_;
-  bool stale_ = false;
+  Kind kind_ = Kind::kEditable;
+  mode_t mode_ = 0;
+  std::optional<io::Descriptor> file_;
+  std::string target_;  // Past any links. Empty if `file_` is the output itself, and not a spool.
+  Result<void> written_;
 };
+
+/// Writes a file of Kind::kEditable, unless it holds this very text already.
+Result<void> WriteEditable(const std::string& path, const std::string& text, bool redacted);
 
 /// Whether two flags name one file, which need not exist.
-inline bool IsSameFile(const std::string& one, const std::string& other) {
-  std::error_code ignored;
-  const auto resolve = [&ignored](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-  };
-  return !one.empty() && !other.empty() && resolve(one) == resolve(other);
-}
+bool IsSameFile(const std::string& one, const std::string& other);
 
-/// A log for a person: words alone, on stderr.
-class PlainLog final : public Log {
- public:
-  void Write(Severity /*severity*/, std::string_view message) override {
-    std::cerr << fmt::format("{}\n", message);
-  }
-};
-
-/// Whether it can redraw a line.
-inline bool IsTerminal(int descriptor) {
-  return isatty(descriptor) == 1 && io::EnvironmentVariable("TERM") != "dumb";
-}
+void AddNoRedact(Flags& flags, bool& no_redact);
 
 }  // namespace scrim::cmd

@@ -9,6 +9,7 @@
 #include "output.h"
 #include "scenarios/local/blocking_call.h"
 #include "scenarios/replay/recorder.h"
+#include "terminal.h"
 
 namespace scrim::cmd {
 namespace {
@@ -17,7 +18,7 @@ struct RecordOptions {
   std::string output;
   Strings namespaces;
   Duration span{};
-  bool whole = false;
+  bool no_redact = false;
   io::ClusterFlags cluster;
 
   void AddTo(Flags& flags) {
@@ -31,8 +32,7 @@ struct RecordOptions {
                         return {};
                       });
     flags.Add("--for DURATION", "Stop after this long, and not only at Ctrl-C", span);
-    flags.AddSwitch("--no-redact", "Keep last-applied annotations and the values of variables",
-                    whole);
+    AddNoRedact(flags, no_redact);
     cluster.AddTo(flags);
   }
 
@@ -83,12 +83,10 @@ Result<void> RecordWith(const RecordOptions& options, io::AsioLoop& loop, kube::
   const Handle signals = process.OnTermination([&process] { process.Exit({}); });
   const Timer end =
       options.span == 0s ? Timer() : loop.After(options.span, [&process] { process.Exit({}); });
-  // Each line is flushed, so that a kill loses no more than one.
   scenarios::Recorder recorder({loop, log, metrics}, api, scopes,
-                               options.whole ? std::nullopt : std::optional(key),
+                               options.no_redact ? nullptr : scenarios::KeyedHashes(key),
                                [&](const std::string& line) {
-                                 output.stream() << line << '\n';
-                                 if (Result<void> written = output.Check(); !written)
+                                 if (Result<void> written = output.Write(line + "\n"); !written)
                                    process.Exit(std::move(written));
                                });
   const Handle synced = recorder.OnSync([&] {
@@ -98,7 +96,7 @@ Result<void> RecordWith(const RecordOptions& options, io::AsioLoop& loop, kube::
   RETURN_IF_ERROR(process.Run());
   recorder.Finish();
   log.Info("recorded {}", Counted(recorder.changes(), "change"));
-  return output.Check();
+  return output.Commit();
 }
 
 }  // namespace
@@ -120,7 +118,9 @@ int Record(const Strings& arguments) {
                        });
   if (!api) return io::Report(api.error(), io::kBadUsage);
   Output output;
-  if (const Result<void> opened = output.Open(options.output, std::nullopt); !opened)
+  if (const Result<void> opened =
+          output.Open(options.output, Output::Kind::kRecording, !options.no_redact);
+      !opened)
     return io::Report(opened.error(), io::kBadUsage);
   const Result<void> recorded = RecordWith(options, loop, **api, output);
   return recorded ? 0 : io::Report(recorded.error(), io::kJobFailed);

@@ -1,5 +1,4 @@
 #include <filesystem>
-#include <iostream>
 
 #include "app/controller/gateway_options.h"
 #include "commands.h"
@@ -52,11 +51,10 @@ int Render(const Strings& arguments) {
   });
   if (!rendering) return io::Report(rendering.error(), io::kBadUsage);
   if (format != scenarios::AsTable) {
-    for (const std::string& note : rendering->notes) std::cerr << note << "\n";
+    for (const std::string& note : rendering->notes) io::PrintToStderr(note + "\n");
   }
-  if (!(std::cout << format(*rendering) << std::flush))
-    return io::Report({"cannot write to standard output"}, io::kJobFailed);
-  return 0;
+  const Result<void> printed = io::Print(format(*rendering));
+  return printed ? 0 : io::Report(printed.error(), io::kJobFailed);
 }
 
 }  // namespace scrim::cmd

@@ -2,9 +2,11 @@
 
 #include <limits>
 
+#include "base/problems.h"
 #include "commands.h"
 #include "io/os/disk_files.h"
 #include "io/os/parallel.h"
+#include "io/os/program.h"
 #include "output.h"
 #include "scenarios/report/console.h"
 #include "scenarios/report/page.h"
@@ -20,6 +22,7 @@ struct ReplayOptions : scenarios::Replay::Options {
   std::int64_t jobs = io::CoreCount();
   std::string output;
   std::string report;
+  bool no_redact = false;
 
   void AddTo(Flags& flags) {
     const auto into = [](Strings& list) {
@@ -33,6 +36,7 @@ struct ReplayOptions : scenarios::Replay::Options {
     flags.Add("-o,--output SCENARIO", "Write the replay as a scenario; - is standard output",
               output);
     flags.Add("--report FILE", "Write a page with its timeline", report);
+    AddNoRedact(flags, no_redact);
     flags.Add("--seed N", "The first seed", seed, 0, std::numeric_limits<std::int64_t>::max() / 2);
     flags.Add("--seeds N",
               "Search this many timings, for one that breaks an invariant or else is nearest to "
@@ -52,6 +56,7 @@ struct ReplayOptions : scenarios::Replay::Options {
     if (report == "-" || IsSameFile(report, output))
       return Fail("--report needs a file of its own");
     if (!output.empty() && output != "-") file = output;
+    redact = !no_redact;
     return {};
   }
 };
@@ -101,29 +106,27 @@ Result<int> ReplayWith(const ReplayOptions& options) {
   ASSIGN_OR_RETURN(const scenarios::Replay replay, scenarios::Replay::Prepare(files, options));
   Output output;
   Output report;
-  RETURN_IF_ERROR(output.Open(options.output, std::nullopt));
-  RETURN_IF_ERROR(report.Open(options.report, Output::kPage));
+  RETURN_IF_ERROR(output.Open(options.output, Output::Kind::kEditable, options.redact));
+  RETURN_IF_ERROR(report.Open(options.report, Output::Kind::kPage, options.redact));
 
+  // The scenario is redacted already, and the page should have the same stand-ins.
+  const scenarios::TraceOptions tracing{.keep_lines = !options.report.empty(), .redact = false};
   Timings search;
   io::RunInParallel(options.seeds, static_cast<int>(options.jobs), [&](std::size_t i) -> Task {
-    return [&search, outcome = replay.Run(options.seed + i, !options.report.empty())] {
-      search.Add(outcome);
-    };
+    return [&search, outcome = replay.Run(options.seed + i, tracing)] { search.Add(outcome); };
   });
 
   const std::string description = replay.Describe(*search.best);
-  (options.output == "-" ? std::cerr : std::cout) << description << "\n"
-                                                  << Conclusion(replay, search, options);
-  if (replay.holds_raw_objects() && !(options.output + options.report).empty())
-    std::cerr << "Only recordings are redacted: what is written has the values of all variables.\n";
-  if (!options.output.empty()) output.stream() << replay.Text(search.best->result.seed);
-  if (!options.report.empty()) {
-    scenarios::Page page;
-    page.Add(replay.scenario(), search.best->result, description);
-    report.stream() << page.Html();
-  }
-  RETURN_IF_ERROR(output.Check());
-  RETURN_IF_ERROR(report.Check());
+  if (!options.output.empty()) output.Write(replay.Text(search.best->result.seed));
+  scenarios::Page page;
+  page.Add(replay.scenario(), search.best->result, description);
+  report.Write(page.Html());
+  Problems problems;
+  problems.Take(output.Commit());
+  problems.Take(report.Commit());
+  const std::string text = description + "\n" + Conclusion(replay, search, options);
+  options.output == "-" ? io::PrintToStderr(text) : problems.Take(io::Print(text));
+  RETURN_IF_ERROR(problems.Check());
   return search.failed > 0 ? io::kJobFailed : 0;
 }
 

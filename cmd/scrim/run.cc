@@ -4,6 +4,7 @@
 #include <iostream>
 #include <limits>
 
+#include "base/problems.h"
 #include "commands.h"
 #include "io/os/disk_files.h"
 #include "io/os/parallel.h"
@@ -14,6 +15,7 @@
 #include "scenarios/report/console.h"
 #include "scenarios/report/junit.h"
 #include "scenarios/report/page.h"
+#include "terminal.h"
 
 namespace scrim::cmd {
 namespace {
@@ -30,6 +32,7 @@ struct RunOptions {
   std::string junit;
   std::string trace;
   std::string report;
+  bool no_redact = false;
   io::ClusterFlags cluster;
 
   void AddTo(Flags& flags) {
@@ -46,6 +49,7 @@ struct RunOptions {
     flags.Add("--report FILE",
               "Write a page with the timeline of each scenario's first run and first failure",
               report);
+    AddNoRedact(flags, no_redact);
     flags.Add("--cluster KUBECONFIG", "Run on this real, disposable API server instead",
               cluster.kubeconfig);
     flags.Add("--context NAME", "With --cluster, instead of the current context", cluster.context);
@@ -89,9 +93,12 @@ Result<int> RunSuite(const RunOptions& options) {
   Output trace;
   Output junit;
   Output report;
-  RETURN_IF_ERROR(trace.Open(options.trace, R"({"at_us":)"));
-  RETURN_IF_ERROR(junit.Open(options.junit, "<?xml"));
-  RETURN_IF_ERROR(report.Open(options.report, Output::kPage));
+  const scenarios::TraceOptions tracing{
+      .keep_lines = !options.trace.empty() || !options.report.empty(),
+      .redact = !options.no_redact};
+  RETURN_IF_ERROR(trace.Open(options.trace, Output::Kind::kTrace, tracing.redact));
+  RETURN_IF_ERROR(junit.Open(options.junit, Output::Kind::kJUnit, tracing.redact));
+  RETURN_IF_ERROR(report.Open(options.report, Output::Kind::kPage, tracing.redact));
 
   // The report gives way to a file on standard output, so that the file can be piped.
   const bool on_stderr = options.trace == "-" || options.junit == "-";
@@ -110,22 +117,21 @@ Result<int> RunSuite(const RunOptions& options) {
     const Scenario& scenario = suite[index / seeds];
     const std::uint64_t seed = (options.seed < 0 ? scenario.seed : options.seed) + index % seeds;
     const auto start = std::chrono::steady_clock::now();
-    const bool traced = !options.trace.empty() || !options.report.empty();
-    RunResult result = cluster != nullptr ? cluster->Run(scenario, traced)
-                                          : scenarios::Simulate(scenario, seed, files, traced);
+    RunResult result = cluster != nullptr ? cluster->Run(scenario, tracing)
+                                          : scenarios::Simulate(scenario, seed, files, tracing);
     return [&, result = std::move(result), took = std::chrono::steady_clock::now() - start] {
-      if (!options.trace.empty()) trace.stream() << result.trace << std::flush;
+      trace.Write(result.trace);
       if (!options.junit.empty()) cases.Add(scenario, result, took, style.cluster);
       if (!options.report.empty()) page.Offer(scenario, result);
       console.Add(scenario, result);
     };
   });
-  if (!options.junit.empty()) junit.stream() << cases.Xml();
-  if (!options.report.empty()) report.stream() << page.Html();
+  junit.Write(cases.Xml());
+  report.Write(page.Html());
   const int status = console.Finish();
-  RETURN_IF_ERROR(trace.Check());
-  RETURN_IF_ERROR(junit.Check());
-  RETURN_IF_ERROR(report.Check());
+  Problems problems;
+  for (Output* output : {&trace, &junit, &report}) problems.Take(output->Commit());
+  RETURN_IF_ERROR(problems.Check());
   return status;
 }
 

@@ -12,8 +12,8 @@
 #include "io/os/program.h"
 #include "io/os/secret.h"
 #include "kube/manifest.h"
-#include "output.h"
 #include "scenarios/local/local_cluster.h"
+#include "terminal.h"
 
 namespace scrim::cmd {
 namespace {

@@ -43,9 +43,9 @@ void NoteAccount(const Json& account, const std::string& ns, Installation& insta
 }
 
 std::string LineOn(const Document& document, std::string_view remark) {
-  return fmt::format("{}: {} {}: {}", document.Place(),
-                     Lowercase(StringAt(document.json, {"kind"})),
-                     kube::KeyOf(document.json).ToString(), remark);
+  return OneLine(fmt::format("{}: {} {}: {}", document.Place(),
+                             Lowercase(StringAt(document.json, {"kind"})),
+                             kube::KeyOf(document.json).ToString(), remark));
 }
 
 void NameWhatIsNotCarried(const Document& deployment, const DeploymentSettings& settings,

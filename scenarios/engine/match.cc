@@ -48,18 +48,28 @@ void CheckPattern(const Field& pattern) {
   }
 }
 
-std::optional<std::string> Mismatch(const Json& pattern, const Json& have,
+std::optional<std::string> Mismatch(const Json& pattern, const Json& have, Redaction redaction,
                                     const std::string& path) {
-  if (!MatchesAsWhole(pattern, have))
-    return fmt::format("{}: want {}, have {}", path, Show(pattern), Show(have));
+  if (!MatchesAsWhole(pattern, have)) {
+    bool redacted = false;
+    const StandIn stand_in = [&redacted](const std::string& /*value*/) {
+      redacted = true;
+      return "redacted";
+    };
+    const std::string want =
+        Show(IsOperator(pattern) ? pattern : redaction.Apply(pattern, stand_in));
+    const std::string found = Show(redaction.Apply(have, stand_in));
+    return fmt::format("{}: want {}, have {}{}{}", path, want, want == found ? "another " : "",
+                       found, redacted ? "; --no-redact shows the values" : "");
+  }
   if (!pattern.is_structured() || IsOperator(pattern)) return std::nullopt;
   for (const auto& item : pattern.items()) {
     const std::string& key = item.key();
-    auto found =
-        pattern.is_array()
-            ? Mismatch(item.value(), have[std::stoul(key)], fmt::format("{}[{}]", path, key))
-            : Mismatch(item.value(), At(have, {key}),
-                       path.empty() ? key : fmt::format("{}.{}", path, key));
+    auto found = pattern.is_array()
+                     ? Mismatch(item.value(), have[std::stoul(key)], redaction,
+                                fmt::format("{}[{}]", path, key))
+                     : Mismatch(item.value(), At(have, {key}), redaction.Inside(have, key),
+                                path.empty() ? key : fmt::format("{}.{}", path, key));
     if (found) return found;
   }
   return std::nullopt;

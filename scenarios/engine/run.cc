@@ -72,8 +72,9 @@ RunResult RunIn(World& world, const Scenario& scenario, std::uint64_t seed, Trac
   return result;
 }
 
-RunResult Simulate(const Scenario& scenario, std::uint64_t seed, Files& files, bool with_trace) {
-  Trace trace(with_trace);
+RunResult Simulate(const Scenario& scenario, std::uint64_t seed, Files& files,
+                   TraceOptions tracing) {
+  Trace trace(tracing);
   SimulatedWorld world(scenario, seed, files, trace);
   return RunIn(world, scenario, seed, trace);
 }

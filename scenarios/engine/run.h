@@ -39,6 +39,6 @@ RunResult RunIn(World& world, const Scenario& scenario, std::uint64_t seed, Trac
 /// The same in a SimulatedWorld of its own. The same scenario and seed give the same result, and
 /// runs on different threads share nothing but `files`.
 RunResult Simulate(const Scenario& scenario, std::uint64_t seed, Files& files,
-                   bool with_trace = false);
+                   TraceOptions tracing = {});
 
 }  // namespace scrim::scenarios

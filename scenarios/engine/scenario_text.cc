@@ -2,6 +2,7 @@
 
 #include "base/yaml/writer.h"
 #include "scenarios/engine/read/scenario_file.h"
+#include "scenarios/engine/redaction.h"
 
 namespace scrim::scenarios {
 
@@ -13,6 +14,10 @@ std::string TextOf(const Json& draft) {
       "namespace selector spec",
       ' ');
   return WriteYaml(draft, kLeading);
+}
+
+Json Redacted(Json draft) {
+  return Redaction(Redaction::Subject::kScenario).Apply(std::move(draft), NumberedStandIns());
 }
 
 Result<Scenario> ReadDraft(Files& files, const std::string& file, const Json& draft) {

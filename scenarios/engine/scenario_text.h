@@ -13,6 +13,9 @@ namespace scrim::scenarios {
 
 std::string TextOf(const Json& draft);
 
+/// With stand-ins for what may be secret. Its steps must hold their manifests, and not paths.
+Json Redacted(Json draft);
+
 /// `file` is what messages call it.
 Result<Scenario> ReadDraft(Files& files, const std::string& file, const Json& draft);
 

@@ -120,7 +120,8 @@ Result<std::string> Stage::Expand(const std::string& name) {
   const Json* value = objects[0].get();
   for (std::size_t i = 1; i < path.size(); ++i) value = &MemberOrItem(*value, path[i]);
   if (StringAt(*value, {}).empty())
-    return Fail("{} is not a name: it is {}", name, Dump(*value).substr(0, 80));
+    return Fail("{} is not a name: it is {}", name,
+                value->is_string() ? "empty" : value->type_name());
   return value->get<std::string>();
 }
 

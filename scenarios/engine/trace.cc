@@ -10,7 +10,7 @@ void Trace::SetClock(const Runtime& clock, Time zero) {
 }
 
 void Trace::Note(std::string_view event, const Json& fields) {
-  if (!keep_lines_) return;
+  if (!options_.keep_lines) return;
   // Time and event lead each line, where sorted keys would bury them.
   lines_ += fmt::format(R"({{"at_us":{},"event":"{}",{})", Elapsed() / 1us, event,
                         Dump(fields).substr(1)) +
@@ -25,20 +25,22 @@ void Trace::NoteWrite(const fakes::Change& change) {
   if (!change.Is(kube::kLeases) && !change.Is(kube::kEvents))
     Remember(fmt::format("{} {}d {} {}{}", change.user, verb, kind, change.key.ToString(),
                          state.empty() ? "" : ": " + state));
-  if (!keep_lines_) return;
+  if (!options_.keep_lines) return;
   Json fields = {
       {"user", change.user}, {"verb", verb}, {"kind", kind}, {"name", change.key.ToString()}};
-  // A trace gets shared, and a Secret's content has no bearing on a run.
-  if (change.after != nullptr && kind != "secret") {
-    change.before == nullptr ? fields["object"] = *change.after
-                             : fields["diff"] = Json::diff(*change.before, *change.after);
+  const auto shown = [this](const Json& object) { return RedactionOf().Apply(object, stand_in_); };
+  if (change.before == nullptr) {
+    fields["object"] = shown(*change.after);
+  } else if (change.after != nullptr) {
+    const Json before = shown(*change.before);
+    fields["diff"] = Json::diff(before, shown(*change.after));
   }
   Note("write", fields);
 }
 
 void Trace::NotePush(const std::string& proxy, const fakes::Push& push) {
   if (push.rejection) Remember(fmt::format("{} rejected its {}", proxy, xds::NameOf(push.type)));
-  if (!keep_lines_) return;
+  if (!options_.keep_lines) return;
   Json fields = {{"proxy", proxy},
                  {"type", xds::NameOf(push.type)},
                  {"version", push.version},
@@ -63,7 +65,7 @@ fakes::SimulatedProcess::Writer Trace::LogOf(std::string process) {
     if (severity == Severity::kDebug && std::ranges::count(kRareNames, message) > 0)
       NoteReached(message);
     if (severity > Severity::kInfo) Remember(fmt::format("{}: {}", process, message));
-    if (!keep_lines_) return;
+    if (!options_.keep_lines) return;
     Note("log", {{"process", process}, {"level", NameOf(severity)}, {"message", message}});
   };
 }
@@ -72,9 +74,9 @@ void Trace::Remember(const std::string& words) {
   constexpr std::size_t kKept = 8;
   if (Elapsed() < 0s) return;
   if (recent_.size() == kKept) recent_.pop_front();
-  recent_.push_back(
-      fmt::format("{:>9}  {}",
-                  FormatDuration(std::chrono::floor<std::chrono::milliseconds>(Elapsed())), words));
+  recent_.push_back(fmt::format(
+      "{:>9}  {}", FormatDuration(std::chrono::floor<std::chrono::milliseconds>(Elapsed())),
+      OneLine(words)));
 }
 
 }  // namespace scrim::scenarios

@@ -10,14 +10,25 @@
 #include "fakes/kube/object_store.h"
 #include "fakes/runtime/simulated_process.h"
 #include "fakes/xds/fake_proxy.h"
+#include "scenarios/engine/redaction.h"
 
 namespace scrim::scenarios {
+
+struct TraceOptions {
+  bool keep_lines = false;
+  bool redact = true;  // The lines, and the messages of steps.
+};
 
 /// What happened in one run: all of it as JSON lines, if asked, and always the last few events in
 /// words, for a failure's report.
 class Trace : Pinned {
  public:
-  explicit Trace(bool keep_lines) : keep_lines_(keep_lines) {}
+  explicit Trace(TraceOptions options = {}) : options_(options) {}
+
+  /// What this run may show.
+  Redaction RedactionOf(Redaction::Subject subject = Redaction::Subject::kObject) const {
+    return options_.redact ? Redaction(subject) : Redaction();
+  }
 
   /// Times count from `zero`; what comes before is the world's start-up. The clock must outlive
   /// the calls below.
@@ -46,7 +57,8 @@ class Trace : Pinned {
  private:
   void Remember(const std::string& words);
 
-  bool keep_lines_;
+  TraceOptions options_;
+  StandIn stand_in_ = NumberedStandIns();
   const Runtime* clock_ = nullptr;
   Time zero_;
   std::string lines_;

@@ -13,7 +13,7 @@ Outcome Run(const std::string& path, const Options& options) {
   if (options.seeds < 1) return {false, "seeds must be at least 1"};
   io::DiskFiles files;
   const auto suite = scenarios::ReadSuite(files, {path});
-  if (!suite) return {false, suite.error().message};
+  if (!suite) return {false, Printable(suite.error().message)};
 
   const auto seeds = static_cast<std::size_t>(options.seeds);
   std::ostringstream report;

@@ -40,7 +40,7 @@ class LocalCluster : Pinned {
   FilteredLog warnings_;
   Metrics metrics_;
   Env env_;
-  Trace trace_{false};
+  Trace trace_;
   GameScripts scripts_;
   SimulatedContainers simulated_;
   std::unique_ptr<ProcessContainers> processes_;

@@ -81,7 +81,7 @@ Result<void> RealCluster::Inspect() {
   return {};
 }
 
-RunResult RealCluster::Run(const Scenario& scenario, bool with_trace) {
+RunResult RealCluster::Run(const Scenario& scenario, TraceOptions tracing) {
   if (interrupted_) return {.verdict = Verdict::kSkipped, .message = "interrupted"};
   for (const Step& step : scenario.steps) {
     if (const auto reason = ReasonToSkip(step, has_controllers_)) {
@@ -99,7 +99,7 @@ RunResult RealCluster::Run(const Scenario& scenario, bool with_trace) {
   FencedApi api(*api_, Hex(loop_.Random()));
   const Json home =
       kube::NewObject(kube::kNamespaces, {.name = scenario.controller.options.lease.ns});
-  Trace trace(with_trace);
+  Trace trace(tracing);
   std::optional<ClusterWorld> world;
   const Handle signals = loop_.OnTermination([&] {
     interrupted_ = true;

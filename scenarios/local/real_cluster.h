@@ -15,7 +15,7 @@ class RealCluster : Pinned {
 
   /// Skips a scenario that needs the simulation. Removes what it made, after SIGINT or SIGTERM too;
   /// from then on it skips everything.
-  RunResult Run(const Scenario& scenario, bool with_trace);
+  RunResult Run(const Scenario& scenario, TraceOptions tracing);
 
  private:
   explicit RealCluster(Files& files) : files_(files) {}

@@ -35,7 +35,8 @@ Result<Rendering> Render(Files& files, const Strings& paths, gateway::Settings s
   }
   for (const auto& [key, plan] : rendering.plans) {
     for (const kube::Notice& warning : plan.warnings)
-      rendering.notes.push_back(fmt::format("service {}: {}", key.ToString(), warning.message));
+      rendering.notes.push_back(
+          OneLine(fmt::format("service {}: {}", key.ToString(), warning.message)));
   }
   for (const kube::Key& key : inventory.replaced()) {
     rendering.notes.push_back(fmt::format(

@@ -50,7 +50,6 @@ struct Capture {
   std::set<std::string> kinds;  // Those that were looked at, even if none was there.
   std::optional<Time> start;    // Only a recording knows these two.
   std::optional<Time> end;
-  bool raw = false;  // Some file is no recording.
   Remarks remarks;
 
   bool Covers(const kube::Resource& resource) const { return kinds.contains(resource.kind); }

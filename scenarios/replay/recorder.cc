@@ -1,5 +1,8 @@
 #include "scenarios/replay/recorder.h"
 
+#include <openssl/hmac.h>
+
+#include <array>
 #include <map>
 #include <set>
 
@@ -8,7 +11,6 @@
 #include "model/agones_keys.h"
 #include "model/autoscaler.h"
 #include "model/game_server.h"
-#include "scenarios/replay/redaction.h"
 
 namespace scrim::scenarios {
 
@@ -58,7 +60,8 @@ class Recorder::Track final : public kube::Watcher::Observer {
     // The items of a built-in list do not say what they are.
     object["apiVersion"] = resource_.ApiVersion();
     object["kind"] = resource_.kind;
-    if (owner_.redaction_key_) Redact(object, *owner_.redaction_key_);
+    if (owner_.stand_in_)
+      object = Redaction(Redaction::Subject::kObject).Apply(std::move(object), owner_.stand_in_);
     ++(synced_ ? owner_.changes_ : owner_.objects_);
     owner_.Note(type, "object", object);
   }
@@ -70,6 +73,16 @@ class Recorder::Track final : public kube::Watcher::Observer {
   bool synced_ = false;
   kube::Watcher watcher_;
 };
+
+StandIn KeyedHashes(std::string key) {
+  return [key = std::move(key)](const std::string& value) {
+    std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
+    HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
+         reinterpret_cast<const unsigned char*>(value.data()), value.size(), digest.data(),
+         nullptr);
+    return fmt::format("redacted-{:02x}", fmt::join(digest.begin(), digest.begin() + 12, ""));
+  };
+}
 
 std::vector<kube::Scope> ScopesToRecord(const Strings& namespaces) {
   std::vector<kube::Scope> scopes{{kube::kNodes}};
@@ -87,14 +100,14 @@ std::vector<kube::Scope> ScopesToRecord(const Strings& namespaces) {
 }
 
 Recorder::Recorder(Env env, kube::Api& api, const std::vector<kube::Scope>& scopes,
-                   std::optional<std::string> redaction_key, Write write)
+                   StandIn stand_in, Write write)
     : clock_(env.runtime),
-      redaction_key_(std::move(redaction_key)),
+      stand_in_(std::move(stand_in)),
       write_(std::move(write)),
       unsynced_(scopes.size()) {
   write_(fmt::format(R"({{"{}":{},"started":"{}","scrim":"{}","redacted":{}}})", kRecordingKey,
                      kRecordingVersion, FormatMicroTime(clock_.Now()), Version(),
-                     redaction_key_.has_value()));
+                     stand_in_ != nullptr));
   for (const kube::Scope& scope : scopes)
     tracks_.push_back(std::make_unique<Track>(*this, env, api, scope));
 }

@@ -2,13 +2,13 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/env.h"
 #include "base/signal.h"
 #include "kube/watcher.h"
+#include "scenarios/engine/redaction.h"
 
 namespace scrim::scenarios {
 
@@ -19,15 +19,19 @@ inline constexpr int kRecordingVersion = 1;
 /// What a replay can use, in these namespaces or else in all. No Secret is among it.
 std::vector<kube::Scope> ScopesToRecord(const Strings& namespaces);
 
+/// Stand-ins that take no memory, however long a recording runs. Without the key, no value can be
+/// guessed from its hash.
+StandIn KeyedHashes(std::string key);
+
 /// Lists and watches, and writes down what it sees and when. docs/replay.md has the format.
 class Recorder : Pinned {
  public:
   /// Takes a line, without its end.
   using Write = std::function<void(const std::string& line)>;
 
-  /// With no `redaction_key`, objects are written whole.
-  Recorder(Env env, kube::Api& api, const std::vector<kube::Scope>& scopes,
-           std::optional<std::string> redaction_key, Write write);
+  /// With no `stand_in`, objects are written whole.
+  Recorder(Env env, kube::Api& api, const std::vector<kube::Scope>& scopes, StandIn stand_in,
+           Write write);
   ~Recorder();
 
   /// Writes the last line.
@@ -44,7 +48,7 @@ class Recorder : Pinned {
   void Note(const char* type, const char* key, const Json& value);
 
   Runtime& clock_;
-  std::optional<std::string> redaction_key_;
+  StandIn stand_in_;
   Write write_;
   std::size_t unsynced_;
   Signal<> synced_;

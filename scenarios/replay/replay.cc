@@ -71,7 +71,8 @@ std::string Section(const char* heading, const std::map<std::string, std::size_t
   for (const auto& [what, count] : remarks) {
     if (shown++ == kMostShown)
       return text + fmt::format("{}: {} more\n", heading, remarks.size() - kMostShown);
-    text += fmt::format("{}: {}{}\n", heading, what, count == 1 ? "" : fmt::format(" ({})", count));
+    text += fmt::format("{}: {}{}\n", heading, OneLine(what),
+                        count == 1 ? "" : fmt::format(" ({})", count));
   }
   return text;
 }
@@ -118,13 +119,14 @@ Result<Replay> Replay::Prepare(Files& files, const Options& options) {
     capture.remarks.Guess("a node, as the capture has none");
   }
 
+  if (options.redact) draft = Redacted(std::move(draft));
   ASSIGN_OR_RETURN(replay.scenario_, ReadDraft(files, options.file, draft));
   replay.field_ = TallyField(ever, retelling.field, replay.scenario_.controller.gateway);
   return replay;
 }
 
-Replay::Outcome Replay::Run(std::uint64_t seed, bool with_trace) const {
-  Trace trace(with_trace);
+Replay::Outcome Replay::Run(std::uint64_t seed, TraceOptions tracing) const {
+  Trace trace(tracing);
   SimulatedWorld world(scenario_, seed, *files_, trace);
   Outcome outcome;
   outcome.result = RunIn(world, scenario_, seed, trace, [&] {

@@ -15,6 +15,7 @@ class Replay {
     Strings controller_flags;
     Strings old_controller;       // As for Writers.
     std::string file = "replay";  // What messages call the scenario.
+    bool redact = true;
   };
 
   struct Outcome {
@@ -26,12 +27,9 @@ class Replay {
   static Result<Replay> Prepare(Files& files, const Options& options);
 
   /// Any thread may call it.
-  Outcome Run(std::uint64_t seed, bool with_trace) const;
+  Outcome Run(std::uint64_t seed, TraceOptions tracing) const;
 
   const Scenario& scenario() const { return scenario_; }
-
-  /// Whether anything but a recording was read.
-  bool holds_raw_objects() const { return capture_.raw; }
 
   /// The scenario's file. After the events it expects what the field ended with.
   std::string Text(std::uint64_t seed) const;

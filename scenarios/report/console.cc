@@ -13,16 +13,20 @@ constexpr std::string_view kClearLine = "\r\x1b[K";
 std::string DescribeFailure(const Scenario& scenario, const RunResult& result,
                             const ClusterName& cluster) {
   const Duration at = std::chrono::floor<std::chrono::milliseconds>(result.at);
-  std::string text = fmt::format("{}:{}  at {}  seed {}\n  {}\n", scenario.file, result.line,
-                                 FormatDuration(at), result.seed, result.message);
+  std::string text =
+      fmt::format("{}:{}  at {}  seed {}\n  {}\n", OneLine(scenario.file), result.line,
+                  FormatDuration(at), result.seed, OneLine(result.message));
   if (result.verdict == Verdict::kMistake) return text;
-  text += Join(result.reports, "");
+  text += Printable(Join(result.reports, ""));
   if (!result.last_changes.empty())
     text += "  last changes:\n  " + Join(result.last_changes, "\n  ") + "\n";
   std::string where = cluster.kubeconfig.empty() ? fmt::format("--seed {}", result.seed)
                                                  : "--cluster " + ForShell(cluster.kubeconfig);
   if (!cluster.context.empty()) where += " --context " + ForShell(cluster.context);
-  return text + fmt::format("  rerun: scrim run {} {} --trace -\n", ForShell(scenario.file), where);
+  return text +
+         OneLine(
+             fmt::format("  rerun: scrim run {} {} --trace -", ForShell(scenario.file), where)) +
+         "\n";
 }
 
 std::string Console::Paint(std::string_view word, int colour) const {
@@ -65,20 +69,20 @@ void Console::EndScenario(const Scenario& scenario, const RunResult& last) {
     out_ << fmt::format("  failed on {} of {} seeds: {}\n", failures, options_.runs_per_scenario,
                         Join(seeds));
   } else if (last.verdict == Verdict::kSkipped) {
-    out_ << Paint("skip", kYellow) << " " << scenario.file << "  " << last.message << "\n";
+    out_ << Paint("skip", kYellow) << " " << OneLine(scenario.file + "  " + last.message) << "\n";
   } else if (failures == 0) {
-    out_ << Paint("ok", kGreen) << "   " << scenario.file << "\n";
+    out_ << Paint("ok", kGreen) << "   " << OneLine(scenario.file) << "\n";
   }
   if (failures == 0 && !last.reports.empty()) {
     if (options_.runs_per_scenario > 1) out_ << fmt::format("  on seed {}:\n", last.seed);
-    out_ << Join(last.reports, "");
+    out_ << Printable(Join(last.reports, ""));
   }
   for (const Failure& miss : last.misses) {
     if (options_.runs_per_scenario == 1)
-      out_ << fmt::format("  missed line {}: {}\n", miss.line, miss.message);
+      out_ << fmt::format("  missed line {}: {}\n", miss.line, OneLine(miss.message));
   }
   if (const Strings& guesses = last.guesses; !guesses.empty()) {
-    out_ << fmt::format("  guessed {}{}\n", guesses[0],
+    out_ << fmt::format("  guessed {}{}\n", OneLine(guesses[0]),
                         guesses.size() == 1
                             ? ""
                             : fmt::format(", and {} more; --trace lists them", guesses.size() - 1));

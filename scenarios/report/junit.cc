@@ -4,14 +4,12 @@ namespace scrim::scenarios {
 namespace {
 
 std::string Escape(const std::string& text) {
-  // A message that was cut short may end inside a character; a trip through JSON mends that.
-  const std::string valid = ParseJson(Dump(text)).value_or("").get<std::string>();
   std::string escaped;
-  for (const char c : valid) {
+  for (const char c : Printable(text)) {
     if (c == '<' || c == '>' || c == '&' || c == '"') {
       escaped += fmt::format("&#{};", static_cast<int>(c));
     } else {
-      escaped += static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t' ? '?' : c;
+      escaped += c;
     }
   }
   return escaped;

@@ -17,15 +17,16 @@ bool Locate(const Json& from, const Json* target, Location& location) {
   for (const auto& item : from.items()) {
     if (!Locate(item.value(), target, location)) continue;
     location.path.insert(location.path.begin(), item.key());
-    location.text.insert(0, from.is_array() ? "[" + item.key() + "]" : "." + item.key());
+    location.text.insert(0, from.is_array() ? "[" + item.key() + "]" : "." + OneLine(item.key()));
     return true;
   }
   return false;
 }
 
-std::string Describe(const Json& value) {
+std::string Describe(const Json& value, bool with_value) {
   if (value.is_object()) return "a map";
   if (value.is_array()) return "a list";
+  if (!with_value && !value.is_boolean()) return fmt::format("a {}", value.type_name());
   if (value.is_string()) return "the string " + Quote(value.get_ref<const std::string&>());
   return fmt::format("the {} {}", value.type_name(), Dump(value));
 }
@@ -45,8 +46,11 @@ Field Field::Child(const Json* value) const {
 }
 
 bool Field::Expect(bool fits, std::string_view wanted) const {
-  if (!fits && present()) Invalid(fmt::format("must be {}, not {}", wanted, Describe(json())));
-  return fits;
+  if (fits || !present()) return fits;
+  // What was meant for text, or for a map or list of texts, may be a secret.
+  const bool holds_text = wanted.starts_with("a string") || wanted == "a map" || wanted == "a list";
+  Invalid(fmt::format("must be {}, not {}", wanted, Describe(json(), !holds_text)));
+  return false;
 }
 
 Field Field::operator[](std::string_view key) const {

@@ -34,7 +34,8 @@ class Files : Pinned {
   virtual bool IsFolder(const std::string& path) = 0;
 
   /// The paths of the files in a folder and below it, sorted, without those whose name or whose
-  /// folder's name starts with a dot.
+  /// folder's name starts with a dot. A linked folder is listed once, by its real path, so that a
+  /// `..` in its files means what it means there. A link to a folder above is a loop, and skipped.
   virtual Result<Strings> List(const std::string& folder) = 0;
 };
 

@@ -4,9 +4,10 @@
 
 namespace scrim::inline base {
 
-std::string Align(const std::vector<Strings>& rows) {
+std::string Align(std::vector<Strings> rows) {
   std::vector<std::size_t> widths;
-  for (const Strings& row : rows) {
+  for (Strings& row : rows) {
+    for (std::string& cell : row) cell = OneLine(cell);
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
   }

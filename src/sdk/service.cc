@@ -28,8 +28,10 @@ rpc::Outcome<rpc::Reply> Service::Take(const Rpc& rpc, const Message& request, E
   if (!reply) {
     log_.Write(call_level_, fmt::format("{} is refused: {}", rpc.name, reply.error().message));
   } else if (rpc.verb != "GET") {
-    const std::string arguments = request.ByteSizeLong() == 0 ? "" : Dump(MessageToJson(request));
-    log_.Write(call_level_, Trim(fmt::format("{} {:.200}", rpc.name, arguments)));
+    Json arguments = request.ByteSizeLong() == 0 ? Json::object() : MessageToJson(request);
+    if (rpc.name == "SetAnnotation") arguments.erase("value");  // It may be a secret.
+    log_.Write(call_level_,
+               Trim(fmt::format("{} {:.200}", rpc.name, arguments.empty() ? "" : Dump(arguments))));
   }
   called_.Emit(rpc, request);
   return reply;

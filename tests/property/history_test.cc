@@ -74,7 +74,7 @@ class History {
 
   scenarios::Scenario scenario_;
   fakes::MemoryFiles files_;
-  scenarios::Trace trace_{false};
+  scenarios::Trace trace_;
   scenarios::SimulatedWorld world_;
   std::set<std::pair<std::string, kube::Key>> objects_;
 };

@@ -112,7 +112,7 @@ class ServerHistory {
 
   scenarios::Scenario scenario_ = AnySetting();
   fakes::MemoryFiles files_;
-  scenarios::Trace trace_{false};
+  scenarios::Trace trace_;
   scenarios::SimulatedWorld world_;
   int addresses_ = 0;
 };

@@ -12,8 +12,7 @@ Attempt<> Write(Stage& stage, const std::string& verb, const Ref& ref, kube::Req
   request.resource = ref.resource;
   ASSIGN_OR_RETURN(request.key, stage.KeyOf(ref).map_error(AsFailure));
   ASSIGN_OR_RETURN(const kube::Reply reply, stage.Call(request));
-  return Judge(verb + " " + Describe(ref.resource, request.key),
-               reply ? Result<void>() : Fail("{}", reply.error().message), rejected);
+  return JudgeWrite(stage, verb, request, reply, rejected);
 }
 
 }  // namespace
@@ -32,6 +31,19 @@ Attempt<> Judge(const std::string& action, const Result<void>& outcome,
   if (outcome.error().message.find(*rejected) != std::string::npos) return {};
   return Failed("{}: want a refusal with {}, have: {}", action, Quote(*rejected),
                 outcome.error().message);
+}
+
+Attempt<> JudgeWrite(Stage& stage, const std::string& verb, const kube::Request& request,
+                     const kube::Reply& reply, const std::optional<std::string>& rejected) {
+  Attempt<> judged = Judge(verb + " " + Describe(request.resource, request.key),
+                           reply ? Result<void>() : Fail("{}", reply.error().message), rejected);
+  if (judged) return {};
+  // Kubernetes's refusal of a patch can quote the whole object.
+  Json quoted = Json::array({request.body});
+  for (const kube::ObjectPtr& stored :
+       stage.world().Read(request.resource, request.key).value_or(std::vector<kube::ObjectPtr>()))
+    quoted.push_back(*stored);
+  return Failed("{}", stage.trace().RedactionOf().Scrub(judged.error().message, quoted));
 }
 
 Attempt<> Perform(Stage& stage, const Patch& step) {

@@ -8,14 +8,14 @@ namespace {
 /// An `expect` sees the true state, which reaches the allocators a moment later.
 constexpr Duration kCatchUpTime = 100ms;
 
-Attempt<> JudgeAllocation(const Allocate& step, const std::string& action,
-                          const kube::Reply& reply) {
+Attempt<> JudgeAllocation(const Allocate& step, const std::string& action, const kube::Reply& reply,
+                          Redaction redaction) {
   RETURN_IF_ERROR(
       Judge(action, reply ? Result<void>() : Fail("{}", reply.error().message), step.rejected));
   if (!reply) return {};
   if (const std::string& state = StringAt(*reply, {"status", "state"}); state != step.state)
     return Failed("{}: want {}, have {}", action, step.state, state);
-  if (const auto mismatch = Mismatch(step.has, *reply))
+  if (const auto mismatch = Mismatch(step.has, *reply, redaction))
     return Failed("{}: the reply's {}", action, *mismatch);
   return {};
 }
@@ -36,7 +36,7 @@ Attempt<> Perform(Stage& stage, const Allocate& step) {
   for (std::size_t i = 0; i < replies.size(); ++i) {
     const std::string action =
         step.times == 1 ? "allocate" : fmt::format("allocate, reply {} of {}", i + 1, step.times);
-    RETURN_IF_ERROR(JudgeAllocation(step, action, replies[i]));
+    RETURN_IF_ERROR(JudgeAllocation(step, action, replies[i], stage.trace().RedactionOf()));
   }
   if (!step.as.empty()) stage.Bind(step.as, model::kGameServers, kube::KeyOf(*replies[0]));
   return {};

@@ -100,8 +100,10 @@ Attempt<> Perform(Stage& stage, const Apply& step) {
       continue;
     }
     refused = true;
-    RETURN_IF_ERROR(Judge("apply " + Describe(manifest->resource, kube::KeyOf(manifest->object)),
-                          Fail("{}", reply.error().message), step.rejected));
+    const kube::Request request{.resource = manifest->resource,
+                                .key = kube::KeyOf(manifest->object),
+                                .body = manifest->object};
+    RETURN_IF_ERROR(JudgeWrite(stage, "apply", request, reply, step.rejected));
   }
   if (!step.as.empty()) stage.Bind(step.as, step.manifests.back().resource, last);
   return refused ? Attempt<>() : Judge("apply", {}, step.rejected);

@@ -62,7 +62,8 @@ Attempt<> Perform(Stage& stage, const CallSdk& step) {
   RETURN_IF_ERROR(Judge(
       action, response.status == 200 ? Result<void>() : Fail("{}", StringAt(reply, {"message"})),
       step.rejected));
-  if (const auto mismatch = Mismatch(step.has, reply))
+  if (const auto mismatch =
+          Mismatch(step.has, reply, stage.trace().RedactionOf(Redaction::Subject::kSdkReply)))
     return Failed("{}: the reply's {}", action, *mismatch);
   return {};
 }

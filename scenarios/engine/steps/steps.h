@@ -26,4 +26,8 @@ std::string Describe(const kube::Resource& resource, const kube::Key& key);
 Attempt<> Judge(const std::string& action, const Result<void>& outcome,
                 const std::optional<std::string>& rejected);
 
+/// The same for the API's reply to a write. A failure does not quote what is redacted.
+Attempt<> JudgeWrite(Stage& stage, const std::string& verb, const kube::Request& request,
+                     const kube::Reply& reply, const std::optional<std::string>& rejected);
+
 }  // namespace scrim::scenarios

@@ -5,24 +5,20 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <cstdlib>
+#include <deque>
 #include <filesystem>
+#include <set>
 
 #include "io/os/descriptor.h"
+#include "io/os/replace_file.h"
 
 namespace scrim::io {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool WriteAll(int descriptor, std::string_view content) {
-  while (!content.empty()) {
-    const ssize_t written = write(descriptor, content.data(), content.size());
-    if (written < 0 && errno != EINTR) return false;
-    content.remove_prefix(std::max<ssize_t>(written, 0));
-  }
-  return true;
+bool IsWithin(const fs::path& inner, const fs::path& outer) {
+  return std::ranges::mismatch(inner, outer).in2 == outer.end();
 }
 
 }  // namespace
@@ -45,22 +41,15 @@ Result<std::string> DiskFiles::Read(const std::string& path) {
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) return Fail("cannot read {}: {}", path, LastError());
     if (bytes.size() + count > kMaxFileBytes) return too_large();
+    // A pipe has no size. Doubling all the way to the limit would take twice as much memory.
+    if (bytes.size() + count > std::max(bytes.capacity(), kMaxFileBytes / 16))
+      bytes.reserve(kMaxFileBytes);
     bytes.append(buffer.data(), count);
   }
 }
 
 Result<void> DiskFiles::Write(const std::string& path, std::string_view content) {
-  // A leading dot keeps the unfinished file out of listings.
-  std::string draft =
-      fs::path(path).replace_filename("." + fs::path(path).filename().string() + ".XXXXXX");
-  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
-  if (file.get() >= 0 && WriteAll(file.get(), content) && fchmod(file.get(), 0644) == 0 &&
-      fsync(file.get()) == 0 && std::rename(draft.c_str(), path.c_str()) == 0) {
-    return {};
-  }
-  const std::string cause = LastError();
-  if (file.get() >= 0) unlink(draft.c_str());
-  return Fail("cannot write {}: {}", path, cause);
+  return ReplaceFile(path, 0644, [content](int file) { return WriteAll(file, content); });
 }
 
 Result<void> DiskFiles::Append(const std::string& path, std::string_view content) {
@@ -82,16 +71,37 @@ bool DiskFiles::IsFolder(const std::string& path) {
 
 Result<Strings> DiskFiles::List(const std::string& folder) {
   Strings paths;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error); !error && entry != fs::end(entry);
-       entry.increment(error)) {
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (!IsFolder(entry->path())) {
-      paths.push_back(entry->path());
+  std::set<fs::path> seen;
+  // Links wait at the back, so that a folder which is also reached without one keeps that path.
+  std::deque<fs::path> waiting{folder};
+  try {
+    while (!waiting.empty()) {
+      const fs::path current = std::move(waiting.front());
+      waiting.pop_front();
+      if (!seen.insert(fs::canonical(current)).second) continue;
+      for (const fs::directory_entry& entry : fs::directory_iterator(current)) {
+        const fs::path& path = entry.path();
+        if (path.filename().string().starts_with('.')) continue;
+        std::error_code broken;
+        if (!fs::is_directory(path, broken)) {
+          if (!broken || path.has_extension()) {
+            paths.push_back(path);
+          } else if (broken != std::errc::too_many_symbolic_link_levels) {
+            return Fail("cannot follow {}: {}", path.string(), broken.message());
+          }
+        } else if (!entry.is_symlink()) {
+          waiting.push_front(path);
+        } else if (const fs::path target = fs::canonical(path);
+                   !IsWithin(fs::canonical(current), target) &&
+                   !IsWithin(fs::canonical(folder), target)) {
+          waiting.push_back(current.is_absolute() ? target : fs::proximate(target));
+        }
+      }
     }
+  } catch (const fs::filesystem_error& error) {
+    return Fail("cannot list {}: {}", error.path1().empty() ? folder : error.path1().string(),
+                error.code().message());
   }
-  if (error) return Fail("cannot list {}: {}", folder, error.message());
   std::ranges::sort(paths);
   return paths;
 }

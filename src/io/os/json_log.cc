@@ -4,13 +4,14 @@
 
 #include "base/duration.h"
 #include "base/json.h"
+#include "base/text.h"
 
 namespace scrim::io {
 
 void JsonLog::Write(Severity severity, std::string_view message) {
   const std::string line = fmt::format(R"({{"time":"{}","level":"{}","message":{}}})",
                                        FormatMicroTime(std::chrono::system_clock::now()),
-                                       NameOf(severity), Dump(message)) +
+                                       NameOf(severity), Printable(Dump(message))) +
                            "\n";
   std::fwrite(line.data(), 1, line.size(), stderr);
 }

@@ -28,8 +28,15 @@ StringMap Environment() {
   return variables;
 }
 
+Result<void> Print(std::string_view text) {
+  if (std::cout << Printable(text) << std::flush) return {};
+  return Fail("cannot write to standard output");
+}
+
+void PrintToStderr(std::string_view text) { std::cerr << Printable(text); }
+
 int Report(const Error& error, int status) {
-  std::cerr << error.message << "\n";
+  PrintToStderr(error.message + "\n");
   return status;
 }
 

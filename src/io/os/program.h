@@ -20,6 +20,10 @@ std::string ProgramFolder();
 /// All the variables.
 StringMap Environment();
 
+/// Writes the text as Printable makes it, and flushes. Fails if it could not be written.
+Result<void> Print(std::string_view text);
+void PrintToStderr(std::string_view text);
+
 /// Prints the error to stderr, and returns `status`.
 int Report(const Error& error, int status);
 

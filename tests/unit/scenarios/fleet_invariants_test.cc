@@ -41,7 +41,7 @@ class FleetInvariants : public testing::Test {
 
   scenarios::Scenario scenario_{.games = {{"never", {.never_ready = true}}}};
   fakes::MemoryFiles files_;
-  scenarios::Trace trace_{false};
+  scenarios::Trace trace_;
   scenarios::SimulatedWorld world_{scenario_, 1, files_, trace_};
 };
 

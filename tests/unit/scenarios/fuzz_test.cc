@@ -16,7 +16,7 @@ std::vector<Json> EventsUnder(const std::string& fault) {
       metadata: {name: arena}, spec: {replicas: 4, template: {spec: {template: {spec: {containers: [{name: game, image: a}]}}}}}}},
       {advance: 30s}]})");
   const scenarios::RunResult result =
-      Simulate(Must(scenarios::ReadDraft(files, "draft", draft)), 1, files, true);
+      Simulate(Must(scenarios::ReadDraft(files, "draft", draft)), 1, files, {.keep_lines = true});
   EXPECT_EQ(result.message, "");
   std::vector<Json> events;
   for (const std::string& line : Split(Trim(result.trace), '\n'))

@@ -55,7 +55,7 @@ class Invariants : public testing::Test {
 
   scenarios::Scenario scenario_;
   fakes::MemoryFiles files_;
-  scenarios::Trace trace_{false};
+  scenarios::Trace trace_;
   scenarios::SimulatedWorld world_{scenario_, 1, files_, trace_};
   xds::Store rogue_store_;
   xds::Server rogue_{world_.env(), rogue_store_};

@@ -4,7 +4,6 @@
 #include "scenarios/engine/scenario_text.h"
 #include "scenarios/engine/simulated_world.h"
 #include "scenarios/replay/recorder.h"
-#include "scenarios/replay/redaction.h"
 #include "tests/support/simulation.h"
 #include "tests/support/values.h"
 
@@ -50,12 +49,13 @@ std::string RecordIncident(std::uint64_t seed, Duration start) {
   fakes::MemoryFiles files;
   const scenarios::Scenario scenario =
       Must(scenarios::ReadDraft(files, "incident", Yaml(kIncident)));
-  scenarios::Trace trace(false);
+  scenarios::Trace trace;
   scenarios::SimulatedWorld world(scenario, seed, files, trace);
   std::string text;
   std::optional<scenarios::Recorder> recorder;
   const Timer begin = world.loop().After(start, [&] {
-    recorder.emplace(world.env(), world.api(), scenarios::ScopesToRecord({}), "key",
+    recorder.emplace(world.env(), world.api(), scenarios::ScopesToRecord({}),
+                     scenarios::KeyedHashes("key"),
                      [&text](const std::string& line) { text += line + "\n"; });
   });
   EXPECT_EQ(RunIn(world, scenario, seed, trace, [&recorder] { recorder->Finish(); }).message, "");
@@ -67,7 +67,7 @@ TEST(Replay, ARecordedIncidentEndsAsItDidWheneverTheRecordingBegan) {
     fakes::MemoryFiles files({{"recording", RecordIncident(seed, 1700ms * (seed - 1))}});
     const scenarios::Replay replay =
         Must(scenarios::Replay::Prepare(files, {.paths = {"recording"}}));
-    const scenarios::Replay::Outcome outcome = replay.Run(seed + 100, false);
+    const scenarios::Replay::Outcome outcome = replay.Run(seed + 100, {});
     const std::string report = replay.Describe(outcome);
     EXPECT_EQ(outcome.result.message, "") << report;
     EXPECT_EQ(outcome.comparison.differences, 0) << "seed " << seed << "\n" << report;
@@ -97,7 +97,7 @@ TEST(Recorder, WritesWhatChangedDuringAGap) {
   for (const char* name : {"kept", "changed", "gone", "replaced"}) sim.Put(service(name, 80));
   Strings seen;
   const scenarios::Recorder recorder(
-      sim.env(), sim.api, {{kube::kServices}}, std::nullopt, [&seen](const std::string& line) {
+      sim.env(), sim.api, {{kube::kServices}}, nullptr, [&seen](const std::string& line) {
         const Json event = Must(ParseJson(line));
         seen.push_back(StringAt(event, {"type"}) + " " +
                        StringAt(event, {"object", "metadata", "name"}));
@@ -114,24 +114,6 @@ TEST(Recorder, WritesWhatChangedDuringAGap) {
   sim.runtime.RunFor(10s);
   EXPECT_THAT(seen, testing::ElementsAre("RELISTED ", "DELETED gone", "DELETED replaced",
                                          "MODIFIED changed", "ADDED replaced"));
-}
-
-TEST(Redact, EqualValuesStayEqualUnderOneKeyAndAgonesKeepsItsOwn) {
-  const Json original = Yaml(
-      R"({metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2}}, spec: {template: {spec: {
-      containers: [{name: game, env: [{name: A, value: hunter2}, {name: B, value: hunter2}, {name: LOG_LEVEL, value: other}, {name: AGONES_SDK_HTTP_PORT, value: "9358"}]}],
-      initContainers: [{name: agones-gameserver-sidecar, env: [{name: GAMESERVER_NAME, value: duel}, {name: INJECTED, value: hunter2}]}]}}}})");
-  Json redacted = original;
-  scenarios::Redact(redacted, "key");
-  EXPECT_THAT(Dump(redacted), Not(testing::AnyOf(HasSubstr("hunter2"), HasSubstr("other"))));
-  EXPECT_THAT(Dump(redacted), testing::AllOf(HasSubstr("9358"), HasSubstr("duel")));
-  const Json& variables = At(redacted, {"spec", "template", "spec", "containers"})[0]["env"];
-  EXPECT_EQ(variables[0]["value"], variables[1]["value"]);
-  EXPECT_NE(variables[0]["value"], variables[2]["value"]);
-
-  Json elsewhere = original;
-  scenarios::Redact(elsewhere, "another key");
-  EXPECT_NE(elsewhere, redacted);
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ class ServerInvariants : public testing::Test {
 
   scenarios::Scenario scenario_;
   fakes::MemoryFiles files_;
-  scenarios::Trace trace_{false};
+  scenarios::Trace trace_;
   scenarios::SimulatedWorld world_{scenario_, 1, files_, trace_};
 };
 

@@ -1,0 +1,41 @@
+#include "io/os/replace_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+
+#include "io/os/descriptor.h"
+
+namespace scrim::io {
+
+bool WriteAll(int descriptor, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t written = write(descriptor, content.data(), content.size());
+    if (written < 0 && errno != EINTR) return false;
+    content.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+  return true;
+}
+
+std::string DraftBeside(const std::string& path) {
+  return std::filesystem::path(path).replace_filename(".scrim-XXXXXX");
+}
+
+Result<void> ReplaceFile(const std::string& path, mode_t mode,
+                         const std::function<bool(int descriptor)>& fill) {
+  std::string draft = DraftBeside(path);
+  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  if (file.get() >= 0 && fill(file.get()) && fchmod(file.get(), mode) == 0 &&
+      fsync(file.get()) == 0 && std::rename(draft.c_str(), path.c_str()) == 0) {
+    return {};
+  }
+  const std::string cause = LastError();
+  if (file.get() >= 0) unlink(draft.c_str());
+  return Fail("cannot write {}: {}", path, cause);
+}
+
+}  // namespace scrim::io
