@@ -27,6 +27,32 @@ class Client:
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.connection = H2Connection(H2Configuration(header_encoding="utf-8"))
         self.connection.initiate_connection()
+        self.events = []
+
+    def exchange(self):
+        self.socket.sendall(self.connection.data_to_send())
+        data = self.socket.recv(65536)
+        assert data, "the connection was closed"
+        return self.connection.receive_data(data)
+
+    def begin_call(self, path, body):
+        """Sends this much of a request, and not its end."""
+        stream = self.connection.get_next_available_stream_id()
+        self.connection.send_headers(stream, [(":method", "POST"), (":scheme", "http"), (":path", path), (":authority", "test")])
+        while body:
+            size = min(self.connection.local_flow_control_window(stream), self.connection.max_outbound_frame_size)
+            if size == 0:
+                self.events += self.exchange()
+            else:
+                self.connection.send_data(stream, body[:size])
+                body = body[size:]
+        self.socket.sendall(self.connection.data_to_send())
+
+    def grpc_message(self):
+        """That of the first answer to begin_call."""
+        while not (answers := [event for event in self.events if isinstance(event, ResponseReceived)]):
+            self.events += self.exchange()
+        return dict(answers[0].headers)["grpc-message"]
 
     def get(self, path, headers):
         """The status and the body. To a gRPC call, Envoy gives its own 404 and 503 as gRPC's statuses."""
@@ -35,10 +61,7 @@ class Client:
         self.connection.send_headers(self.connection.get_next_available_stream_id(), list(fields.items()), end_stream=True)
         answer, body = {}, b""
         while True:
-            self.socket.sendall(self.connection.data_to_send())
-            data = self.socket.recv(65536)
-            assert data, "the connection was closed"
-            for event in self.connection.receive_data(data):
+            for event in self.exchange():
                 if isinstance(event, ResponseReceived):
                     answer = dict(event.headers)
                 elif isinstance(event, DataReceived):
