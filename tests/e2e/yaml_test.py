@@ -10,13 +10,13 @@ import yaml
 
 from peers import BIN, kubernetes_binary, new_path, run
 
-WORDS = ["a", "web", "two words", "é😀", "", " a", "a:b", "a: b", "http://a/b#c", "a #b", "it's", 'say "hi"', "a\\b", "a\nb\n", "a\n\n b", "\t",
+WORDS = ["a", "web", "two words", "é😀", "", " a", "a:b", "a: b", "http://a/b#c", "a #b", "it's", 'say "hi"', "a\\b", "a\n", "a\nb\n", "a\n\n b", "\t",
          "-", "- a", "*a", "&a", "!a", "%a", "@a", "|", ">", "?", "a?b", "[a]", "{a}", "a,b", "<<", "---", "10.0.0.1", "fd00::1", "100m", "w " * 60]
 UNQUOTED = ["yes", "No", "on", "OFF", "y", "n", "~", "null", "0555", "0o17", "0x1F", "0b11", "-012", "1_000", "+5", "08", "1.0", "1e3", ".5", "-.5e-2",
             "1.", "1:30", "2024-01-15", "2024-01-15T10:00:00Z", "0x", "1e", "9223372036854775807", "1e30", "=", "_1", "+", "."]
 INSERTS = [*":,-?#&*!|>'\"%@`[]{}\\\t\n ", ": ", "- ", "\n  ", " #", "\r\n", "<<: *id001\n", "!!str ", "&id001 ", "*id001", "\n---\n", "\n...\n", "\n---#\n", "\\'"]
 # Where kubectl would take a file in silence, and lose or misread a part.
-OUR_OWN_REFUSALS = re.compile(r'is repeated|a space is missing|this << sets|a key cannot be|kubectl would skip it|a tag on line|needs "(apiVersion|kind)"|must be a map')
+OUR_OWN_REFUSALS = re.compile(r'is repeated|a space is missing|this << sets|a key cannot be|kubectl would skip it|a tag on line|an anchor.s name|needs "(apiVersion|kind)"|must be a map')
 # What kubectl refuses and docs/input.md allows: five things of YAML 1.2, and a plain list.
 WHAT_WE_ALSO_TAKE = re.compile(r"[\[{,\s]:\S|[\[{].*\?|\\/|[&*]\S*\.|^ *\t\s*(#|$)|^---#?\s*\[", re.M)
 
@@ -55,7 +55,7 @@ def mutate(rng, text):
     lines = text.splitlines(keepends=True)
     line = rng.randrange(len(lines))
     return rng.choice([text[:at] + rng.choice(INSERTS) + text[at:], text[:at] + rng.choice(INSERTS) + text[at + 1:], text[:at] + text[at + 1:],
-                       text[:at], "".join(lines[:line + 1] + lines[line:]), text[:at] + text[at:].replace(": ", ":", 1)])
+                       text[:at], text.rstrip(), "".join(lines[:line + 1] + lines[line:]), text[:at] + text[at:].replace(": ", ":", 1)])
 
 
 def by_name(objects):

@@ -30,9 +30,9 @@ bool MayStayPlain(const std::string& text) {
 /// escaped beforehand, with this in place of the backslash, which it would double.
 constexpr char kDelete = 0x7F;
 
-void EmitString(YAML::Emitter& out, const std::string& text) {
+YAML::Emitter& EmitString(YAML::Emitter& out, const std::string& text) {
   using boost::locale::conv::utf_to_utf;
-  if (MayStayPlain(text)) return void(out << text);
+  if (MayStayPlain(text)) return out << text;
   std::string escaped;
   for (const char32_t code : utf_to_utf<char32_t>(text)) {
     const bool noncharacter = (code >= 0xFDD0 && code <= 0xFDEF) || (code & 0xFFFE) == 0xFFFE;
@@ -40,14 +40,14 @@ void EmitString(YAML::Emitter& out, const std::string& text) {
                    ? fmt::format("{}U{:08x}", kDelete, std::uint32_t{code})
                    : utf_to_utf<char>(&code, &code + 1);
   }
-  out << YAML::DoubleQuoted << escaped;
+  return out << YAML::DoubleQuoted << escaped;
 }
 
-void Emit(YAML::Emitter& out, const Json& value, const Strings& leading, std::size_t depth,
-          std::size_t key_width) {
+YAML::Emitter& Emit(YAML::Emitter& out, const Json& value, const Strings& leading,
+                    std::size_t depth, std::size_t key_width) {
   if (value.is_string()) return EmitString(out, StringAt(value, {}));
-  if (value.is_null()) return void(out << YAML::Null);
-  if (!value.is_structured()) return void(out << Dump(value));
+  if (value.is_null()) return out << YAML::Null;
+  if (!value.is_structured()) return out << Dump(value);
 
   // The steps of a scenario, and the like, read better a key a line.
   const bool is_outline =
@@ -58,8 +58,7 @@ void Emit(YAML::Emitter& out, const Json& value, const Strings& leading, std::si
   if (value.is_array()) {
     out << YAML::BeginSeq;
     for (const Json& item : value) Emit(out, item, leading, depth + 1, 0);
-    out << YAML::EndSeq;
-    return;
+    return out << YAML::EndSeq;
   }
   Strings keys;
   for (const auto& [key, inner] : value.items()) keys.push_back(key);
@@ -71,7 +70,7 @@ void Emit(YAML::Emitter& out, const Json& value, const Strings& leading, std::si
     EmitString(out, key);
     Emit(out, value[key], leading, depth + 1, key.size());
   }
-  out << YAML::EndMap;
+  return out << YAML::EndMap;
 }
 
 }  // namespace

@@ -12,10 +12,14 @@ constexpr std::string_view kDotMask = "_uFDD2_";
 
 bool IsAnyOf(char c, std::string_view set) { return std::ranges::find(set, c) != set.end(); }
 
+/// Any `#` may start the comment after the `|` or `>`, or be part of a quoted key.
 bool OpensBlockScalar(std::string_view line) {
-  line = line.substr(0, std::min(line.find(" #"), line.find("\t#")));
-  line = line.substr(0, line.find_last_not_of(" \t\n+-123456789") + 1);
-  return line.ends_with('|') || line.ends_with('>');
+  for (; !line.empty(); line = line.substr(0, line.rfind('#'))) {
+    line = line.substr(0, line.find_last_not_of(" \t\n+-123456789") + 1);
+    if (line.ends_with('|') || line.ends_with('>')) return true;
+    if (line.find('#') == std::string_view::npos) break;
+  }
+  return false;
 }
 
 }  // namespace
@@ -24,10 +28,13 @@ std::size_t YamlInput::Read(std::span<unsigned char> buffer) {
   if (sent_ == line_.size() && !rest_.empty()) {
     const std::string_view line = rest_.substr(0, std::min(rest_.find('\n'), rest_.size() - 1) + 1);
     rest_.remove_prefix(line.size());
-    line_offset_ += std::exchange(sent_, 0);
+    previous_offset_ = line_offset_;
+    line_offset_ += sent_;
+    sent_ = 0;
     ++line_number_;
     line_.clear();
     AppendMasked(line.starts_with("---#") ? "---\n" : WithoutStrayTabs(line));
+    if (!line_.ends_with('\n')) line_ += '\n';  // As kubectl does.
   }
   const std::size_t count = std::min(buffer.size(), line_.size() - sent_);
   std::copy_n(line_.data() + sent_, count, buffer.data());
@@ -41,8 +48,9 @@ std::string_view YamlInput::WithoutStrayTabs(std::string_view line) {
   const std::string_view content =
       line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
   const bool is_empty = content.empty() || content == "\n";
-  if (block_indent_ && (is_empty || indent > *block_indent_)) return line;
-  block_indent_ = OpensBlockScalar(line) ? std::optional(indent) : std::nullopt;
+  if (block_indent_ && (is_empty || indent >= *block_indent_)) return line;
+  block_indent_.reset();
+  if (OpensBlockScalar(line)) block_indent_ = IsAnyOf(content[0], "|>") ? indent : indent + 1;
   const bool has_tab = indent < line.size() - content.size();
   if (has_tab && is_empty) return "\n";
   return has_tab && content.starts_with('#') ? content : line;
@@ -83,7 +91,10 @@ std::string YamlInput::Unmask(std::string text, bool double_quoted) const {
 }
 
 Position YamlInput::PositionAt(std::size_t offset) const {
-  return {line_number_, static_cast<int>(std::max(offset, line_offset_) - line_offset_) + 1};
+  if (offset < line_offset_)
+    return {line_number_ - 1,
+            static_cast<int>(std::max(offset, previous_offset_) - previous_offset_) + 1};
+  return {line_number_, static_cast<int>(offset - line_offset_) + 1};
 }
 
 }  // namespace scrim::inline base

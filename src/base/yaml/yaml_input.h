@@ -22,7 +22,7 @@ class YamlInput {
   /// The text of a scalar, with its masked characters back.
   std::string Unmask(std::string text, bool double_quoted) const;
 
-  /// Of a byte in the line that was read last, by its offset in all that was read.
+  /// Of a byte in one of the last two lines, by its offset in all that was read.
   Position PositionAt(std::size_t offset) const;
 
  private:
@@ -32,11 +32,12 @@ class YamlInput {
   std::string_view rest_;
   std::string line_;
   std::size_t line_offset_ = 0;
+  std::size_t previous_offset_ = 0;
   std::size_t sent_ = 0;  // Of `line_`.
   int line_number_ = 0;
   bool masked_ = false;
   bool after_quote_ = false;                 // Whether the last character but blanks was one.
-  std::optional<std::size_t> block_indent_;  // Of the line with the `|` or `>` of an open block.
+  std::optional<std::size_t> block_indent_;  // The least that a line of an open block scalar has.
 };
 
 }  // namespace scrim::inline base

@@ -105,11 +105,11 @@ class YamlEvents {
       builder_.RefuseInKubernetesObject(error);  // To kubectl, `{a:}` has the key `a:`.
       text.pop_back();
     }
-    const char* implied_tag = plain ? "?" : "!";
-    Result<Json> value =
-        ResolveScalar(scalar.tag != nullptr ? Chars(scalar.tag) : implied_tag, text);
+    std::string_view tag = plain ? "?" : "!";
+    if (scalar.tag != nullptr) tag = Chars(scalar.tag);
+    Result<Json> value = ResolveScalar(tag, text);
     if (!value) return builder_.FailAt(position, value.error().message);
-    const bool merges = text == "<<" && scalar.plain_implicit != 0;
+    const bool merges = text == "<<" && (tag == "?" || tag == "tag:yaml.org,2002:merge");
     return Pass({merges ? Event::kMergeKey : Event::kScalar, std::move(*value)}, position);
   }
 
@@ -171,6 +171,10 @@ tl::unexpected<Error> Explain(const yaml_parser_t& parser, const YamlInput& inpu
     return fail(parser.problem_mark,
                 "no key can end here; quote the value, or mend the indentation or a missing space "
                 "after a colon above");
+  if (says("alphabetic or numeric"))
+    return fail(parser.problem_mark,
+                "an anchor's name takes ASCII letters, digits and -_. alone; quote a value that "
+                "starts with & or *");
   if (says("<document start>"))
     return fail(
         parser.problem_mark,

@@ -71,6 +71,7 @@ TEST(Document, ScalarsAreReadAsKubectlReadsThem) {
 
 TEST(Document, BlockScalarAtTheEndKeepsItsText) {
   EXPECT_EQ(Yaml("a: |\n  one\n  two\n")["a"], "one\ntwo\n");
+  EXPECT_EQ(Yaml("a: |\n  one")["a"], "one\n");
   EXPECT_EQ(Yaml("a: |+\n  one\n\n")["a"], "one\n\n");
 }
 
@@ -91,6 +92,9 @@ TEST(Document, WhatPeopleTypeReadsTheSameAtEverySize) {
             R"({"a": ["é\t\u0000A/", 2, "3", "<<"]})"},
            {"a: &x {k: 1}\nb: *x\nc: &x [&z 2]\nd: [*x, *z]\n",
             R"({"a": {"k": 1}, "b": {"k": 1}, "c": [2], "d": [[2], 2]})"},
+           {"x:\n  |\n  a\n  \t# c\n'a #b': | # d\n  \n  a\n  \t# c\n",
+            R"({"x": "a\n\t# c\n", "a #b": "\na\n\t# c\n"})"},
+           {"!!merge <<: {a: 1}", R"({"a": 1})"},
            {"<<: {a: 1}\n<<: {b: 2, a: 1}\nb: 3\n", R"({"a": 1, "b": 3})"},
        }) {
     EXPECT_EQ(Yaml(text), Json::parse(json)) << text;
@@ -131,6 +135,8 @@ TEST(Document, ErrorsNameFileLineAndCause) {
            {"<<: {a: 1}\n<<: {a: 2}\n", "f:2:1: this << sets \"a\" again"},
            {"a: 1\nb: c\x7f\n", "f:2:5: control character 0x7F"},
            {"a: 1\n...\nb: 2\n", "f:3:1: bad YAML: the document has ended before this"},
+           {"# caf\xE9\na: 1\n", "f:1:7: this is not UTF-8"},
+           {"a: &a/b 1\n", "f:1:6: bad YAML: an anchor's name"},
            {"a: .inf\n", "f:1:4: .inf has no JSON form"},
            {"a: 1\nb: caf\xE9\n", "f:2:7: this is not UTF-8"},
            {std::string("abc: 1\0", 7), "f:1:7: control character 0x00"},
