@@ -21,7 +21,7 @@ _addresses = (f"10.2.{number // 250}.{number % 250 + 1}" for number in itertools
 def rendered(*options):
     result = run(kubernetes_binary("helm"), "template", "scrim", CHART, f"--namespace={NAMESPACE}", "--kube-version=1.34.0", *options)
     assert result.returncode == 0, result.stderr
-    return [manifest for manifest in yaml.safe_load_all(result.stdout) if manifest]
+    return [manifest for manifest in yaml.load_all(result.stdout, yaml.CSafeLoader) if manifest]
 
 
 class Pod:

@@ -4,6 +4,8 @@ import atexit
 import functools
 import http.client
 import json
+import select
+import time
 
 from certificates import Authority
 from chart import NAMESPACE, rendered
@@ -17,12 +19,13 @@ class Cluster:
         self.ca = Authority()
         self.proxy_ca = Authority()
         self.proxy = self.proxy_ca.issue("/CN=front-proxy")
-        self.port = new_port()
+        self.port, self.tls, self.idle = new_port(), self.ca.client_context(), []
         etcd, peer = (f"http://127.0.0.1:{new_port()}" for _ in range(2))
         self.etcd = Process(
             kubernetes_binary("etcd"), "--data-dir", new_path("etcd"), "--listen-client-urls", etcd,
             "--advertise-client-urls", etcd, "--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer,
-            f"--initial-cluster=default={peer}", "--experimental-watch-progress-notify-interval=1s")
+            f"--initial-cluster=default={peer}", "--unsafe-no-fsync",
+            "--experimental-watch-progress-notify-interval=5s")  # As kubeadm sets it.
         serving, signing = self.ca.issue("/CN=kube-apiserver"), self.ca.issue("/CN=service-accounts")
         tokens = new_path("tokens", "".join(f"{user}-token,{user},{user},{group}\n" for user, group in TOKENS.items()))
         self.server = Process(
@@ -50,8 +53,7 @@ class Cluster:
             eventually(lambda: self.call("GET", "/api/v1/namespaces/default/serviceaccounts/default"))
 
     def wait_until_ready(self):
-        self.server.wait_until(lambda: get(self.port, "/readyz", {"Authorization": "Bearer admin-token"},
-                                           self.ca.client_context())[0] == 200)
+        self.server.wait_until(lambda: get(self.port, "/readyz", {"Authorization": "Bearer admin-token"}, self.tls)[0] == 200)
 
     def stop(self):
         for process in reversed(self.processes):
@@ -83,13 +85,28 @@ class Cluster:
         """Without these flags kubectl reads all of OpenAPI each time, for which it allows only 32s."""
         self.kubectl("apply", "--validate=false", "--openapi-patch=false", "-f", "-", text=json.dumps({"apiVersion": "v1", "kind": "List", "items": objects}))
 
+    def connection(self):
+        """One that was used a moment ago and is still open, or else a new one. A handshake costs more than a request."""
+        while True:
+            try:
+                connection, used = self.idle.pop()
+            except IndexError:
+                return http.client.HTTPSConnection("127.0.0.1", self.port, timeout=PATIENCE, context=self.tls)
+            closing = select.poll()
+            closing.register(connection.sock, select.POLLIN)
+            if time.monotonic() - used < 30 and not closing.poll(0):
+                return connection
+            connection.close()
+
     def call(self, method, path, body=None, user="admin"):
         """Faster than kubectl. A PATCH is a merge patch."""
-        connection = http.client.HTTPSConnection("127.0.0.1", self.port, timeout=PATIENCE, context=self.ca.client_context())
+        connection = self.connection()
         kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
         connection.request(method, path, body and json.dumps(body), {"Authorization": f"Bearer {user}-token", "Content-Type": kind})
         response = connection.getresponse()
         reply = json.load(response)
+        if not response.will_close:
+            self.idle.append((connection, time.monotonic()))
         assert response.status < 300, reply
         return reply
 
