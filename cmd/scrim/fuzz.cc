@@ -188,9 +188,11 @@ Result<int> FuzzWith(const FuzzOptions& options) {
   io::DiskFiles files;
   ASSIGN_OR_RETURN(const Campaign campaign, PlanCampaign(files, options));
   if (options.print) {
+    Output output;
+    RETURN_IF_ERROR(output.Open("-", Output::Kind::kEditable, !options.no_redact));
     for (std::size_t run = 0; run < campaign.RunsFor(1); ++run) {
-      RETURN_IF_ERROR(io::Print((run > 0 ? "---\n" : "") +
-                                scenarios::TextOf(options.Shown(campaign.Plan(run).draft))));
+      if (run > 0) output.Write("---\n");
+      RETURN_IF_ERROR(output.Write(scenarios::TextOf(options.Shown(campaign.Plan(run).draft))));
     }
     return 0;
   }

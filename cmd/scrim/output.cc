@@ -86,8 +86,9 @@ Result<void> Output::Open(const std::string& path, Kind kind, bool redacted) {
     if (file_.emplace(mkostemp(spool.data(), O_CLOEXEC)).get() >= 0) unlink(spool.c_str());
   }
   if (file_->get() < 0 || fstat(file_->get(), &found) != 0) return CannotWrite();
-  if (!redacted && S_ISREG(found.st_mode) && fchmod(file_->get(), kOwnerOnly) != 0)
-    return CannotWrite();
+  // A log that standard output is appended to is not ours to close.
+  const bool is_new = S_ISREG(found.st_mode) && found.st_size == 0;
+  if (!redacted && is_new && fchmod(file_->get(), kOwnerOnly) != 0) return CannotWrite();
   return {};
 }
 

@@ -125,7 +125,11 @@ Result<int> ReplayWith(const ReplayOptions& options) {
   problems.Take(output.Commit());
   problems.Take(report.Commit());
   const std::string text = description + "\n" + Conclusion(replay, search, options);
-  options.output == "-" ? io::PrintToStderr(text) : problems.Take(io::Print(text));
+  if (options.output == "-") {
+    io::PrintToStderr(text);
+  } else {
+    problems.Take(io::Print(text));
+  }
   RETURN_IF_ERROR(problems.Check());
   return search.failed > 0 ? io::kJobFailed : 0;
 }

@@ -30,8 +30,8 @@ StandIn NumberedStandIns() {
 }
 
 Redaction::Redaction(Subject subject)
-    : Redaction(RedactionRules()[std::array{"object", "sdkReply",
-                                            "scenario"}[static_cast<int>(subject)]]) {}
+    : Redaction(
+          RedactionRules()[std::array{"object", "sdkReply", "step"}[static_cast<int>(subject)]]) {}
 
 Redaction::Redaction(const Json& rule) {
   if (rule.is_string()) {
@@ -41,14 +41,21 @@ Redaction::Redaction(const Json& rule) {
   }
 }
 
-Redaction Redaction::Inside(const Json& value, const std::string& key) const {
-  if (rule_ == nullptr || value.is_array()) return *this;
+Redaction Redaction::For(const Json& value) const {
+  if (rule_ == nullptr) return *this;
   for (const auto& [name, choices] : At(*rule_, {"$if"}).items()) {
     if (std::find(choices.begin(), choices.end(), At(value, {name})) != choices.end())
-      return Redaction((*rule_)["$then"]).Inside(value, key);
+      return Redaction((*rule_)["$then"]).For(value);
   }
-  const Json* inner = key.starts_with('$') ? nullptr : FindMember(*rule_, key);
-  if (inner == nullptr) inner = FindMember(*rule_, "$else");
+  return rule_->contains("$otherwise") ? Redaction((*rule_)["$otherwise"]) : *this;
+}
+
+Redaction Redaction::Inside(const Json& value, const std::string& key) const {
+  if (value.is_array()) return *this;
+  const Json* rule = For(value).rule_;
+  if (rule == nullptr) return {};
+  const Json* inner = key.starts_with('$') ? nullptr : FindMember(*rule, key);
+  if (inner == nullptr) inner = FindMember(*rule, "$else");
   return Redaction(inner != nullptr ? *inner : RedactionRules()["hidden"]);
 }
 
@@ -64,7 +71,10 @@ Json Redaction::Apply(Json value, const StandIn& stand_in) const {
     }
     return shown;
   } else if (const std::string& text = StringAt(value, {}); !text.empty()) {
-    std::string replacement = stand_in(text);
+    const std::size_t kept =
+        rule_->contains("$query") ? std::min(text.find('?'), text.size() - 1) + 1 : 0;
+    if (kept == text.size()) return value;
+    std::string replacement = text.substr(0, kept) + stand_in(text.substr(kept));
     if (text.size() > kLongValueBytes) replacement.resize(text.size(), 'x');
     return replacement;
   } else if (value.is_number() && rule_->contains("$numbers")) {

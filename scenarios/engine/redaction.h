@@ -18,11 +18,16 @@ StandIn NumberedStandIns();
 /// Any other text may be a secret. docs/output.md has the list.
 class Redaction {
  public:
-  enum class Subject { kObject, kSdkReply, kScenario };
+  enum class Subject { kObject, kSdkReply, kStep };
 
   /// Shows everything.
   Redaction() = default;
   explicit Redaction(Subject subject);
+
+  /// That of objects of this version, for a patch or a pattern, which does not say.
+  Redaction OfVersion(const std::string& api_version) const {
+    return For({{"apiVersion", api_version}});
+  }
 
   /// That of a member or item of `value`.
   Redaction Inside(const Json& value, const std::string& key) const;
@@ -35,6 +40,8 @@ class Redaction {
 
  private:
   explicit Redaction(const Json& rule);
+
+  Redaction For(const Json& value) const;
 
   const Json* rule_ = nullptr;
 };

@@ -5,24 +5,32 @@ namespace scrim::scenarios {
 
 // A rule is a map from each key to the rule of its value, or to that rule's name. A key without a
 // value is shown whole, and the rule of a list is that of its items. Other keys follow `$else`, or
-// are hidden. Where the map has one of the values in `$if`, `$then` is the rule instead.
+// are hidden. Where the map has one of the values in `$if`, `$then` is the rule instead, and where
+// it has none,
+// `$otherwise` if that is given. `$numbers` hides
+// numbers too, and `$query` only what follows a `?`.
 //
-// The rules go by key and not by kind, because a patch or a `has` does not say its kind.
+// The kinds that Scrim knows share one rule, as their keys mean the same in each.
 const Json& RedactionRules() {
   static const Json kRules = model::BuiltInYaml(R"yaml(
 hidden: {}
 # Where people forget the quotes around a PIN.
 secret: {$numbers: true, $else: secret}
 
-object: {
-  apiVersion, kind, type, metadata: metadata, spec: spec, status: status, items: object,
-  data: secret, stringData: secret, binaryData: secret,
-  addressType, endpoints, ports, subsets,
-  action, eventTime, firstTimestamp, involvedObject, lastTimestamp, message, reason,
-  reportingComponent, source,
-  $if: {kind: [CustomResourceDefinition]},
-  $then: {apiVersion, kind, metadata: metadata, status,
-          spec: {conversion: {strategy}, $else: null}}}
+object:
+  $otherwise: &anyObject {apiVersion, kind, metadata: metadata}
+  # A template has no version.
+  $if: {apiVersion: [null, v1, apps/v1, batch/v1, coordination.k8s.io/v1, discovery.k8s.io/v1,
+                     policy/v1, apiextensions.k8s.io/v1, agones.dev/v1, allocation.agones.dev/v1,
+                     autoscaling.agones.dev/v1, stable.agones.dev/v1alpha1]}
+  $then: {
+    <<: *anyObject, type, spec: spec, status: status, items: object,
+    data: secret, stringData: secret, binaryData: secret,
+    addressType, endpoints, ports, subsets,
+    action, eventTime, firstTimestamp, involvedObject, lastTimestamp, message, reason,
+    reportingComponent, source,
+    $if: {kind: [CustomResourceDefinition]},
+    $then: {<<: *anyObject, status, spec: {conversion: {strategy}, $else: null}}}
 
 metadata: {
   annotations: annotations, creationTimestamp, deletionTimestamp, finalizers, generateName, labels,
@@ -110,21 +118,18 @@ containerStatus: {
 
 sdkReply: {$else: null, result: sdkReply, object_meta: {annotations: annotations, $else: null}}
 
-scenario:
+# What `patch` and `expect` hold follows the rule of their `ref`.
+step:
   $else:
-  steps:
+  apply: object
+  allocate: {$else: null, spec: spec, has: object}
+  load: {$else: null, spec: spec}
+  request: {$else: null, headers: headers, path: {$query: true}}
+  sdk:
     $else:
-    apply: object
-    patch: {$else: null, merge: object}
-    expect: {$else: null, has: object}
-    allocate: {$else: null, spec: spec, has: object}
-    load: {$else: null, spec: spec}
-    request: {$else: null, headers: headers}
-    sdk:
-      $else:
-      has: sdkReply
-      $if: {call: [set-annotation]}
-      $then: {$else: null, args: {key, value: secret}}
+    has: sdkReply
+    $if: {call: [set-annotation]}
+    $then: {$else: null, args: {key, value: secret}}
 
 headers: {$else: secret, content-type, Content-Type, kuscia-source, Kuscia-Source, KUSCIA-SOURCE}
 )yaml");

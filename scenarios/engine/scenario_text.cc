@@ -17,7 +17,20 @@ std::string TextOf(const Json& draft) {
 }
 
 Json Redacted(Json draft) {
-  return Redaction(Redaction::Subject::kScenario).Apply(std::move(draft), NumberedStandIns());
+  const StandIn stand_in = NumberedStandIns();
+  const fakes::Kinds kinds;
+  for (Json& step : draft["steps"]) {
+    step = Redaction(Redaction::Subject::kStep).Apply(std::move(step), stand_in);
+    for (const auto& [verb, key] : {std::pair("patch", "merge"), std::pair("expect", "has")}) {
+      if (!At(step, {verb}).contains(key)) continue;
+      const auto kind = kinds.Named(Split(StringAt(step, {verb, "ref"}), '/')[0]);
+      const std::string version = kind ? (*kind)->resource.ApiVersion() : "unknown";
+      step[verb][key] = Redaction(Redaction::Subject::kObject)
+                            .OfVersion(version)
+                            .Apply(step[verb][key], stand_in);
+    }
+  }
+  return draft;
 }
 
 Result<Scenario> ReadDraft(Files& files, const std::string& file, const Json& draft) {

@@ -23,10 +23,9 @@ bool Locate(const Json& from, const Json* target, Location& location) {
   return false;
 }
 
-std::string Describe(const Json& value, bool with_value) {
+std::string Describe(const Json& value) {
   if (value.is_object()) return "a map";
   if (value.is_array()) return "a list";
-  if (!with_value && !value.is_boolean()) return fmt::format("a {}", value.type_name());
   if (value.is_string()) return "the string " + Quote(value.get_ref<const std::string&>());
   return fmt::format("the {} {}", value.type_name(), Dump(value));
 }
@@ -46,15 +45,18 @@ Field Field::Child(const Json* value) const {
 }
 
 bool Field::Expect(bool fits, std::string_view wanted) const {
-  if (fits || !present()) return fits;
-  // What was meant for text, or for a map or list of texts, may be a secret.
-  const bool holds_text = wanted.starts_with("a string") || wanted == "a map" || wanted == "a list";
-  Invalid(fmt::format("must be {}, not {}", wanted, Describe(json(), !holds_text)));
+  if (!fits && present()) Invalid(fmt::format("must be {}, not {}", wanted, Describe(json())));
+  return fits;
+}
+
+bool Field::ExpectUnquoted(bool fits, std::string_view wanted) const {
+  if (fits || (!json().is_string() && !json().is_number())) return Expect(fits, wanted);
+  Invalid(fmt::format("must be {}, not a {}", wanted, json().type_name()));
   return false;
 }
 
 Field Field::operator[](std::string_view key) const {
-  if (!Expect(json().is_object(), "a map")) return Child(nullptr);
+  if (!ExpectUnquoted(json().is_object(), "a map")) return Child(nullptr);
   return Child(FindMember(*value_, key));
 }
 
@@ -65,8 +67,8 @@ Field Field::Required(std::string_view key) const {
 }
 
 std::string Field::String(std::string_view fallback) const {
-  const bool fits =
-      Expect(json().is_string(), json().is_primitive() ? "a string (quote it)" : "a string");
+  const bool fits = ExpectUnquoted(json().is_string(),
+                                   json().is_primitive() ? "a string (quote it)" : "a string");
   return fits ? json().get<std::string>() : std::string(fallback);
 }
 
@@ -112,7 +114,7 @@ Strings Field::StringList() const {
 
 StringMap Field::Map() const {
   StringMap map;
-  if (!Expect(json().is_object(), "a map")) return map;
+  if (!ExpectUnquoted(json().is_object(), "a map")) return map;
   for (const auto& [key, value] : json().get_ref<const Json::object_t&>()) {
     map.emplace_hint(map.end(), key, Child(&value).String());
   }
@@ -121,7 +123,7 @@ StringMap Field::Map() const {
 
 std::vector<Field> Field::Items() const {
   std::vector<Field> items;
-  if (!Expect(json().is_array(), "a list")) return items;
+  if (!ExpectUnquoted(json().is_array(), "a list")) return items;
   items.reserve(json().size());
   for (const Json& item : json()) items.push_back(Child(&item));
   return items;
@@ -129,7 +131,7 @@ std::vector<Field> Field::Items() const {
 
 Strings Field::Keys() const {
   Strings keys;
-  if (!Expect(json().is_object(), "a map")) return keys;
+  if (!ExpectUnquoted(json().is_object(), "a map")) return keys;
   for (const auto& [key, value] : json().get_ref<const Json::object_t&>()) keys.push_back(key);
   return keys;
 }

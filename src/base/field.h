@@ -76,6 +76,10 @@ class Field {
   std::ptrdiff_t IndexIn(const Strings& names) const;
   bool Expect(bool fits, std::string_view wanted) const;
 
+  /// The same without quoting the value. What was meant for text, or for a map or list of texts,
+  /// may be a secret.
+  bool ExpectUnquoted(bool fits, std::string_view wanted) const;
+
   const Json* root_;
   std::optional<FieldError>* error_;
   const Json* nearest_;

@@ -33,9 +33,13 @@ class Files : Pinned {
 
   virtual bool IsFolder(const std::string& path) = 0;
 
+  /// The same for all paths of one file, whatever links they pass.
+  virtual std::string RealPath(const std::string& path) { return path; }
+
   /// The paths of the files in a folder and below it, sorted, without those whose name or whose
-  /// folder's name starts with a dot. A linked folder is listed once, by its real path, so that a
-  /// `..` in its files means what it means there. A link to a folder above is a loop, and skipped.
+  /// folder's name starts with a dot. A linked folder is listed once, where its link sorts. Its
+  /// files get their real path, so that a
+  /// `..` in them means what it means there. A link to a folder above is a loop, and skipped.
   virtual Result<Strings> List(const std::string& folder) = 0;
 };
 

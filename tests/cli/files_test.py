@@ -12,6 +12,7 @@ from programs import ROOT, InFolder, scrim
 PASSES = "scenario: 1\nsteps: [{advance: 1s}]\n"
 FAILS = "scenario: 1\nsteps: [{expect: {ref: service/none, has: {kind: Service}, within: 1s}}]\n"
 CONTROLLER = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: agones-controller}}"
+WHITELIST = "items: [{address: 10.244.0.0/16}]"
 REPORTS = "--junit=junit.xml", "--report=page.html", "--trace=trace.jsonl"
 
 
@@ -81,8 +82,21 @@ class Files(InFolder):
         said = self.scrim(1, "run", "suite")
         self.assertIn("FAIL elsewhere/shared/b.yaml", said)
         self.assertTrue(said.endswith("1 passed, 1 failed\n"), said)
-        (self.folder / "suite/moved").symlink_to("../gone")
-        self.assertIn("cannot follow suite/moved", self.scrim(2, "run", "suite"))
+        (self.folder / "suite/v1.2").symlink_to("../gone")
+        self.assertIn("cannot read suite/v1.2: No such file", self.scrim(2, "run", "suite"))
+
+    def test_a_linked_folder_counts_as_a_copy_would(self):
+        for link, target in {"00-base": "z", "10-override": "a", "lists": "lists"}.items():
+            for folder in ("suite", target):
+                (self.folder / folder).mkdir(exist_ok=True)
+            (self.folder / "suite" / link).symlink_to(f"../{target}")
+        for folder, host in ("z", "base"), ("a", "override"):
+            self.write(f"{folder}/web.yaml", "{apiVersion: v1, kind: Service, metadata: {name: web}, "
+                       f"spec: {{type: ExternalName, externalName: {host}.example, ports: [{{port: 80}}]}}}}")
+        self.assertIn("override.example:80", self.scrim(0, "render", "suite"))
+        self.write("lists/whitelist.yaml", WHITELIST)
+        self.write("suite/a.yaml", PASSES + "controller: [--whitelist-file=lists/whitelist.yaml]")
+        self.scrim(0, "run", "suite")
 
     def test_text_stays_text(self):
         evil = "a\x1b[2J\x1b]0;title\x07\x9b\x7f\u202e\uffff\r\nok   forged"

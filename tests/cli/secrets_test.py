@@ -59,7 +59,8 @@ SERVED = [
                                                   "template": {"metadata": metadata(), "spec": SERVER}})]
 OBJECTS = [*SERVED,
            make("batch/v1", "CronJob", "backup", spec={"jobTemplate": {"spec": {"template": POD}}}),
-           make("example.dev/v1", "Database", "scores", password=marked("top"), spec={"users": [{"password": marked("custom")}]})]
+           make("example.dev/v1", "Database", "scores", source={"password": marked("top")}, status={"source": marked("status")},
+                spec={"users": [{"password": marked("custom")}], "container": container("db"), "sync": {"token": marked("sync")}})]
 HOOKED = make("autoscaling.agones.dev/v1", "FleetAutoscaler", "hooked", spec={
     "fleetName": "arena", "policy": {"type": "Webhook", "webhook": {"url": f"https://me:{marked('webhook')}@scaler.example", "caBundle": ENCODED}}})
 
@@ -67,10 +68,12 @@ STEPS = [
     {"apply": OBJECTS},
     {"expect": {"ref": "fleet/arena", "has": {"status": {"readyReplicas": 1}}}},
     {"patch": {"ref": "secret/db", "merge": {"stringData": {"password": marked("patch")}}}},
+    {"patch": {"ref": "database/scores", "merge": {"spec": {"sync": {"token": marked("custom-patch")}}}}},
+    {"expect": {"ref": "database/scores", "has": {"spec": {"sync": {"token": marked("custom-patch")}}}}},
     {"sdk": {"server": "duel", "call": "set-annotation", "args": {"key": "token", "value": marked("sdk")}}},
     {"allocate": {"spec": {"metadata": {"annotations": {"ticket": marked("allocation")}}}}},
     {"load": {"spec": {"metadata": {"annotations": {"ticket": marked("load")}}}, "rate": 1, "for": "1s"}},
-    {"request": {"host": "none", "headers": {"Authorization": marked("request")}, "status": 404}}]
+    {"request": {"host": "none", "path": "/?key=" + marked("query"), "headers": {"Authorization": marked("request")}, "status": 404}}]
 FAILURES = [
     *({"expect": {"ref": f"{item['kind'].lower()}/{item['metadata']['name']}", "has": {key: None}, "within": "1s"}}
       for item in OBJECTS for key in item if key not in ("apiVersion", "kind")),
@@ -162,6 +165,15 @@ class Secrets(InFolder):
         for path in self.files():
             self.assertRegex(path.read_text(), ANY_SECRET, path.name)
             self.assertEqual(stat.S_IMODE(path.stat().st_mode), 0o600, path.name)
+
+    def test_so_is_a_new_file_on_standard_output_but_not_a_log_that_is_added_to(self):
+        scenario = self.save("a.json", {"scenario": 1, "steps": STEPS})
+        for start, mode in ("", 0o600), ("earlier\n", 0o644):
+            log = self.write("log", start)
+            log.chmod(0o644)
+            with open(log, "a") as output:
+                subprocess.run([BIN / "scrim", "fuzz", scenario, "--print", "--no-redact"], stdout=output, check=True)
+            self.assertEqual(stat.S_IMODE(log.stat().st_mode), mode)
 
     def test_chart_values_are_for_the_owner_alone(self):
         self.scrim(1, "check", self.save("dump", *OBJECTS), "--values=values.yaml")

@@ -34,6 +34,12 @@ class Manual(unittest.TestCase):
         render, = commands_in("docs/gateway.md")
         self.assertIn(f"```text\n{Terminal().run(render)}```", (ROOT / "docs/gateway.md").read_text())
 
+    def test_output(self):
+        reports, = commands_in("docs/output.md")
+        terminal = Terminal()
+        self.assertIn(" 0 failed", terminal.run(reports))
+        self.assertIn("<testsuites", (terminal.folder / "junit.xml").read_text())
+
     def test_sidecar(self):
         local, = commands_in("docs/sidecar.md")
         self.assertIn('"state":"Allocated"', Terminal().run(local))

@@ -87,7 +87,7 @@ class Incident(ControlPlaneCase):
         self.assertEqual(run(BIN / "scrim", "run", scenario).returncode, 0)
         self.assertIn("call: allocate", scenario.read_text())
         self.assertNotRegex(recording.read_text(), 'hunter2|swordfish|"Secret"')
-        self.assertEqual(len(set(re.findall(r"redacted-\w+", recording.read_text()))), 2)
+        self.assertEqual(len(set(re.findall(r'"value":"redacted-\w+', recording.read_text()))), 2)
 
     def test_record_ends_by_itself_and_says_what_it_may_not_read(self):
         recording = new_path("short.jsonl")

@@ -28,7 +28,7 @@ class Page(unittest.TestCase):
         server = game_server("duel")
         server["metadata"]["annotations"] = {"note": HOSTILE}
         page = new_path("page.html")
-        result = run(BIN / "scrim", "run", f"--report={page}", new_path("scenario.json", json.dumps({"scenario": 1, "name": HOSTILE, "steps": [
+        result = run(BIN / "scrim", "run", "--no-redact", f"--report={page}", new_path("scenario.json", json.dumps({"scenario": 1, "name": HOSTILE, "steps": [
             {"apply": server}, {"advance": "5s"}, {"fault": {"xds-disconnect": True, "for": "2s"}},
             {"load": {"spec": {}, "rate": 1, "for": "6s"}},
             {"expect": {"ref": "gameserver/duel", "has": {"metadata": {"annotations": {"note": "<b>"}}}, "within": "1s"}}]})))

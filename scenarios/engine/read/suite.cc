@@ -59,14 +59,14 @@ Result<std::vector<Scenario>> ReadSuite(Files& files, const Strings& paths) {
       if (content == Content::kScenario) {
         scenarios.push_back(problems.Take(ReadScenario(files, file)));
       } else if (const auto objection = Objection(file, content, in_folder)) {
-        strays[file] = *objection;
+        strays[files.RealPath(file)] = *objection;
       }
     }
   }
   // A scenario that could not be read may name any of the strays.
   RETURN_IF_ERROR(problems.Check());
   for (const Scenario& scenario : scenarios) {
-    for (const std::string& file : scenario.named_files) strays.erase(file);
+    for (const std::string& file : scenario.named_files) strays.erase(files.RealPath(file));
   }
   for (const auto& [file, error] : strays) problems.Add(error.message);
   RETURN_IF_ERROR(problems.Check());

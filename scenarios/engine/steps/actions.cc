@@ -43,7 +43,10 @@ Attempt<> JudgeWrite(Stage& stage, const std::string& verb, const kube::Request&
   for (const kube::ObjectPtr& stored :
        stage.world().Read(request.resource, request.key).value_or(std::vector<kube::ObjectPtr>()))
     quoted.push_back(*stored);
-  return Failed("{}", stage.trace().RedactionOf().Scrub(judged.error().message, quoted));
+  return Failed("{}", stage.trace()
+                          .RedactionOf()
+                          .OfVersion(request.resource.ApiVersion())
+                          .Scrub(judged.error().message, quoted));
 }
 
 Attempt<> Perform(Stage& stage, const Patch& step) {

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "io/os/descriptor.h"
@@ -18,8 +18,53 @@ namespace {
 namespace fs = std::filesystem;
 
 bool IsWithin(const fs::path& inner, const fs::path& outer) {
-  return std::ranges::mismatch(inner, outer).in2 == outer.end();
+  return std::ranges::mismatch(fs::canonical(inner), outer).in2 == outer.end();
 }
+
+/// A walk through a folder and those below it. Its maps go from a path as the user sees it, through
+/// links, to the path that is listed. It throws, as std::filesystem does.
+class Walk {
+ public:
+  explicit Walk(const fs::path& root) : root_(root) { links_[root] = root; }
+
+  /// Links come last, so that a folder which is also reached without one keeps that path.
+  Strings Files() {
+    while (!links_.empty()) {
+      const auto link = links_.extract(links_.begin());
+      Enter(link.key(), link.mapped());
+    }
+    Strings paths;
+    for (const auto& [seen_as, path] : files_) paths.push_back(path);
+    return paths;
+  }
+
+ private:
+  void Enter(const fs::path& seen_as, const fs::path& folder) {
+    if (!entered_.insert(fs::canonical(folder)).second) return;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      const fs::path& path = entry.path();
+      const fs::path name = path.filename();
+      if (name.string().starts_with('.')) continue;
+      std::error_code broken;
+      const bool is_folder = fs::is_directory(path, broken);
+      if (broken == std::errc::too_many_symbolic_link_levels && !name.has_extension()) continue;
+      if (broken) throw fs::filesystem_error("", path, broken);
+      if (!is_folder) {
+        files_[seen_as / name] = path;
+      } else if (!entry.is_symlink()) {
+        Enter(seen_as / name, path);
+      } else if (const fs::path target = fs::canonical(path);
+                 !IsWithin(folder, target) && !IsWithin(root_, target)) {
+        links_[seen_as / name] = root_.is_absolute() ? target : fs::proximate(target);
+      }
+    }
+  }
+
+  fs::path root_;
+  std::set<fs::path> entered_;
+  StringMap links_;
+  StringMap files_;
+};
 
 }  // namespace
 
@@ -69,41 +114,19 @@ bool DiskFiles::IsFolder(const std::string& path) {
   return fs::is_directory(path, ignored);
 }
 
+std::string DiskFiles::RealPath(const std::string& path) {
+  std::error_code missing;
+  const std::string real = fs::canonical(path, missing);
+  return missing ? path : real;
+}
+
 Result<Strings> DiskFiles::List(const std::string& folder) {
-  Strings paths;
-  std::set<fs::path> seen;
-  // Links wait at the back, so that a folder which is also reached without one keeps that path.
-  std::deque<fs::path> waiting{folder};
   try {
-    while (!waiting.empty()) {
-      const fs::path current = std::move(waiting.front());
-      waiting.pop_front();
-      if (!seen.insert(fs::canonical(current)).second) continue;
-      for (const fs::directory_entry& entry : fs::directory_iterator(current)) {
-        const fs::path& path = entry.path();
-        if (path.filename().string().starts_with('.')) continue;
-        std::error_code broken;
-        if (!fs::is_directory(path, broken)) {
-          if (!broken || path.has_extension()) {
-            paths.push_back(path);
-          } else if (broken != std::errc::too_many_symbolic_link_levels) {
-            return Fail("cannot follow {}: {}", path.string(), broken.message());
-          }
-        } else if (!entry.is_symlink()) {
-          waiting.push_front(path);
-        } else if (const fs::path target = fs::canonical(path);
-                   !IsWithin(fs::canonical(current), target) &&
-                   !IsWithin(fs::canonical(folder), target)) {
-          waiting.push_back(current.is_absolute() ? target : fs::proximate(target));
-        }
-      }
-    }
+    return Walk(folder).Files();
   } catch (const fs::filesystem_error& error) {
-    return Fail("cannot list {}: {}", error.path1().empty() ? folder : error.path1().string(),
+    return Fail("cannot read {}: {}", error.path1().empty() ? folder : error.path1().string(),
                 error.code().message());
   }
-  std::ranges::sort(paths);
-  return paths;
 }
 
 }  // namespace scrim::io

@@ -12,6 +12,7 @@ class DiskFiles final : public Files {
   Result<void> Append(const std::string& path, std::string_view content) override;
   Result<void> Remove(const std::string& path) override;
   bool IsFolder(const std::string& path) override;
+  std::string RealPath(const std::string& path) override;
   Result<Strings> List(const std::string& folder) override;
 };
 

@@ -49,7 +49,7 @@ TEST(Redaction, ALongValueKeepsItsLength) {
 
 TEST(Redaction, EveryNameInTheRulesIsARule) {
   const Json& rules = scenarios::RedactionRules();
-  ASSERT_TRUE(rules.contains("scenario"));
+  ASSERT_TRUE(rules.contains("step"));
   const Json flat = rules.flatten();
   for (const auto& [path, value] : flat.items()) {
     const bool names_rule = value.is_string() && path.find("$if") == std::string::npos;
