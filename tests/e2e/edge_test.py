@@ -1,7 +1,9 @@
 """The chart's gateway Pod with its default values, as a first deployment meets it."""
 
 import json
+import os
 import resource
+import signal
 import socket
 import stat
 import sys
@@ -74,7 +76,12 @@ class Edge(GatewayCase):
         loads = [self.keep(Load(EXTERNAL, lambda: pod.address, b"x" * 100_000)) for _ in range(4)]
         for load in loads:
             eventually(lambda: all(load.outcomes[200, f"10.4.1.{number}:9000"] for number in (1, 2)))
+        # A process that dies closes its sockets one by one. Envoy waits, or it could send a client's next request to one too.
+        envoy = pod.processes[-1].process
+        envoy.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, envoy.pid, os.WSTOPPED)
         backends[0].kill()
+        envoy.send_signal(signal.SIGCONT)
         for load in loads:
             seen = load.outcomes.total()
             eventually(lambda: load.outcomes.total() > seen + 100)
