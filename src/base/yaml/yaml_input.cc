@@ -14,10 +14,10 @@ bool IsAnyOf(char c, std::string_view set) { return std::ranges::find(set, c) !=
 
 /// Any `#` may start the comment after the `|` or `>`, or be part of a quoted key.
 bool OpensBlockScalar(std::string_view line) {
-  for (; !line.empty(); line = line.substr(0, line.rfind('#'))) {
+  for (std::size_t end = line.size(); end != std::string_view::npos; end = line.rfind('#')) {
+    line = line.substr(0, end);
     line = line.substr(0, line.find_last_not_of(" \t\n+-123456789") + 1);
     if (line.ends_with('|') || line.ends_with('>')) return true;
-    if (line.find('#') == std::string_view::npos) break;
   }
   return false;
 }
