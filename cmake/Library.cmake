@@ -11,7 +11,7 @@ function(scrim_precompile target)
 endfunction()
 
 set(SCRIM_PRECOMPILED <algorithm> <chrono> <deque> <functional> <map> <memory> <optional> <set>
-    <string> <variant> <vector> <fmt/format.h> <nlohmann/json.hpp> <tl/expected.hpp>
+    <string> <variant> <vector> <fmt/format.h> <ranges> <tl/expected.hpp>
     <google/protobuf/generated_message_reflection.h> <google/protobuf/message.h>)
 scrim_precompile(scrim_pch ${SCRIM_PRECOMPILED})
 

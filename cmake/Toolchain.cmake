@@ -21,7 +21,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage>")
 # The harness is also a shared library.
 add_compile_options(-fPIC -fno-semantic-interposition -fvisibility-inlines-hidden)
-add_compile_definitions(FMT_SHARED JSON_USE_IMPLICIT_CONVERSIONS=0)
+add_compile_definitions(FMT_SHARED)
 if(SCRIM_WERROR)
   add_compile_options(-Werror)
 endif()

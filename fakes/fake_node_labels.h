@@ -4,13 +4,13 @@
 
 #include "fakes/kube/faulty_api.h"
 #include "fakes/kube/object_store.h"
-#include "fakes/runtime/wire.h"
+#include "fakes/runtime/ordered_channel.h"
 #include "locality/node_labels.h"
 
 namespace scrim::fakes {
 
-/// The labels of the fake API's Nodes, a little late. Changes are held back while the API is down
-/// or Node watches are stalled.
+/// The labels of the fake API's Nodes, after a network delay. Changes are held back while the API
+/// is down or Node watches are stalled.
 class FakeNodeLabels final : public locality::NodeLabels {
  public:
   FakeNodeLabels(Runtime& runtime, ObjectStore& store, ApiFaults& faults);
@@ -23,15 +23,15 @@ class FakeNodeLabels final : public locality::NodeLabels {
   }
 
  private:
-  void Send(const std::string& node, const kube::ObjectPtr& object);
-  void FollowFaults();
+  void Send(const std::string& node, const Json& object);
+  void PauseOrResumeForFaults();
 
   const ApiFaults& faults_;
   std::map<std::string, StringMap> labels_;
   bool synced_ = false;
   Signal<> on_sync_;
   Signal<const std::string&> on_change_;
-  Wire wire_;
+  OrderedChannel channel_;
   Handle store_changes_;
   Handle fault_changes_;
 };

@@ -1,5 +1,7 @@
-scrim_library(scenarios/engine USES scrim_app_controller scrim_app_sidecar scrim_fakes)
+scrim_library(scenarios/simulation USES scrim_app_controller scrim_app_sidecar scrim_fakes)
+scrim_library(scenarios/engine USES scrim_scenarios_simulation PRIVATE Boost::headers ${SCRIM_ABSEIL} ${re2_LINK_LIBRARIES})
 scrim_library(scenarios/report USES scrim_scenarios_engine)
+scrim_library(scenarios/sweep USES scrim_scenarios_report PRIVATE Boost::headers)
 scrim_library(scenarios/fuzz USES scrim_scenarios_engine)
 scrim_library(scenarios/replay USES scrim_scenarios_engine PRIVATE OpenSSL::Crypto)
 scrim_library(scenarios/render USES scrim_app_controller PRIVATE scrim_envoy_proto)
@@ -16,7 +18,7 @@ set_target_properties(harness PROPERTIES OUTPUT_NAME scrim-harness SOVERSION 0)
 add_dependencies(programs harness)
 
 # The report's page, with its style and scripts inside, as one string literal.
-foreach(part page.html style.css lanes.js view.js)
+foreach(part page.html style.css lanes.js charts.js view.js)
   cmake_path(GET part STEM name)
   file(READ report/page/${part} ${name})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page/${part})

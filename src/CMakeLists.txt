@@ -1,10 +1,16 @@
 scrim_library(base
-  USES fmt::fmt tl::expected PkgConfig::json
-  PRIVATE Boost::headers CLI11::CLI11 OpenSSL::Crypto PkgConfig::libyaml PkgConfig::prometheus
-    PkgConfig::xxhash PkgConfig::yaml)
+  USES fmt::fmt tl::expected
+  PRIVATE PkgConfig::json Boost::headers CLI11::CLI11 OpenSSL::Crypto PkgConfig::libyaml PkgConfig::prometheus
+    PkgConfig::xxhash PkgConfig::yaml ${SCRIM_ABSEIL} ${SCRIM_BOOST_URL})
+set_source_files_properties(base/url.cc PROPERTIES
+  COMPILE_DEFINITIONS $<$<NOT:$<BOOL:${SCRIM_BOOST_URL}>>:SCRIM_COMPILE_BOOST_URL>)
+set_source_files_properties(base/url.cc io/kube/kubeconfig.cc PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(base/flags.cc PROPERTIES
   COMPILE_DEFINITIONS SCRIM_VERSION="${PROJECT_VERSION}"
   SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+
+set_source_files_properties(base/json_text.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 scrim_library(kube USES scrim_base)
 scrim_library(model USES scrim_kube)
@@ -12,7 +18,7 @@ target_include_directories(scrim_model PRIVATE ${PROJECT_BINARY_DIR}/proto)
 scrim_library(locality USES scrim_model)
 scrim_library(xds USES scrim_base PRIVATE scrim_envoy_proto)
 scrim_library(gateway USES scrim_locality scrim_xds PRIVATE scrim_envoy_proto)
-scrim_library(sdk USES scrim_model PRIVATE scrim_agones_proto)
+scrim_library(sdk USES scrim_model PRIVATE scrim_agones_proto PkgConfig::json)
 scrim_library(gameserver USES scrim_locality)
 scrim_library(fleet USES scrim_gameserver)
 scrim_library(apiserver USES scrim_kube)
@@ -30,7 +36,7 @@ scrim_library(io/loopback USES scrim_base PRIVATE PkgConfig::httplib)
 scrim_library(io/grpc USES scrim_io_loop scrim_xds PRIVATE PkgConfig::grpc)
 scrim_library(io/kube
   USES scrim_io_loop scrim_io_os scrim_kube
-  PRIVATE PkgConfig::httplib OpenSSL::SSL)
+  PRIVATE Boost::headers PkgConfig::httplib OpenSSL::SSL)
 
 # A cloud product is one file, so the list of them is made here.
 file(GLOB products CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/gameserver/products

@@ -44,7 +44,7 @@ endfunction()
 scrim_test(unit)
 target_compile_definitions(unit_tests PRIVATE SCRIM_SEEDS=${seeds})
 scrim_test(io PkgConfig::httplib)
-scrim_test(property rapidcheck)
+scrim_test(property rapidcheck PkgConfig::json)
 scrim_test(contract)
 add_subdirectory(fuzz)
 
@@ -53,12 +53,12 @@ set_target_properties(stand-in-kubelet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMA
 target_link_libraries(stand-in-kubelet PRIVATE scrim_tests_support)
 target_precompile_headers(stand-in-kubelet REUSE_FROM scrim_test_pch)
 
-# A scenario with a Fleet takes ten times as long as another, and `search` makes many such.
+# A scenario with a Fleet, or with many Pods or minutes, takes ten times as long as another, and `search` makes many such.
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/scenarios/suite
   ${PROJECT_SOURCE_DIR}/scenarios/suite/*)
-list(REMOVE_ITEM areas manifests)
+list(REMOVE_ITEM areas manifests steps)
 foreach(area ${areas})
-  string(REGEX MATCH "^fleet" of_fleets ${area})
+  string(REGEX MATCH "^(fleet|node-pools|scheduling|workloads)" of_fleets ${area})
   add_test(NAME scenarios.${area} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND scrim run scenarios/suite/${area} --seeds $<IF:$<BOOL:${of_fleets}>,${fleet_seeds},${seeds}>)
 endforeach()

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "io/loopback/loopback_client.h"
-#include "io/os/descriptor.h"
+#include "io/os/file_descriptor.h"
 #include "io/os/program.h"
 
 namespace scrim::cmd {
@@ -31,8 +31,9 @@ class SampleGame {
 
  private:
   bool Call(const char* path) const {
-    const auto response = io::AskLoopback(sdk_port_, {.method = "POST", .path = path, .body = "{}"},
-                                          10s);  // Allocate waits for the Kubernetes API.
+    const auto response =
+        io::SendToLoopback(sdk_port_, {.method = "POST", .path = path, .body = "{}"},
+                           10s);  // Allocate waits for the Kubernetes API.
     return response && response->status == 200;
   }
 
@@ -66,16 +67,17 @@ int Main(const Strings& arguments) {
               "Answers each UDP packet with ACK. ALLOCATE and EXIT call the SDK, and UNHEALTHY "
               "stops its pings.");
   flags.Add("--port PORT", "Where players connect", port, 1, 65535);
-  flags.OrVariable("GAME_PORT");
+  flags.FallBackToEnvironment("GAME_PORT");
   flags.Add("--sdk-port PORT", "The sidecar's REST port", sdk_port, 1, 65535);
-  flags.OrVariable("AGONES_SDK_HTTP_PORT");
-  if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
-  const io::Descriptor players(socket(AF_INET, SOCK_DGRAM, 0));
+  flags.FallBackToEnvironment("AGONES_SDK_HTTP_PORT");
+  if (const auto status = io::ParseFlagsOrExitStatus(flags, arguments)) return *status;
+  const io::FileDescriptor players(socket(AF_INET, SOCK_DGRAM, 0));
   const sockaddr_in address{.sin_family = AF_INET,
                             .sin_port = htons(static_cast<std::uint16_t>(port))};
   if (bind(players.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
-    return io::Report({fmt::format("cannot listen on UDP port {}: {}", port, io::LastError())},
-                      io::kJobFailed);
+    return io::ReportError(
+        {fmt::format("cannot listen on UDP port {}: {}", port, io::ErrnoMessage())},
+        io::kExitJobFailed);
   SampleGame(players.get(), static_cast<int>(sdk_port)).Run();
   return 0;
 }

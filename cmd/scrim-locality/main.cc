@@ -20,11 +20,11 @@ Result<void> WriteLocality(Files& files, io::ClusterConfig config,
 
   ASSIGN_OR_RETURN(const auto api,
                    io::HttpApi::Make(loop, files, std::move(config), {.request_timeout = 10s}));
-  std::optional<Result<void>> outcome;
+  std::optional<Result<void>> job_result;
   const locality::LocalityJob job({loop, log, metrics}, *api, files, std::move(options),
-                                  [&](const Result<void>& result) { outcome = result; });
-  while (!outcome) loop.RunOnce(Time::max());
-  return *outcome;
+                                  [&](const Result<void>& result) { job_result = result; });
+  while (!job_result) loop.RunOnce(Time::max());
+  return *job_result;
 }
 
 int Main(const Strings& arguments) {
@@ -42,14 +42,16 @@ int Main(const Strings& arguments) {
   flags.Add("--timeout DURATION", "How long to keep trying while the API server is away",
             options.timeout);
   cluster.AddTo(flags);
-  if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
+  if (const auto status = io::ParseFlagsOrExitStatus(flags, arguments)) return *status;
   io::DiskFiles files;
   const Result<io::ClusterConfig> config = cluster.Load(files);
-  // The program that this one replaces exits with 1 when it finds no cluster by itself.
-  if (!config)
-    return io::Report(config.error(), flags.Given("--kubeconfig") ? io::kBadUsage : io::kJobFailed);
+  if (!config) {
+    // CockroachDB's locality checker, which this replaces, exits with 1 if it finds no cluster.
+    const int status = flags.Given("--kubeconfig") ? io::kExitBadUsage : io::kExitJobFailed;
+    return io::ReportError(config.error(), status);
+  }
   const Result<void> written = WriteLocality(files, *config, options);
-  return written ? 0 : io::Report(written.error(), io::kJobFailed);
+  return written ? 0 : io::ReportError(written.error(), io::kExitJobFailed);
 }
 
 }  // namespace

@@ -8,13 +8,13 @@
 #include "io/os/disk_files.h"
 #include "io/os/json_log.h"
 #include "io/os/program.h"
-#include "sdk/local_record.h"
+#include "sdk/local_game_server_store.h"
 
 namespace scrim::cmd {
 namespace {
 
-/// For the last replies and watch events to leave.
-constexpr Duration kFarewell = 20ms;
+/// How long the loop runs after the exit, to send the last replies and watch events.
+constexpr Duration kFlushTime = 20ms;
 
 class RealPorts final : public Ports {
  public:
@@ -32,9 +32,9 @@ class RealPorts final : public Ports {
   io::AsioLoop& loop_;
 };
 
-/// Null in local mode, once its file has proved readable.
-Result<std::unique_ptr<io::HttpApi>> Prepare(const app::SidecarOptions& options, io::AsioLoop& loop,
-                                             Files& files) {
+/// Checks the options and the file of local mode. The Api is null in local mode.
+Result<std::unique_ptr<io::HttpApi>> CheckOptionsAndMakeApi(const app::SidecarOptions& options,
+                                                            io::AsioLoop& loop, Files& files) {
   RETURN_IF_ERROR(options.Check());
   if (options.in_cluster()) {
     const io::ClusterFlags cluster{.kubeconfig = options.kubeconfig, .pod_first = true};
@@ -55,11 +55,11 @@ int Main(const Strings& arguments) {
               "Serves the Agones SDK to one game, over gRPC and REST.\n"
               "A flag beats its [VARIABLE].");
   options.AddTo(flags);
-  if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
+  if (const auto status = io::ParseFlagsOrExitStatus(flags, arguments)) return *status;
   io::DiskFiles files;
   io::AsioLoop loop;
-  const auto api = Prepare(options, loop, files);
-  if (!api) return io::Report(api.error(), io::kBadUsage);
+  const auto api = CheckOptionsAndMakeApi(options, loop, files);
+  if (!api) return io::ReportError(api.error(), io::kExitBadUsage);
 
   io::JsonLog log;
   options.WarnOfUnused(flags, log);
@@ -67,10 +67,10 @@ int Main(const Strings& arguments) {
   io::RealProcess process(loop);
   RealPorts ports(loop);
   const app::Sidecar sidecar({{loop, log, metrics}, process, ports, files, api->get()}, options);
-  const Result<void> outcome = process.Run();
-  loop.RunFor(kFarewell);
-  if (!outcome) log.Write(Severity::kError, outcome.error().message);
-  return outcome ? 0 : io::kJobFailed;
+  const Result<void> result = process.Run();
+  loop.RunFor(kFlushTime);
+  if (!result) log.Write(Severity::kError, result.error().message);
+  return result ? 0 : io::kExitJobFailed;
 }
 
 }  // namespace

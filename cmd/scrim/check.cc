@@ -4,7 +4,7 @@
 #include "io/os/disk_files.h"
 #include "io/os/program.h"
 #include "kube/manifest.h"
-#include "output.h"
+#include "output_file.h"
 #include "scenarios/check/installation.h"
 
 namespace scrim::cmd {
@@ -17,9 +17,11 @@ Result<int> CheckDump(const Strings& paths, const std::string& values) {
     if (scenarios::ConcernsAgones(document.json)) dump.push_back(std::move(document));
     return Result<void>();
   }));
-  ASSIGN_OR_RETURN(const scenarios::Installation installation, scenarios::Inspect(dump));
+  ASSIGN_OR_RETURN(const scenarios::AgonesInstallation installation,
+                   scenarios::InspectInstallation(dump));
   if (!installation.has_controller) {
-    if (installation.objects == 0) return Fail("there is nothing of Agones's in {}", Join(paths));
+    if (installation.agones_object_count == 0)
+      return Fail("there is nothing of Agones's in {}", Join(paths));
     if (!values.empty())
       return Fail("--values needs the Deployment agones-controller in the input");
     io::PrintToStderr(
@@ -27,25 +29,25 @@ Result<int> CheckDump(const Strings& paths, const std::string& values) {
         "assumed.\n");
   }
   if (!values.empty()) {
-    // It carries annotations over as they are.
-    RETURN_IF_ERROR(WriteEditable(values,
-                                  "# Agones's settings, for Scrim's chart.\n" +
-                                      WriteYaml(scenarios::ChartValues(installation)),
-                                  /*redacted=*/false));
+    // The values include annotations, unredacted.
+    RETURN_IF_ERROR(WriteEditableFile(values,
+                                      "# Agones's settings, for Scrim's chart.\n" +
+                                          WriteYaml(scenarios::ChartValues(installation)),
+                                      /*redacted=*/false));
   }
 
   std::string text;
   for (const std::string& line : installation.notes) text += line + "\n";
   for (const std::string& line : installation.unsupported) text += line + "\n";
   RETURN_IF_ERROR(io::Print(fmt::format("{}{} checked, {} not supported\n", text,
-                                        Counted(installation.objects, "object"),
-                                        Counted(installation.unsupported.size(), "thing"))));
-  return installation.unsupported.empty() ? 0 : io::kJobFailed;
+                                        Pluralize(installation.agones_object_count, "object"),
+                                        Pluralize(installation.unsupported.size(), "thing"))));
+  return installation.unsupported.empty() ? 0 : io::kExitJobFailed;
 }
 
 }  // namespace
 
-int Check(const Strings& arguments) {
+int CheckCommand(const Strings& arguments) {
   Strings paths;
   std::string values;
   Flags flags("scrim check",
@@ -54,11 +56,11 @@ int Check(const Strings& arguments) {
               "It exits with 1 if there is anything.");
   flags.AddArguments("FILE", "Files or folders of YAML or JSON; - is standard input", paths);
   flags.Add("--values FILE", "Write the Helm values that match Agones's settings", values);
-  if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
+  if (const auto status = io::ParseFlagsOrExitStatus(flags, arguments)) return *status;
   if (flags.Given("--values") && (values.empty() || values == "-"))
-    return io::Report({"--values needs a file of its own"}, io::kBadUsage);
+    return io::ReportError({"--values needs a file of its own"}, io::kExitBadUsage);
   const Result<int> status = CheckDump(paths, values);
-  return status ? *status : io::Report(status.error(), io::kBadUsage);
+  return status ? *status : io::ReportError(status.error(), io::kExitBadUsage);
 }
 
 }  // namespace scrim::cmd

@@ -2,15 +2,16 @@
 
 #include "base/text.h"
 
-// Each takes the arguments after its name, and returns the exit status.
+// Each subcommand takes the arguments after its name, and returns the exit status.
 namespace scrim::cmd {
 
-int Run(const Strings& arguments);
-int Render(const Strings& arguments);
-int Fuzz(const Strings& arguments);
-int Record(const Strings& arguments);
-int Replay(const Strings& arguments);
-int Check(const Strings& arguments);
-int Up(const Strings& arguments);
+int RunCommand(const Strings& arguments);
+int RenderCommand(const Strings& arguments);
+int FuzzCommand(const Strings& arguments);
+int SweepCommand(const Strings& arguments);
+int RecordCommand(const Strings& arguments);
+int ReplayCommand(const Strings& arguments);
+int CheckCommand(const Strings& arguments);
+int UpCommand(const Strings& arguments);
 
 }  // namespace scrim::cmd

@@ -6,9 +6,9 @@
 #include "io/os/disk_files.h"
 #include "io/os/secret.h"
 #include "kube/names.h"
-#include "output.h"
+#include "output_file.h"
 #include "scenarios/local/blocking_call.h"
-#include "scenarios/replay/recorder.h"
+#include "scenarios/replay/cluster_recorder.h"
 #include "terminal.h"
 
 namespace scrim::cmd {
@@ -17,7 +17,7 @@ namespace {
 struct RecordOptions {
   std::string output;
   Strings namespaces;
-  Duration span{};
+  Duration duration{};
   bool no_redact = false;
   io::ClusterFlags cluster;
 
@@ -31,14 +31,14 @@ struct RecordOptions {
                         namespaces.push_back(name);
                         return {};
                       });
-    flags.Add("--for DURATION", "Stop after this long, and not only at Ctrl-C", span);
-    AddNoRedact(flags, no_redact);
+    flags.Add("--for DURATION", "Stop after this long, and not only at Ctrl-C", duration);
+    AddNoRedactFlag(flags, no_redact);
     cluster.AddTo(flags);
   }
 
   Result<void> Check(const Flags& flags) const {
     if (output.empty()) return Fail("scrim record needs -o FILE");
-    if (flags.Given("--for") && span == 0s) return Fail("--for must be longer than 0");
+    if (flags.Given("--for") && duration == 0s) return Fail("--for must be longer than 0");
     std::error_code absent;
     if (std::filesystem::file_size(output, absent) > 0 && !absent)
       return Fail(
@@ -48,7 +48,7 @@ struct RecordOptions {
   }
 };
 
-/// A cluster may have no Agones, and a user not every permission.
+/// Leaves out the scopes that cannot be listed: Agones may be absent, or the user lack permission.
 Result<std::vector<kube::Scope>> ReadableScopes(EventLoop& loop, kube::Api& api,
                                                 const Strings& namespaces, Log& log) {
   std::vector<kube::Scope> scopes;
@@ -72,8 +72,8 @@ Result<std::vector<kube::Scope>> ReadableScopes(EventLoop& loop, kube::Api& api,
 }
 
 Result<void> RecordWith(const RecordOptions& options, io::AsioLoop& loop, kube::Api& api,
-                        Output& output) {
-  PlainLog log;
+                        OutputFile& output) {
+  PlainTextLog log;
   Metrics metrics;
   ASSIGN_OR_RETURN(const std::vector<kube::Scope> scopes,
                    ReadableScopes(loop, api, options.namespaces, log));
@@ -81,33 +81,35 @@ Result<void> RecordWith(const RecordOptions& options, io::AsioLoop& loop, kube::
 
   io::RealProcess process(loop);
   const Handle signals = process.OnTermination([&process] { process.Exit({}); });
-  const Timer end =
-      options.span == 0s ? Timer() : loop.After(options.span, [&process] { process.Exit({}); });
-  scenarios::Recorder recorder({loop, log, metrics}, api, scopes,
-                               options.no_redact ? nullptr : scenarios::KeyedHashes(key),
-                               [&](const std::string& line) {
-                                 if (Result<void> written = output.Write(line + "\n"); !written)
-                                   process.Exit(std::move(written));
-                               });
+  const Timer end = options.duration == 0s
+                        ? Timer()
+                        : loop.After(options.duration, [&process] { process.Exit({}); });
+  scenarios::ClusterRecorder recorder(
+      {loop, log, metrics}, api, scopes, options.no_redact ? nullptr : scenarios::KeyedHashes(key),
+      [&](const std::string& line) {
+        if (Result<void> written = output.Write(line + "\n"); !written)
+          process.Exit(std::move(written));
+      });
   const Handle synced = recorder.OnSync([&] {
-    log.Info("recording: {} at the start; Ctrl-C stops", Counted(recorder.objects(), "object"));
+    log.Info("recording: {} at the start; Ctrl-C stops",
+             Pluralize(recorder.initial_object_count(), "object"));
   });
 
   RETURN_IF_ERROR(process.Run());
   recorder.Finish();
-  log.Info("recorded {}", Counted(recorder.changes(), "change"));
+  log.Info("recorded {}", Pluralize(recorder.change_count(), "change"));
   return output.Commit();
 }
 
 }  // namespace
 
-int Record(const Strings& arguments) {
+int RecordCommand(const Strings& arguments) {
   RecordOptions options;
   Flags flags("scrim record",
               "Watches a real cluster, and writes what happens to a file for `scrim replay`.\nIt "
               "only lists and watches, and never reads a Secret.");
   options.AddTo(flags);
-  if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
+  if (const auto status = io::ParseFlagsOrExitStatus(flags, arguments)) return *status;
 
   io::DiskFiles files;
   io::AsioLoop loop;
@@ -116,14 +118,14 @@ int Record(const Strings& arguments) {
                        .and_then([&](const io::ClusterConfig& config) {
                          return io::HttpApi::Make(loop, files, config);
                        });
-  if (!api) return io::Report(api.error(), io::kBadUsage);
-  Output output;
+  if (!api) return io::ReportError(api.error(), io::kExitBadUsage);
+  OutputFile output;
   if (const Result<void> opened =
-          output.Open(options.output, Output::Kind::kRecording, !options.no_redact);
+          output.Open(options.output, OutputFile::FileType::kRecording, !options.no_redact);
       !opened)
-    return io::Report(opened.error(), io::kBadUsage);
+    return io::ReportError(opened.error(), io::kExitBadUsage);
   const Result<void> recorded = RecordWith(options, loop, **api, output);
-  return recorded ? 0 : io::Report(recorded.error(), io::kJobFailed);
+  return recorded ? 0 : io::ReportError(recorded.error(), io::kExitJobFailed);
 }
 
 }  // namespace scrim::cmd

@@ -9,7 +9,7 @@
 namespace scrim::cmd {
 namespace {
 
-Tls PathsOf(const TlsFiles& files) {
+Tls AbsolutePathsOf(const TlsFiles& files) {
   const auto absolute = [](const std::string& path) {
     std::error_code no_folder;
     return path.empty() ? path : std::filesystem::absolute(path, no_folder).string();
@@ -19,13 +19,13 @@ Tls PathsOf(const TlsFiles& files) {
 
 }  // namespace
 
-int Render(const Strings& arguments) {
+int RenderCommand(const Strings& arguments) {
   Strings paths;
-  auto* format = scenarios::AsTable;
+  auto* format = scenarios::FormatAsTable;
   const auto set_format = [&format](const std::string& name) -> Result<void> {
-    const std::map<std::string, decltype(format)> formats{{"table", scenarios::AsTable},
-                                                          {"json", scenarios::AsJson},
-                                                          {"envoy", scenarios::AsBootstrap}};
+    const std::map<std::string, decltype(format)> formats{{"table", scenarios::FormatAsTable},
+                                                          {"json", scenarios::FormatAsJson},
+                                                          {"envoy", scenarios::FormatAsBootstrap}};
     if (!formats.contains(name)) return Fail("{} is not one of table, json, envoy", Quote(name));
     format = formats.at(name);
     return {};
@@ -38,23 +38,23 @@ int Render(const Strings& arguments) {
   flags.Add("-o,--output FORMAT", "table, json (xDS resources) or envoy (a static bootstrap)",
             set_format, "table");
   options.AddTo(flags);
-  if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
+  if (const auto status = io::ParseFlagsOrExitStatus(flags, arguments)) return *status;
 
   io::DiskFiles files;
-  const auto rendering = options.Load(files).and_then([&](gateway::Settings settings) {
+  const auto rendering = options.Load(files).and_then([&](gateway::GatewaySettings settings) {
     // Any of the files may hold a private key, so the output only names them.
-    settings.certificates = {PathsOf(options.upstream), PathsOf(options.internal),
-                             PathsOf(options.external), true};
-    return scenarios::Render(
+    settings.certificates = {AbsolutePathsOf(options.upstream), AbsolutePathsOf(options.internal),
+                             AbsolutePathsOf(options.external), true};
+    return scenarios::RenderGateway(
         files, paths, settings,
         {!flags.Given("--gateway-namespace"), !flags.Given("--endpoints-source")});
   });
-  if (!rendering) return io::Report(rendering.error(), io::kBadUsage);
-  if (format != scenarios::AsTable) {
+  if (!rendering) return io::ReportError(rendering.error(), io::kExitBadUsage);
+  if (format != scenarios::FormatAsTable) {
     for (const std::string& note : rendering->notes) io::PrintToStderr(note + "\n");
   }
   const Result<void> printed = io::Print(format(*rendering));
-  return printed ? 0 : io::Report(printed.error(), io::kJobFailed);
+  return printed ? 0 : io::ReportError(printed.error(), io::kExitJobFailed);
 }
 
 }  // namespace scrim::cmd

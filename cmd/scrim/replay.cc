@@ -2,19 +2,19 @@
 
 #include <limits>
 
-#include "base/problems.h"
+#include "base/error_list.h"
 #include "commands.h"
 #include "io/os/disk_files.h"
 #include "io/os/parallel.h"
 #include "io/os/program.h"
-#include "output.h"
-#include "scenarios/report/console.h"
-#include "scenarios/report/page.h"
+#include "output_file.h"
+#include "scenarios/report/console_report.h"
+#include "scenarios/report/html_report.h"
 
 namespace scrim::cmd {
 namespace {
 
-using Outcome = scenarios::Replay::Outcome;
+using ComparedRun = scenarios::Replay::ComparedRun;
 
 struct ReplayOptions : scenarios::Replay::Options {
   std::int64_t seed = 1;
@@ -36,7 +36,7 @@ struct ReplayOptions : scenarios::Replay::Options {
     flags.Add("-o,--output SCENARIO", "Write the replay as a scenario; - is standard output",
               output);
     flags.Add("--report FILE", "Write a page with its timeline", report);
-    AddNoRedact(flags, no_redact);
+    AddNoRedactFlag(flags, no_redact);
     flags.Add("--seed N", "The first seed", seed, 0, std::numeric_limits<std::int64_t>::max() / 2);
     flags.Add("--seeds N",
               "Search this many timings, for one that breaks an invariant or else is nearest to "
@@ -61,28 +61,28 @@ struct ReplayOptions : scenarios::Replay::Options {
   }
 };
 
-struct Timings {
-  std::optional<Outcome> best;
+struct SeedSearch {
+  std::optional<ComparedRun> best;
   std::size_t failed = 0;
-  std::size_t alike = 0;
+  std::size_t matching = 0;
 
-  void Add(const Outcome& outcome) {
-    const auto rank = [](const Outcome& of) {
-      return std::tuple(of.result.verdict == scenarios::Verdict::kPassed, of.comparison.differences,
-                        of.result.misses.size());
+  void Add(const ComparedRun& run) {
+    const auto rank = [](const ComparedRun& of) {
+      return std::tuple(of.result.verdict == scenarios::RunVerdict::kPassed,
+                        of.comparison.differences, of.result.failed_tries.size());
     };
-    const bool passed = outcome.result.verdict == scenarios::Verdict::kPassed;
+    const bool passed = run.result.verdict == scenarios::RunVerdict::kPassed;
     failed += passed ? 0 : 1;
-    alike += passed && outcome.comparison.differences == 0 ? 1 : 0;
-    if (!best || rank(outcome) < rank(*best)) best = outcome;
+    matching += passed && run.comparison.differences == 0 ? 1 : 0;
+    if (!best || rank(run) < rank(*best)) best = run;
   }
 };
 
-std::string Conclusion(const scenarios::Replay& replay, const Timings& search,
+std::string Conclusion(const scenarios::Replay& replay, const SeedSearch& search,
                        const ReplayOptions& options) {
   const auto& [result, comparison] = *search.best;
   std::string text;
-  if (result.verdict != scenarios::Verdict::kPassed) {
+  if (result.verdict != scenarios::RunVerdict::kPassed) {
     text = "FAIL " + DescribeFailure(replay.scenario(), result, {});
     if (options.file != options.output)
       text = text.substr(0, text.rfind("  rerun:")) +
@@ -94,57 +94,57 @@ std::string Conclusion(const scenarios::Replay& replay, const Timings& search,
         "On seed {}, ours ends {}.\n", result.seed,
         comparison.differences == 0
             ? "with no difference from the field"
-            : "with " + Counted(comparison.differences, "difference") + " from the field");
+            : "with " + Pluralize(comparison.differences, "difference") + " from the field");
   }
   if (options.seeds > 1 && comparison.compared > 0)
-    text += fmt::format("{} of {} seeds end with no difference.\n", search.alike, options.seeds);
+    text += fmt::format("{} of {} seeds end with no difference.\n", search.matching, options.seeds);
   return text + fmt::format("{} passed, {} failed\n", options.seeds - search.failed, search.failed);
 }
 
-Result<int> ReplayWith(const ReplayOptions& options) {
+Result<int> RunReplay(const ReplayOptions& options) {
   io::DiskFiles files;
   ASSIGN_OR_RETURN(const scenarios::Replay replay, scenarios::Replay::Prepare(files, options));
-  Output output;
-  Output report;
-  RETURN_IF_ERROR(output.Open(options.output, Output::Kind::kEditable, options.redact));
-  RETURN_IF_ERROR(report.Open(options.report, Output::Kind::kPage, options.redact));
+  OutputFile output;
+  OutputFile report;
+  RETURN_IF_ERROR(output.Open(options.output, OutputFile::FileType::kEditable, options.redact));
+  RETURN_IF_ERROR(report.Open(options.report, OutputFile::FileType::kHtmlReport, options.redact));
 
   // The scenario is redacted already, and the page should have the same stand-ins.
   const scenarios::TraceOptions tracing{.keep_lines = !options.report.empty(), .redact = false};
-  Timings search;
+  SeedSearch search;
   io::RunInParallel(options.seeds, static_cast<int>(options.jobs), [&](std::size_t i) -> Task {
-    return [&search, outcome = replay.Run(options.seed + i, tracing)] { search.Add(outcome); };
+    return [&search, run = replay.Run(options.seed + i, tracing)] { search.Add(run); };
   });
 
   const std::string description = replay.Describe(*search.best);
-  if (!options.output.empty()) output.Write(replay.Text(search.best->result.seed));
-  scenarios::Page page;
-  page.Add(replay.scenario(), search.best->result, description);
-  report.Write(page.Html());
-  Problems problems;
-  problems.Take(output.Commit());
-  problems.Take(report.Commit());
+  if (!options.output.empty()) output.Write(replay.ScenarioText(search.best->result.seed));
+  scenarios::HtmlReport html_report;
+  html_report.Add(replay.scenario(), search.best->result, description);
+  report.Write(html_report.Html());
+  ErrorList errors;
+  errors.Collect(output.Commit());
+  errors.Collect(report.Commit());
   const std::string text = description + "\n" + Conclusion(replay, search, options);
   if (options.output == "-") {
     io::PrintToStderr(text);
   } else {
-    problems.Take(io::Print(text));
+    errors.Collect(io::Print(text));
   }
-  RETURN_IF_ERROR(problems.Check());
-  return search.failed > 0 ? io::kJobFailed : 0;
+  RETURN_IF_ERROR(errors.ToResult());
+  return search.failed > 0 ? io::kExitJobFailed : 0;
 }
 
 }  // namespace
 
-int Replay(const Strings& arguments) {
+int ReplayCommand(const Strings& arguments) {
   ReplayOptions options;
   Flags flags(
       "scrim replay",
       "Runs our controller on what happened in a real cluster, offline, and compares the results.");
   options.AddTo(flags);
-  if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
-  const Result<int> status = options.Check().and_then([&] { return ReplayWith(options); });
-  return status ? *status : io::Report(status.error(), io::kBadUsage);
+  if (const auto status = io::ParseFlagsOrExitStatus(flags, arguments)) return *status;
+  const Result<int> status = options.Check().and_then([&] { return RunReplay(options); });
+  return status ? *status : io::ReportError(status.error(), io::kExitBadUsage);
 }
 
 }  // namespace scrim::cmd

@@ -7,15 +7,15 @@
 
 namespace scrim::cmd {
 
-/// A log for a person: words alone, on stderr.
-class PlainLog final : public Log {
+/// A log for a person to read: only the message, on stderr.
+class PlainTextLog final : public Log {
  public:
   void Write(Severity /*severity*/, std::string_view message) override {
     io::PrintToStderr(OneLine(message) + "\n");
   }
 };
 
-/// Whether it can redraw a line.
+/// Whether the descriptor is a terminal that can redraw a line.
 inline bool IsTerminal(int descriptor) {
   return isatty(descriptor) == 1 && io::EnvironmentVariable("TERM") != "dumb";
 }

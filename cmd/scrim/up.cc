@@ -18,7 +18,7 @@
 namespace scrim::cmd {
 namespace {
 
-constexpr Duration kExitPatience = 5s;
+constexpr Duration kExitTimeout = 5s;
 
 struct UpOptions {
   Strings paths;
@@ -52,12 +52,12 @@ struct UpOptions {
     return {};
   }
 
-  Result<std::optional<scenarios::ProcessContainers::Options>> Processes() const {
+  Result<std::optional<scenarios::ProcessContainerRuntime::Options>> ProcessRuntimeOptions() const {
     if (command.empty()) return std::nullopt;
     const std::string sidecar = io::ProgramFolder() + "/scrim-sidecar";
     if (access(sidecar.c_str(), X_OK) != 0)
       return Fail("--exec needs {}, which `make` builds", sidecar);
-    return scenarios::ProcessContainers::Options{
+    return scenarios::ProcessContainerRuntime::Options{
         sidecar, [this](const std::string& /*ns*/) { return kubeconfig; }, command, first_sdk_port};
   }
 };
@@ -85,14 +85,14 @@ Result<void> RunLocally(const UpOptions& options) {
     return Result<void>();
   }));
   ASSIGN_OR_RETURN(const auto config, app::ControllerConfig::Load(options.controller, files));
-  ASSIGN_OR_RETURN(const auto processes, options.Processes());
+  ASSIGN_OR_RETURN(const auto processes, options.ProcessRuntimeOptions());
   ASSIGN_OR_RETURN(const std::string token, io::RandomSecret());
   ASSIGN_OR_RETURN(const Tls tls, io::LoopbackCertificate());
 
   io::AsioLoop loop;
   io::RealProcess process(loop);
   const Handle signals = process.OnTermination([&process] { process.Exit({}); });
-  PlainLog log;
+  PlainTextLog log;
   scenarios::LocalCluster cluster(loop, log, files, config, processes, token);
   const HostPort address{"127.0.0.1", static_cast<int>(options.port)};
   ASSIGN_OR_RETURN(const Handle https, io::ServeHttps(loop, address, tls, cluster.api()));
@@ -106,20 +106,20 @@ Result<void> RunLocally(const UpOptions& options) {
            processes ? "" : ", with simulated games that answer no packets");
   std::cout << "export KUBECONFIG=" << ForShell(options.kubeconfig) << "\n" << std::flush;
   RETURN_IF_ERROR(process.Run());
-  cluster.Stop(kExitPatience);
+  cluster.Stop(kExitTimeout);
   return {};
 }
 
 }  // namespace
 
-int Up(const Strings& arguments) {
+int UpCommand(const Strings& arguments) {
   UpOptions options;
   Flags flags("scrim up",
               "Runs the controller and a Kubernetes API on this machine, with no cluster.");
   options.AddTo(flags);
-  if (const auto status = io::ParseOrExit(flags, arguments)) return *status;
+  if (const auto status = io::ParseFlagsOrExitStatus(flags, arguments)) return *status;
   const Result<void> ran = options.Complete(flags).and_then([&] { return RunLocally(options); });
-  return ran ? 0 : io::Report(ran.error(), io::kBadUsage);
+  return ran ? 0 : io::ReportError(ran.error(), io::kExitBadUsage);
 }
 
 }  // namespace scrim::cmd

@@ -39,8 +39,8 @@ std::vector<model::Port> PortsOn(const model::Pod& pod, const model::Service& se
 Json ToJson(const std::vector<model::Port>& ports) {
   Json list;
   for (const model::Port& port : ports) {
-    Json& entry =
-        list.emplace_back(Json{{"port", port.number}, {"protocol", model::NameOf(port.transport)}});
+    Json& entry = list.mutable_list().emplace_back(
+        Json{{"port", port.number}, {"protocol", model::NameOf(port.transport)}});
     if (!port.name.empty()) entry["name"] = port.name;
   }
   return list;
@@ -52,6 +52,13 @@ Json ToJson(const model::Endpoint& endpoint) {
   entry["conditions"]["ready"] = endpoint.ready;
   if (!endpoint.node.empty()) entry["nodeName"] = endpoint.node;
   if (!endpoint.zone.empty()) entry["zone"] = endpoint.zone;
+  return entry;
+}
+
+Json ToJson(const PodEndpoint& endpoint) {
+  Json entry = ToJson(static_cast<const model::Endpoint&>(endpoint));
+  entry["conditions"]["serving"] = endpoint.serving;
+  entry["conditions"]["terminating"] = endpoint.terminating;
   return entry;
 }
 
@@ -70,53 +77,65 @@ Json NewSlice(const model::Service& service, const std::string& family, const Js
   return slice;
 }
 
+template <typename Subset>
+std::vector<Json> SplitIntoSlices(const model::Service& service, const std::vector<Subset>& subsets,
+                                  bool mirrored) {
+  std::vector<Json> slices;
+  std::size_t part = 0;
+  for (const Subset& subset : subsets) {
+    for (const std::string family : {"IPv4", "IPv6"}) {
+      std::size_t count = 0;
+      for (const auto& endpoint : subset.endpoints) {
+        if (FamilyOf(endpoint.address) != family) continue;
+        if (count % kSliceSize == 0)
+          slices.push_back(NewSlice(service, family, ToJson(subset.ports), part++, mirrored));
+        slices.back()["endpoints"].push_back(ToJson(endpoint));
+        ++count;
+      }
+    }
+  }
+  return slices;
+}
+
 }  // namespace
 
-std::vector<model::Subset> SubsetsOf(
-    const model::Service& service, const std::vector<model::Pod>& pods,
-    const std::function<std::string(const std::string&)>& zone_of) {
+std::vector<PodSubset> SubsetsOf(const model::Service& service, const std::vector<model::Pod>& pods,
+                                 const std::function<std::string(const std::string&)>& zone_of) {
   const Strings families = FamiliesOf(service);
-  std::map<std::vector<model::Port>, std::vector<model::Endpoint>> by_ports;
+  std::map<std::vector<model::Port>, std::vector<PodEndpoint>> by_ports;
   for (const model::Pod& pod : pods) {
     const bool ready = service.publish_not_ready || (pod.ready && !pod.meta.deleting);
     for (const std::string& ip : pod.ips) {
       if (pod.Finished() || std::ranges::count(families, FamilyOf(ip)) == 0) continue;
-      by_ports[PortsOn(pod, service)].push_back({ip, ready, pod.node, zone_of(pod.node)});
+      by_ports[PortsOn(pod, service)].push_back(
+          {{ip, ready, pod.node, zone_of(pod.node)}, pod.ready, pod.meta.deleting});
     }
   }
-  std::vector<model::Subset> subsets;
+  std::vector<PodSubset> subsets;
   subsets.reserve(by_ports.size());
   for (auto& [ports, endpoints] : by_ports) subsets.push_back({ports, std::move(endpoints)});
   return subsets;
 }
 
-std::vector<Json> MakeSlices(const model::Service& service,
-                             const std::vector<model::Subset>& subsets, bool mirrored) {
-  std::vector<Json> slices;
-  std::size_t part = 0;
-  for (const model::Subset& subset : subsets) {
-    for (const std::string family : {"IPv4", "IPv6"}) {
-      std::size_t count = 0;
-      for (const model::Endpoint& endpoint : subset.endpoints) {
-        if (FamilyOf(endpoint.address) != family) continue;
-        if (count++ % kSliceSize == 0)
-          slices.push_back(NewSlice(service, family, ToJson(subset.ports), part++, mirrored));
-        slices.back()["endpoints"].push_back(ToJson(endpoint));
-      }
-    }
-  }
-  if (slices.empty() && !mirrored)
-    slices.push_back(NewSlice(service, FamiliesOf(service)[0], Json(), 0, false));
+std::vector<Json> MakeSlices(const model::Service& service, const std::vector<PodSubset>& subsets) {
+  std::vector<Json> slices = SplitIntoSlices(service, subsets, false);
+  if (slices.empty()) slices.push_back(NewSlice(service, FamiliesOf(service)[0], Json(), 0, false));
   return slices;
 }
 
-Json MakeEndpoints(const model::Service& service, const std::vector<model::Subset>& subsets) {
+std::vector<Json> MakeMirroredSlices(const model::Service& service,
+                                     const model::Endpoints& endpoints) {
+  return SplitIntoSlices(service, endpoints.subsets, true);
+}
+
+Json MakeEndpoints(const model::Service& service, const std::vector<PodSubset>& subsets) {
   Json endpoints = kube::NewObject(kube::kEndpoints, service.meta.key);
   endpoints["metadata"]["labels"] = service.labels;
-  for (const model::Subset& subset : subsets) {
+  for (const PodSubset& subset : subsets) {
     Json entry;
-    for (const model::Endpoint& endpoint : subset.endpoints) {
+    for (const PodEndpoint& endpoint : subset.endpoints) {
       if (FamilyOf(endpoint.address) != FamiliesOf(service)[0]) continue;
+      if (endpoint.terminating && !endpoint.ready) continue;
       entry[endpoint.ready ? "addresses" : "notReadyAddresses"].push_back(
           {{"ip", endpoint.address}, {"nodeName", endpoint.node}});
     }

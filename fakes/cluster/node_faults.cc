@@ -2,77 +2,62 @@
 
 #include <algorithm>
 
-#include "kube/selector.h"
-#include "model/agones_keys.h"
+#include "fakes/cluster/eviction.h"
 #include "model/node.h"
 
 namespace scrim::fakes {
 namespace {
 
-const kube::Resource kBudgets{"policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget"};
-
-std::vector<model::Pod> PodsOn(const Actor& actor, const std::string& node) {
+std::vector<model::Pod> PodsOn(const DirectClient& client, const std::string& node) {
   std::vector<model::Pod> pods;
-  for (const auto& [key, pod] : actor.store().All(kube::kPods)) {
-    if (StringAt(*pod, {"spec", "nodeName"}) == node)
-      pods.push_back(Actor::Read(*pod, model::ReadPod));
+  for (const auto& [key, pod] : client.store().All(kube::kPods)) {
+    if (StringAt(pod, {"spec", "nodeName"}) == node)
+      pods.push_back(DecodeOrDefault(pod, model::ReadPod));
   }
   return pods;
 }
 
-class Outage : Pinned {
+class NodeOutage : NonCopyable {
  public:
-  Outage(Env env, ApiServer& server, Kubelet& kubelet, std::string node)
-      : actor_(env, server, "node-controller"), kubelet_(kubelet), node_(std::move(node)) {
+  NodeOutage(Env env, ApiServer& server, Kubelet& kubelet, std::string node)
+      : client_(env, server, "node-controller"), kubelet_(kubelet), node_(std::move(node)) {
     kubelet_.Stop(node_);
-    notice_ = env.runtime.After(50s, [this] {
-      for (const model::Pod& pod : PodsOn(actor_, node_)) {
+    not_ready_timer_ = env.runtime.After(50s, [this] {
+      for (const model::Pod& pod : PodsOn(client_, node_)) {
         if (pod.ready) were_ready_.push_back(pod.meta.key);
       }
       SetReady(false);
     });
-    evict_ = env.runtime.After(50s + 300s, [this] {
-      for (const model::Pod& pod : PodsOn(actor_, node_)) actor_.Delete(kube::kPods, pod.meta.key);
-    });
   }
 
   void End() {
-    notice_ = {};
-    evict_ = {};
+    not_ready_timer_ = {};
     SetReady(true);
     kubelet_.Resume(node_);
   }
 
  private:
   void SetReady(bool ready) const {
-    actor_.Patch(kube::kNodes, {.name = node_}, ReadyPatch(ready), "status");
+    Json patch = ReadyPatch(ready);
+    if (!ready) patch["status"]["conditions"][0]["reason"] = kNodeStatusUnknown;
+    client_.Patch(kube::kNodes, {.name = node_}, std::move(patch), "status");
     for (const kube::Key& pod : were_ready_)
-      actor_.Patch(kube::kPods, pod, ReadyPatch(ready), "status");
+      client_.Patch(kube::kPods, pod, ReadyPatch(ready), "status");
   }
 
-  Actor actor_;
+  DirectClient client_;
   Kubelet& kubelet_;
   std::string node_;
   std::vector<kube::Key> were_ready_;
-  Timer notice_;
-  Timer evict_;
+  Timer not_ready_timer_;
 };
 
-/// A number, or a percentage of `total` rounded up.
-int CountOf(const Field& field, int total) {
-  if (!field.json().is_string()) return field.Int();
-  const std::string text = field.String();
-  return static_cast<int>((ParseInt(text.substr(0, text.find('%'))).value_or(0) * total + 99) /
-                          100);
-}
-
-class Drain : Pinned {
+class NodeDrain : NonCopyable {
  public:
-  Drain(Env env, ApiServer& server, std::string node)
-      : env_(env), actor_(env, server, "drain"), node_(std::move(node)) {
-    was_cordoned_ = actor_.Find(kube::kNodes, {.name = node_}, model::ReadNode)
-                        .value_or(model::Node())
-                        .unschedulable;
+  NodeDrain(Env env, ApiServer& server, std::string node)
+      : env_(env), client_(env, server, "drain"), node_(std::move(node)) {
+    const auto node_object = client_.Find(kube::kNodes, {.name = node_}, model::ReadNode);
+    was_cordoned_ = node_object != nullptr && node_object->unschedulable;
     Cordon(true);
     EvictLater();
   }
@@ -84,52 +69,24 @@ class Drain : Pinned {
 
  private:
   void Cordon(const Json& value) const {
-    actor_.Patch(kube::kNodes, {.name = node_}, {{"spec", {{"unschedulable", value}}}});
+    client_.Patch(kube::kNodes, {.name = node_}, {{"spec", {{"unschedulable", value}}}});
   }
 
   void EvictLater() {
     timer_ = env_.runtime.After(250ms, [this] {
       bool waits = false;
-      for (const model::Pod& pod : PodsOn(actor_, node_)) {
-        if (!pod.meta.deleting && !Protected(pod)) actor_.Delete(kube::kPods, pod.meta.key);
+      for (const model::Pod& pod : PodsOn(client_, node_)) {
+        if (BelongsToDaemonSet(client_.store(), pod)) continue;
+        if (!pod.meta.deleting && !IsProtectedByBudget(client_.store(), pod))
+          client_.Delete(kube::kPods, pod.meta.key);
         waits = true;
       }
       if (waits) EvictLater();
     });
   }
 
-  bool Protected(const model::Pod& pod) const {
-    // The budget that is installed with the controller.
-    if (ValueOf(pod.labels, model::kSafeToEvictLabel) == "false" &&
-        pod.phase == model::PodPhase::kRunning)
-      return true;
-    return pod.ready &&
-           std::ranges::any_of(
-               actor_.store().In(kBudgets, pod.meta.key.ns), [&](const kube::ObjectPtr& budget) {
-                 return Decode(At(*budget, {"spec"}),
-                               [&](const Field& spec) { return Forbids(spec, pod); })
-                     .value_or(true);
-               });
-  }
-
-  bool Forbids(const Field& budget, const model::Pod& leaving) const {
-    const kube::Selector selector = kube::ReadSelector(budget["selector"]);
-    if (!budget["selector"].present() || !selector.Matches(leaving.labels)) return false;
-    int total = 0;
-    int ready = 0;
-    for (const kube::ObjectPtr& object : actor_.store().In(kube::kPods, leaving.meta.key.ns)) {
-      const model::Pod pod = Actor::Read(*object, model::ReadPod);
-      if (pod.meta.deleting || !selector.Matches(pod.labels)) continue;
-      ++total;
-      ready += pod.ready ? 1 : 0;
-    }
-    const Field most_down = budget["maxUnavailable"];
-    return ready <= (most_down.present() ? total - CountOf(most_down, total)
-                                         : CountOf(budget["minAvailable"], total));
-  }
-
   Env env_;
-  Actor actor_;
+  DirectClient client_;
   std::string node_;
   bool was_cordoned_ = false;
   Timer timer_;
@@ -138,11 +95,25 @@ class Drain : Pinned {
 }  // namespace
 
 Task TakeNodeDown(Env env, ApiServer& server, Kubelet& kubelet, const std::string& node) {
-  return [outage = std::make_shared<Outage>(env, server, kubelet, node)] { outage->End(); };
+  return [outage = std::make_shared<NodeOutage>(env, server, kubelet, node)] { outage->End(); };
+}
+
+Timer ReclaimNode(Env env, ApiServer& server, Kubelet& kubelet, const std::string& node) {
+  const DirectClient client(env, server, "spot-reclaim");
+  client.Patch(kube::kNodes, {.name = node}, ReadyPatch(false), "status");
+  for (const model::Pod& pod : PodsOn(client, node)) {
+    PodWorker* worker = kubelet.WorkerOf(pod.meta.key);
+    if (worker == nullptr) continue;
+    client.Send(
+        DisruptionRequest(pod.meta, "TerminationByKubelet", "ended by its node's shutdown"));
+    worker->Stop(
+        std::min<Duration>(client.Find(kube::kPods, pod.meta.key, ReadRunnablePod)->grace, 15s));
+  }
+  return env.runtime.After(30s, [client, node] { client.Delete(kube::kNodes, {.name = node}); });
 }
 
 Task DrainNode(Env env, ApiServer& server, const std::string& node) {
-  return [drain = std::make_shared<Drain>(env, server, node)] { drain->End(); };
+  return [drain = std::make_shared<NodeDrain>(env, server, node)] { drain->End(); };
 }
 
 }  // namespace scrim::fakes

@@ -2,18 +2,23 @@
 
 #include <string>
 
-#include "fakes/cluster/actor.h"
-#include "fakes/cluster/kubelet.h"
+#include "fakes/cluster/direct_client.h"
+#include "fakes/cluster/kubelet/kubelet.h"
 
-// Each starts a fault, and returns what ends it. Dropping that without calling it just stops time
-// for the fault.
+// Each function starts a fault. A Task that it returns ends the fault. Dropping the Task without
+// calling it cancels the fault's timers and undoes nothing.
 namespace scrim::fakes {
 
-/// The node's kubelet stops. After 50s the node and its Pods are not ready, and 300s later the Pods
-/// are evicted; they stay terminating until the node is back.
+/// The node's kubelet stops. After 50s the node and its Pods are not ready, and the Pods are
+/// evicted when their toleration of that runs out; they stay terminating until the node is back.
 Task TakeNodeDown(Env env, ApiServer& server, Kubelet& kubelet, const std::string& node);
 
-/// Cordons the node, and evicts its Pods as fast as their disruption budgets allow.
+/// The node is not ready at once, its Pods get SIGTERM and at most 15s, and it is deleted after
+/// 30s.
+Timer ReclaimNode(Env env, ApiServer& server, Kubelet& kubelet, const std::string& node);
+
+/// Cordons the node, and evicts its Pods, but for DaemonSets', as fast as their disruption budgets
+/// allow.
 Task DrainNode(Env env, ApiServer& server, const std::string& node);
 
 }  // namespace scrim::fakes

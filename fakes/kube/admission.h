@@ -9,7 +9,7 @@
 namespace scrim::fakes {
 
 /// What an API server does to an object before it stores it.
-class Admission : Pinned {
+class Admission : NonCopyable {
  public:
   virtual ~Admission() = default;
 

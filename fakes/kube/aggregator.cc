@@ -1,6 +1,6 @@
 #include "fakes/kube/aggregator.h"
 
-#include "fakes/runtime/wire.h"
+#include "fakes/runtime/ordered_channel.h"
 #include "kube/http_form.h"
 #include "kube/meta.h"
 
@@ -11,6 +11,13 @@ kube::Reply ReplyIn(const http::Response& response) {
   Json body = ParseJson(response.body).value_or(Json());
   if (response.status / 100 == 2) return body;
   return tl::unexpected(kube::ReadStatus(body, response.status));
+}
+
+template <typename Message>
+Future<Message> AfterNetworkDelay(Runtime& runtime, const Message& message) {
+  return Future<Message>::From([&](auto done) {
+    return runtime.After(NetworkDelay(runtime), [done, message] { done(message); });
+  });
 }
 
 }  // namespace
@@ -32,8 +39,8 @@ Result<std::string> Aggregator::Verify(const std::string& chain, const std::stri
   return chain.substr(0, chain.find(','));
 }
 
-http::Request Aggregator::Vouch(http::Request request, const std::string& user,
-                                const Strings& groups) {
+http::Request Aggregator::AddProxyIdentity(http::Request request, const std::string& user,
+                                           const Strings& groups) {
   request.peer_chain = "front-proxy, says proxy-ca";
   request.headers["x-remote-user"] = user;
   request.headers["x-remote-group"] = Join(groups, "\n");
@@ -44,24 +51,15 @@ Handle Aggregator::Send(kube::Request request, ReplyCallback done) {
   const Kind* kind = Kinds().Find(request.resource);
   if (kind == nullptr || !kind->aggregated) return api_.Send(std::move(request), std::move(done));
 
-  struct Call {
-    Timer outbound;
-    Handle serving;
-    Timer inbound;
-  };
-  auto call = std::make_shared<Call>();
-  const auto respond = [this, own = call.get(),
-                        done = std::move(done)](const http::Response& response) {
-    own->inbound =
-        runtime_.After(NetworkDelay(runtime_), [done, reply = ReplyIn(response)] { done(reply); });
-  };
-  call->outbound =
-      runtime_.After(NetworkDelay(runtime_),
-                     [this, own = call.get(), respond,
-                      http = Vouch(kube::HttpFormOf(request), "admin", {"system:masters"})] {
-                       own->serving = service_.Serve(http, respond);
-                     });
-  return Handle(std::move(call));
+  const http::Request forwarded =
+      AddProxyIdentity(kube::HttpFormOf(request), "admin", {"system:masters"});
+  return AfterNetworkDelay(runtime_, forwarded)
+      .Then<http::Response>(
+          [this](const http::Request& arrived) { return service_.Serve(arrived); })
+      .Then<kube::Reply>([this](const http::Response& response) {
+        return AfterNetworkDelay(runtime_, ReplyIn(response));
+      })
+      .Await(runtime_, std::move(done));
 }
 
 }  // namespace scrim::fakes

@@ -22,7 +22,8 @@ class Aggregator final : public kube::Api {
   static Result<std::string> Verify(const std::string& chain, const std::string& ca, Time now);
 
   /// Adds the proxy's certificate, and the headers that name the user.
-  static http::Request Vouch(http::Request request, const std::string& user, const Strings& groups);
+  static http::Request AddProxyIdentity(http::Request request, const std::string& user,
+                                        const Strings& groups);
 
   Handle Send(kube::Request request, ReplyCallback done) override;
   Handle Watch(kube::WatchRequest request, kube::WatchCallbacks callbacks) override {

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "base/runtime.h"
 #include "fakes/kube/admission.h"
 #include "fakes/kube/defaults.h"
 #include "fakes/kube/object_store.h"
+#include "fakes/kube/quota.h"
 
 namespace scrim::fakes {
 
 /// A model of kube-apiserver that answers at once and never fails. FakeApi adds the network, and
 /// FaultyApi the faults. docs/fakes.md lists what it leaves out.
-class ApiServer : Pinned {
+class ApiServer : NonCopyable {
  public:
   /// It starts with the namespaces `default` and `kube-system`.
   explicit ApiServer(Runtime& runtime, Kinds kinds = {});
@@ -26,6 +28,9 @@ class ApiServer : Pinned {
   /// Writes go through it from now on. It must live as long as any are made.
   void SetAdmission(Admission& admission) { admission_ = &admission; }
 
+  /// Pods may name this account in every namespace, as they may `default`.
+  void AssumeServiceAccount(std::string name) { assumed_accounts_.insert(std::move(name)); }
+
   ObjectStore& store() { return store_; }
   const Kinds& kinds() const { return kinds_; }
 
@@ -39,6 +44,9 @@ class ApiServer : Pinned {
   };
 
   kube::Reply Create(const Call& call);
+  std::string GenerateName(const kube::Resource& resource, const std::string& ns,
+                           const std::string& prefix);
+  tl::expected<void, kube::Status> AdmitPod(const Kind& kind, Json& pod) const;
   kube::Reply Patch(const Call& call, const Json& old);
   kube::Reply Update(const Call& call, const Json& old, Json object);
   kube::Reply Scale(const Call& call, const Json& old);
@@ -50,6 +58,8 @@ class ApiServer : Pinned {
   Runtime& runtime_;
   Kinds kinds_;
   ObjectStore store_;
+  Quotas quotas_;
+  std::set<std::string> assumed_accounts_{"default"};
   Defaults defaults_;
   Admission* admission_ = nullptr;
 };

@@ -10,7 +10,8 @@ namespace scrim::fakes {
 /// metadata. The object has passed CheckShape. `old` is null for a creation.
 class Defaults {
  public:
-  void Apply(const Kind& kind, Json& object, const Json* old);
+  /// The parts that `object` shares with `stored` have their defaults, and are passed over.
+  void Apply(const Kind& kind, Json& object, const Json* old, const Json& stored);
 
  private:
   void ApplyToService(Json& spec, const Json* old);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <list>
 #include <string>
 
-#include "base/task_group.h"
 #include "fakes/kube/api_server.h"
 
 namespace scrim::fakes {
@@ -12,8 +12,11 @@ namespace scrim::fakes {
 /// dropped, for as long as the FakeApi lives.
 class FakeApi final : public kube::Api {
  public:
-  FakeApi(Runtime& runtime, ApiServer& server, std::string user)
-      : runtime_(runtime), server_(server), user_(std::move(user)), in_flight_(runtime) {}
+  /// The order in which requests that are in flight together are served.
+  enum class Order { kAny, kAsSent };
+
+  FakeApi(Runtime& runtime, ApiServer& server, std::string user, Order order = Order::kAny)
+      : runtime_(runtime), server_(server), user_(std::move(user)), order_(order) {}
 
   Handle Send(kube::Request request, ReplyCallback done) override;
 
@@ -21,10 +24,21 @@ class FakeApi final : public kube::Api {
   Handle Watch(kube::WatchRequest request, kube::WatchCallbacks callbacks) override;
 
  private:
+  struct Call {
+    kube::Request request;
+    std::weak_ptr<ReplyCallback> done;
+    kube::Reply reply;
+    Timer timer;
+  };
+
+  void Serve(std::list<Call>::iterator call);
+
   Runtime& runtime_;
   ApiServer& server_;
   std::string user_;
-  TaskGroup in_flight_;
+  Order order_;
+  Time last_arrival_;
+  std::list<Call> in_flight_;
 };
 
 }  // namespace scrim::fakes

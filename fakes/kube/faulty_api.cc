@@ -1,20 +1,20 @@
 #include "fakes/kube/faulty_api.h"
 
 #include "fakes/kube/statuses.h"
-#include "fakes/runtime/wire.h"
+#include "fakes/runtime/ordered_channel.h"
 
 namespace scrim::fakes {
 namespace {
 
 kube::Status Refused() { return {.message = "the connection was refused"}; }
 
-class FaultyWatch : Pinned {
+class FaultyWatch : NonCopyable {
  public:
   FaultyWatch(Runtime& runtime, kube::Api& api, ApiFaults& faults, const std::string& user,
               const kube::WatchRequest& request, kube::WatchCallbacks callbacks)
       : runtime_(runtime),
         callbacks_(std::make_shared<kube::WatchCallbacks>(std::move(callbacks))),
-        wire_(std::in_place, runtime) {
+        channel_(std::in_place, runtime) {
     if (faults.down > 0) {
       Cut(Refused());
       return;
@@ -22,13 +22,13 @@ class FaultyWatch : Pinned {
     const auto stalled = [&faults, user, resource = request.resource] {
       return faults.Stalls(resource, user);
     };
-    wire_->SetPaused(stalled());
+    channel_->SetPaused(stalled());
     const auto on_event = [this](const kube::WatchEvent& event) {
-      wire_->Send([callbacks = callbacks_, event] { callbacks->on_event(event); });
+      channel_->Send([callbacks = callbacks_, event] { callbacks->on_event(event); });
     };
     const auto on_end = [this, stalled](const std::optional<kube::Status>& status) {
       if (stalled()) return Cut(status);
-      wire_->Send([this, callbacks = callbacks_, status] {
+      channel_->Send([this, callbacks = callbacks_, status] {
         changes_ = {};
         drops_ = {};
         expiries_ = {};
@@ -37,7 +37,7 @@ class FaultyWatch : Pinned {
     };
     watch_ = api.Watch(request, {on_event, on_end});
     changes_ = faults.changed.Subscribe([this, &faults, stalled] {
-      faults.down > 0 ? Cut(Refused()) : wire_->SetPaused(stalled());
+      faults.down > 0 ? Cut(Refused()) : channel_->SetPaused(stalled());
     });
     drops_ = faults.drop_watches.Subscribe([this] { Cut(std::nullopt); });
     expiries_ = faults.expire_watches.Subscribe([this] { Cut(Expired().value()); });
@@ -50,14 +50,14 @@ class FaultyWatch : Pinned {
     changes_ = {};
     drops_ = {};
     expiries_ = {};
-    wire_.emplace(runtime_);
-    wire_->Send(
+    channel_.emplace(runtime_);
+    channel_->Send(
         [callbacks = callbacks_, status = std::move(status)] { callbacks->on_end(status); });
   }
 
   Runtime& runtime_;
   std::shared_ptr<kube::WatchCallbacks> callbacks_;
-  std::optional<Wire> wire_;
+  std::optional<OrderedChannel> channel_;
   Handle watch_;
   Handle changes_;
   Handle drops_;

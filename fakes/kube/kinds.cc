@@ -3,70 +3,33 @@
 #include <algorithm>
 
 #include "base/field.h"
-#include "model/definitions.h"
+#include "fakes/kube/built_in/schemas.h"
+#include "model/crds.h"
 
 namespace scrim::fakes {
 namespace {
 
-enum Trait : unsigned {
-  kGlobal = 1,
-  kStatus = 2,
-  kGeneration = 4,
-  kWorkload = kStatus | kGeneration
-};
+/// The built-in kinds whose `metadata.generation` counts the changes of their spec.
+constexpr std::array<std::string_view, 16> kWithGeneration{"CronJob",
+                                                           "CustomResourceDefinition",
+                                                           "DaemonSet",
+                                                           "Deployment",
+                                                           "EndpointSlice",
+                                                           "Ingress",
+                                                           "IngressClass",
+                                                           "Job",
+                                                           "MutatingWebhookConfiguration",
+                                                           "NetworkPolicy",
+                                                           "Pod",
+                                                           "PodDisruptionBudget",
+                                                           "PriorityClass",
+                                                           "ReplicaSet",
+                                                           "StatefulSet",
+                                                           "ValidatingWebhookConfiguration"};
 
-struct Row {
-  const char* api_version;
-  const char* kind;
-  const char* short_name;
-  unsigned traits;
-};
-
-constexpr auto kBuiltIn = std::to_array<Row>({
-    {"v1", "Pod", "po", kWorkload},
-    {"v1", "Service", "svc", kStatus},
-    {"v1", "Endpoints", "ep", 0},
-    {"discovery.k8s.io/v1", "EndpointSlice", "", kGeneration},
-    {"coordination.k8s.io/v1", "Lease", "", 0},
-    {"v1", "Node", "no", kGlobal | kStatus},
-    {"v1", "Namespace", "ns", kGlobal | kStatus},
-    {"v1", "Event", "ev", 0},
-    {"v1", "ConfigMap", "cm", 0},
-    {"v1", "Secret", "", 0},
-    {"v1", "ServiceAccount", "sa", 0},
-    {"v1", "LimitRange", "limits", 0},
-    {"v1", "ResourceQuota", "quota", kStatus},
-    {"v1", "PersistentVolume", "pv", kGlobal | kStatus},
-    {"v1", "PersistentVolumeClaim", "pvc", kStatus},
-    {"apps/v1", "Deployment", "deploy", kWorkload},
-    {"apps/v1", "ReplicaSet", "rs", kWorkload},
-    {"apps/v1", "StatefulSet", "sts", kWorkload},
-    {"apps/v1", "DaemonSet", "ds", kWorkload},
-    {"batch/v1", "Job", "", kWorkload},
-    {"batch/v1", "CronJob", "cj", kWorkload},
-    {"autoscaling/v2", "HorizontalPodAutoscaler", "hpa", kStatus},
-    {"policy/v1", "PodDisruptionBudget", "pdb", kWorkload},
-    {"networking.k8s.io/v1", "Ingress", "ing", kWorkload},
-    {"networking.k8s.io/v1", "IngressClass", "", kGlobal | kGeneration},
-    {"networking.k8s.io/v1", "NetworkPolicy", "netpol", kGeneration},
-    {"rbac.authorization.k8s.io/v1", "Role", "", 0},
-    {"rbac.authorization.k8s.io/v1", "RoleBinding", "", 0},
-    {"rbac.authorization.k8s.io/v1", "ClusterRole", "", kGlobal},
-    {"rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "", kGlobal},
-    {"scheduling.k8s.io/v1", "PriorityClass", "pc", kGlobal | kGeneration},
-    {"storage.k8s.io/v1", "StorageClass", "sc", kGlobal},
-    {"apiextensions.k8s.io/v1", "CustomResourceDefinition", "crd", kGlobal | kWorkload},
-    {"apiregistration.k8s.io/v1", "APIService", "", kGlobal | kStatus},
-    {"admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "", kGlobal | kGeneration},
-    {"admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "",
-     kGlobal | kGeneration},
-});
-
-constexpr auto kAggregated = std::to_array<Row>({
-    {"allocation.agones.dev/v1", "GameServerAllocation"},
-    {"stable.agones.dev/v1alpha1", "GameServer"},
-    {"stable.agones.dev/v1alpha1", "Fleet"},
-});
+constexpr std::array kAggregated{std::pair("allocation.agones.dev/v1", "GameServerAllocation"),
+                                 std::pair("stable.agones.dev/v1alpha1", "GameServer"),
+                                 std::pair("stable.agones.dev/v1alpha1", "Fleet")};
 
 std::string PluralOf(const std::string& kind) {
   std::string name = Lowercase(kind);
@@ -86,20 +49,39 @@ kube::Resource ResourceOf(const std::string& api_version, const std::string& kin
   return {std::string(GroupOf(api_version)), Split(api_version, '/').back(), PluralOf(kind), kind};
 }
 
-Kind ReadDefinition(const Field& object) {
+/// One for each version that is served, with the stored version first.
+std::vector<Kind> ReadDefinition(const Field& object) {
   const Field spec = object["spec"];
   const Field names = spec["names"];
-  Kind kind{.short_names = names["shortNames"].StringList(), .generation = true, .custom = true};
-  kind.resource = {spec.Required("group").String(), "", names.Required("plural").String(),
-                   names.Required("kind").String(), spec["scope"].String() != "Cluster"};
+  std::vector<Kind> kinds;
   for (const Field& version : spec["versions"].Items()) {
-    if (!kind.resource.version.empty() && !version["storage"].Bool()) continue;
-    kind.resource.version = version["name"].String();
-    kind.status_subresource = version["subresources"]["status"].present();
-    kind.scalable =
-        version["subresources"]["scale"]["specReplicasPath"].String() == ".spec.replicas";
-    kind.schema = version["schema"]["openAPIV3Schema"].json();
+    if (!version["served"].Bool(true)) continue;
+    const Field subresources = version["subresources"];
+    Kind kind{.resource = {spec.Required("group").String(), version["name"].String(),
+                           names.Required("plural").String(), names.Required("kind").String(),
+                           spec["scope"].String() != "Cluster"},
+              .short_names = names["shortNames"].StringList(),
+              .status_subresource = subresources["status"].present(),
+              .scalable = subresources["scale"]["specReplicasPath"].String() == ".spec.replicas",
+              .generation = true,
+              .custom = true,
+              .schema = version["schema"]["openAPIV3Schema"].json()};
+    kind.rules = Schema(kind.schema);
+    if (kind.schema.is_object()) kind.schema = WithObjectMeta(std::move(kind.schema));
+    kinds.insert(version["storage"].Bool() ? kinds.begin() : kinds.end(), std::move(kind));
   }
+  return kinds;
+}
+
+Kind ReadBuiltInKind(const Field& row) {
+  Kind kind{.resource = ResourceOf(row["apiVersion"].String(), row["kind"].String()),
+            .short_names = row["shortNames"].StringList(),
+            .status_subresource = row["status"].Bool(),
+            .scalable = row["scale"].Bool(),
+            .generation = std::ranges::count(kWithGeneration, row["kind"].String()) > 0,
+            .schema = BuiltInSchema(row["type"].String())};
+  kind.resource.plural = row["plural"].String();
+  kind.resource.namespaced = row["namespaced"].Bool();
   kind.rules = Schema(kind.schema);
   return kind;
 }
@@ -107,20 +89,25 @@ Kind ReadDefinition(const Field& object) {
 const std::vector<Kind>& BuiltIn() {
   static const std::vector<Kind> kKinds = [] {
     std::vector<Kind> kinds;
-    for (const Row& row : kBuiltIn) {
-      Kind& kind = kinds.emplace_back(Kind{ResourceOf(row.api_version, row.kind)});
-      if (*row.short_name != '\0') kind.short_names.emplace_back(row.short_name);
-      kind.resource.namespaced = (row.traits & kGlobal) == 0;
-      kind.status_subresource = (row.traits & kStatus) != 0;
-      kind.generation = (row.traits & kGeneration) != 0;
-    }
-    for (const Json& definition : model::OwnDefinitions())
-      kinds.push_back(Decode(definition, ReadDefinition).value());
-    for (const Row& row : kAggregated)
-      kinds.push_back({.resource = ResourceOf(row.api_version, row.kind), .aggregated = true});
+    for (const Json& row : BuiltInKindTable().elements())
+      kinds.push_back(Decode(row, ReadBuiltInKind).value());
+    for (const Json& definition : model::CustomResourceDefinitions())
+      kinds.push_back(Decode(definition, ReadDefinition).value()[0]);
+    for (const auto& [api_version, kind] : kAggregated)
+      kinds.push_back({.resource = ResourceOf(api_version, kind), .aggregated = true});
     return kinds;
   }();
   return kKinds;
+}
+
+/// Every request looks its kind up.
+const std::multimap<std::string, const Kind*>& BuiltInByPlural() {
+  static const auto kIndex = [] {
+    std::multimap<std::string, const Kind*> index;
+    for (const Kind& kind : BuiltIn()) index.emplace(kind.resource.plural, &kind);
+    return index;
+  }();
+  return kIndex;
 }
 
 }  // namespace
@@ -129,21 +116,50 @@ template <typename Predicate>
 const Kind* Kinds::First(Predicate matches) const {
   if (const auto found = std::ranges::find_if(BuiltIn(), matches); found != BuiltIn().end())
     return &*found;
-  const auto found = std::ranges::find_if(learnt_, matches);
-  return found == learnt_.end() ? nullptr : &*found;
+  const auto found = std::ranges::find_if(added_, matches);
+  return found == added_.end() ? nullptr : &*found;
 }
 
 const std::vector<Kind>& Kinds::Standard() { return BuiltIn(); }
 
 const Kind* Kinds::Find(const kube::Resource& resource) const {
+  const auto is_exact = [&](const Kind& kind) {
+    return kind.resource.Is(resource) && kind.resource.version == resource.version;
+  };
+  for (auto [entry, end] = BuiltInByPlural().equal_range(resource.plural); entry != end; ++entry) {
+    if (is_exact(*entry->second)) return entry->second;
+  }
+  if (const Kind* exact = First(is_exact)) return exact;
   return First([&](const Kind& kind) { return kind.resource.Is(resource); });
 }
 
 const Kind* Kinds::Of(const Json& object) const {
-  const std::string_view group = GroupOf(StringAt(object, {"apiVersion"}));
-  const std::string& name = StringAt(object, {"kind"});
-  return First(
-      [&](const Kind& kind) { return kind.resource.kind == name && kind.resource.group == group; });
+  const kube::Resource given = ResourceOf(object["apiVersion"].text(), object["kind"].text());
+  const Kind* preferred = First([&](const Kind& kind) {
+    return kind.resource.kind == given.kind && kind.resource.group == given.group;
+  });
+  if (preferred == nullptr) return nullptr;
+  return Find({given.group, given.version, preferred->resource.plural});
+}
+
+Result<void> Kinds::CheckServed(const Json& object) const {
+  const std::string& version = object["apiVersion"].text();
+  const std::string& name = object["kind"].text();
+  const Kind* found = Of(object);
+  if (found != nullptr && found->resource.ApiVersion() == version) return {};
+  const std::string_view group = GroupOf(version);
+  Strings in_group;
+  for (const Kind& kind : BuiltIn()) {
+    if (kind.resource.group == group) in_group.push_back(kind.resource.kind);
+  }
+  // The group of a CustomResourceDefinition has a dot.
+  const bool may_be_custom = in_group.empty() && group.find('.') != std::string_view::npos;
+  if (may_be_custom && (found == nullptr || found->assumed)) return {};
+  if (found == nullptr)
+    found = First([&](const Kind& kind) { return kind.resource.kind == name && !kind.assumed; });
+  return Fail("no matches for kind {} in version {}{}", Quote(name), Quote(version),
+              found != nullptr ? fmt::format(" (it is in {})", found->resource.ApiVersion())
+                               : Suggest(name, in_group));
 }
 
 Result<const Kind*> Kinds::Named(const std::string& name) const {
@@ -165,16 +181,18 @@ Result<const Kind*> Kinds::Named(const std::string& name) const {
 
 void Kinds::Define(const Json& object) {
   if (StringAt(object, {"kind"}) != "CustomResourceDefinition") return;
-  const auto kind = Decode(object, ReadDefinition);
-  if (kind && Find(kind->resource) == nullptr) learnt_.push_back(*kind);
+  const auto versions = Decode(object, ReadDefinition).value_or(std::vector<Kind>());
+  if (!versions.empty() && Find(versions[0].resource) == nullptr)
+    added_.insert(added_.end(), versions.begin(), versions.end());
 }
 
-const Kind& Kinds::Guess(const Json& object) {
+const Kind& Kinds::FindOrAssume(const Json& object) {
   if (const Kind* known = Of(object)) return *known;
-  return learnt_.emplace_back(
+  return added_.emplace_back(
       Kind{.resource = ResourceOf(StringAt(object, {"apiVersion"}), StringAt(object, {"kind"})),
            .generation = true,
-           .custom = true});
+           .custom = true,
+           .assumed = true});
 }
 
 }  // namespace scrim::fakes

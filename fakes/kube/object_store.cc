@@ -3,31 +3,23 @@
 #include "kube/meta.h"
 
 namespace scrim::fakes {
-namespace {
 
-const Json& LabelsIn(const kube::ObjectPtr& object) {
-  static const Json kNone;
-  return object != nullptr ? At(*object, {"metadata", "labels"}) : kNone;
+ObjectStore::Collection& ObjectStore::CollectionOf(const kube::Resource& resource) const {
+  for (const auto& collection : collections_) {
+    if (collection->resource.Is(resource)) return *collection;
+  }
+  return *collections_.emplace_back(std::make_unique<Collection>(Collection{resource}));
 }
 
-}  // namespace
-
-const Objects& ObjectStore::All(const kube::Resource& resource) const {
-  static const Objects kNone;
-  const auto found = collections_.find(resource.Name());
-  return found == collections_.end() ? kNone : found->second;
-}
-
-kube::ObjectPtr ObjectStore::Find(const kube::Resource& resource, const kube::Key& key) const {
+Json ObjectStore::Find(const kube::Resource& resource, const kube::Key& key) const {
   const Objects& objects = All(resource);
   const auto found = objects.find(key);
   return found == objects.end() ? nullptr : found->second;
 }
 
-std::vector<kube::ObjectPtr> ObjectStore::In(const kube::Resource& resource,
-                                             const std::string& ns) const {
+std::vector<Json> ObjectStore::In(const kube::Resource& resource, const std::string& ns) const {
   const Objects& objects = All(resource);
-  std::vector<kube::ObjectPtr> found;
+  std::vector<Json> found;
   for (auto at = objects.lower_bound({ns, ""});
        at != objects.end() && (ns.empty() || at->first.ns == ns); ++at) {
     found.push_back(at->second);
@@ -35,70 +27,71 @@ std::vector<kube::ObjectPtr> ObjectStore::In(const kube::Resource& resource,
   return found;
 }
 
-kube::ObjectPtr ObjectStore::Put(const Kind& kind, Json object, const std::string& user) {
+Json ObjectStore::Put(const Kind& kind, Json object, const std::string& user) {
   object["metadata"]["resourceVersion"] = std::to_string(revision_ + 1);
-  auto stored = std::make_shared<const Json>(std::move(object));
-  Commit(kind, kube::KeyOf(*stored), stored, user);
-  return stored;
+  Commit(kind, kube::KeyOf(object), object, user);
+  return object;
 }
 
 void ObjectStore::Remove(const Kind& kind, const kube::Key& key, const std::string& user) {
   Commit(kind, key, nullptr, user);
 }
 
-void ObjectStore::Commit(const Kind& kind, const kube::Key& key, kube::ObjectPtr after,
+void ObjectStore::Commit(const Kind& kind, const kube::Key& key, const Json& after,
                          const std::string& user) {
-  Objects& objects = collections_[kind.resource.Name()];
-  kube::ObjectPtr before = std::exchange(objects[key], after);
-  if (after == nullptr) objects.erase(key);
-  if (LabelsIn(before) != LabelsIn(after)) {
-    for (const auto& [label, value] : LabelsIn(before).items())
-      by_label_.Remove({label, kind.resource.Name()}, key);
-    for (const auto& [label, value] : LabelsIn(after).items())
-      by_label_.Add({label, kind.resource.Name()}, key);
+  Collection& collection = CollectionOf(kind.resource);
+  const auto slot = collection.objects.try_emplace(key).first;
+  Json before = std::exchange(slot->second, after);
+  if (after == nullptr) collection.objects.erase(slot);
+  const Json& old_labels = At(before, {"metadata", "labels"});
+  const Json& labels = At(after, {"metadata", "labels"});
+  if (labels != old_labels) {
+    for (const auto& [label, value] : old_labels.members()) {
+      if (!labels.contains(label)) collection.by_label.Remove(label, key);
+    }
+    for (const auto& [label, value] : labels.members()) {
+      if (!old_labels.contains(label)) collection.by_label.Add(label, key);
+    }
   }
   const Time now = clock_.Now();
   while (log_.size() >= kLeastLogSize && (log_.size() == kLogSize || log_.front().at + 75s < now))
     log_.pop_front();
-  log_.push_back({++revision_, &kind, key, now});
-  if (before != nullptr) Json::to_cbor(*before, log_.back().before);
-  const Change change{revision_, &kind, key, std::move(before), std::move(after), user, now};
+  ++revision_;
+  const StoreChange& change =
+      log_.emplace_back(StoreChange{revision_, &kind, key, std::move(before), after, user, now});
   changed_.Emit(change);
-  const auto named = changed_by_name_.find(key.name);
-  if (named == changed_by_name_.end()) return;
+  collection.changed.Emit(change);
+  const auto named = collection.changed_by_name.find(key.name);
+  if (named == collection.changed_by_name.end()) return;
   if (const auto signal = named->second.lock()) signal->Emit(change);
 }
 
-std::deque<Change> ObjectStore::Since(std::uint64_t revision, const Kind& kind,
-                                      const std::string& name) const {
-  std::deque<Change> changes;
-  Objects undone;  // What a write stored is what the next one replaced, or what is there now.
-  for (auto entry = log_.rbegin(); entry != log_.rend() && entry->revision > revision; ++entry) {
-    if (!entry->kind->resource.Is(kind.resource)) continue;
-    if (!name.empty() && entry->key.name != name) continue;
-    kube::ObjectPtr& object =
-        undone.try_emplace(entry->key, Find(kind.resource, entry->key)).first->second;
-    kube::ObjectPtr after = std::exchange(
-        object,
-        entry->before.empty() ? nullptr : std::make_shared<Json>(Json::from_cbor(entry->before)));
-    changes.push_front(
-        {entry->revision, entry->kind, entry->key, object, std::move(after), "", entry->at});
+std::deque<StoreChange> ObjectStore::ChangesSince(std::uint64_t revision, const Kind& kind,
+                                                  const std::string& name) const {
+  std::deque<StoreChange> changes;
+  for (auto change = log_.rbegin(); change != log_.rend() && change->revision > revision;
+       ++change) {
+    if (change->Is(kind.resource) && (name.empty() || change->key.name == name))
+      changes.push_front(*change);
   }
   return changes;
 }
 
-Handle ObjectStore::OnChangeOf(const std::string& name,
-                               std::function<void(const Change&)> handler) {
-  if (changed_by_name_.size() > 2 * names_in_use_) {
-    std::erase_if(changed_by_name_, [](const auto& entry) { return entry.second.expired(); });
-    names_in_use_ = changed_by_name_.size();
+Handle ObjectStore::OnChangeOf(const kube::Resource& resource, const std::string& name,
+                               std::function<void(const StoreChange&)> handler) {
+  Collection& collection = CollectionOf(resource);
+  if (name.empty()) return collection.changed.Subscribe(std::move(handler));
+  auto& by_name = collection.changed_by_name;
+  if (by_name.size() > 2 * collection.names_in_use) {
+    std::erase_if(by_name, [](const auto& entry) { return entry.second.expired(); });
+    collection.names_in_use = by_name.size();
   }
-  auto signal = changed_by_name_[name].lock();
-  if (signal == nullptr)
-    changed_by_name_[name] = signal = std::make_shared<Signal<const Change&>>();
+  std::shared_ptr<ChangeSignal> signal = by_name[name].lock();
+  if (signal == nullptr) signal = std::make_shared<ChangeSignal>();
+  by_name[name] = signal;
   // The subscriptions own their Signal.
   return signal->Subscribe(
-      [signal, handler = std::move(handler)](const Change& change) { handler(change); });
+      [signal, handler = std::move(handler)](const StoreChange& change) { handler(change); });
 }
 
 void ObjectStore::Compact() {

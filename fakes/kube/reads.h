@@ -10,10 +10,10 @@
 namespace scrim::fakes {
 
 /// The namespace and selectors of a list or watch.
-class Filter {
+class ObjectFilter {
  public:
-  static tl::expected<Filter, kube::Status> Parse(const std::string& ns,
-                                                  const kube::Selectors& selectors);
+  static tl::expected<ObjectFilter, kube::Status> Parse(const std::string& ns,
+                                                        const kube::Selectors& selectors);
 
   bool Matches(const Json& object) const;
 
@@ -26,7 +26,7 @@ class Filter {
 
   /// How a watch with this filter sees a change, if at all. An object that enters the filter is
   /// added, and one that leaves it is deleted, with its previous content.
-  std::optional<kube::WatchEvent> See(const Change& change) const;
+  std::optional<kube::WatchEvent> ToWatchEvent(const StoreChange& change) const;
 
  private:
   struct FieldTest {

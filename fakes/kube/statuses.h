@@ -22,6 +22,11 @@ inline Refusal Forbidden(std::string message) {
   return Refuse(403, "Forbidden", std::move(message));
 }
 
+inline Refusal ForbiddenObject(const kube::Resource& resource, const std::string& name,
+                               std::string_view why) {
+  return Forbidden(fmt::format("{} \"{}\" is forbidden: {}", resource.Name(), name, why));
+}
+
 inline Refusal NotFound(const kube::Resource& resource, const std::string& name) {
   return Refuse(kube::Status::kNotFound, "NotFound",
                 fmt::format("{} \"{}\" not found", resource.Name(), name));

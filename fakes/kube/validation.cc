@@ -1,12 +1,11 @@
 #include "fakes/kube/validation.h"
 
 #include <algorithm>
-#include <set>
 
-#include "base/ip_address.h"
 #include "fakes/cluster/runnable_pod.h"
+#include "fakes/cluster/workloads/workload.h"
 #include "kube/names.h"
-#include "model/deployment.h"
+#include "kube/patch.h"
 #include "model/endpoints.h"
 #include "model/game_server.h"
 #include "model/metadata_patch.h"
@@ -15,14 +14,38 @@
 namespace scrim::fakes {
 namespace {
 
-constexpr std::size_t kMaxSliceEndpoints = 1000;
-
 bool IsValidName(const Kind& kind, const std::string& name) {
   if (kind.resource.Is(kube::kServices)) return kube::IsDnsLabel(name) && !IsDigit(name[0]);
   if (kind.resource.Is(kube::kNamespaces)) return kube::IsDnsLabel(name);
   if (kind.resource.group == "rbac.authorization.k8s.io")
     return !name.empty() && name.find_first_of("/%") == std::string::npos;
+  if (kind.resource.Is(kube::kStatefulSets)) return kube::IsDnsLabel(name);
+  if (kind.resource.Is(kube::kJobs) && !kube::IsLabelValue(name)) return false;
+  if (kind.resource.plural == "apiservices") return !name.empty();  // The core group's is `v1.`.
   return kube::IsDnsSubdomain(name);
+}
+
+// These return a value so that Field::Shared can skip a part that has passed before.
+bool CheckLabels(const Field& labels) {
+  for (const auto& [path, message] : model::MetadataPatch{.labels = labels.Map()}.Violations())
+    labels.Invalid(message);
+  return true;
+}
+
+bool CheckAnnotations(const Field& annotations) {
+  const model::MetadataPatch patch{.annotations = annotations.Map()};
+  for (const auto& [path, message] : patch.Violations()) annotations.Invalid(message);
+  std::size_t bytes = 0;
+  for (const auto& [key, value] : patch.annotations) bytes += key.size() + value.size();
+  if (bytes > model::kMaxAnnotationBytes) annotations.Invalid("longer than 256 KiB");
+  return true;
+}
+
+bool CheckOwners(const Field& owners) {
+  for (const Field& owner : owners.Items()) {
+    for (const char* key : {"apiVersion", "kind", "name", "uid"}) owner.Required(key);
+  }
+  return true;
 }
 
 void CheckMetadata(const Kind& kind, const Field& metadata) {
@@ -30,96 +53,65 @@ void CheckMetadata(const Kind& kind, const Field& metadata) {
     metadata["name"].Invalid(
         fmt::format("{} is not a valid name for a {}", Quote(name), kind.resource.kind));
   }
-  std::size_t bytes = 0;
-  for (const auto& [key, value] : model::ReadMetadataPatch(metadata).annotations)
-    bytes += key.size() + value.size();
-  if (bytes > model::kMaxAnnotationBytes) metadata["annotations"].Invalid("longer than 256 KiB");
-  for (const Field& owner : metadata["ownerReferences"].Items()) {
-    for (const char* key : {"apiVersion", "kind", "name", "uid"}) owner.Required(key);
-  }
+  if (const Field labels = metadata["labels"]; labels.present()) labels.Shared(CheckLabels);
+  if (const Field annotations = metadata["annotations"]; annotations.present())
+    annotations.Shared(CheckAnnotations);
+  if (metadata["ownerReferences"].present()) metadata["ownerReferences"].Shared(CheckOwners);
 }
 
-void CheckPortNames(const Field& ports, bool required_of_several) {
-  std::set<std::string> names;
-  const std::vector<Field> items = ports.Items();
-  for (const Field& port : items) {
-    const std::string name = port["name"].String();
-    if (name.empty() && required_of_several && items.size() > 1)
-      port.Invalid("needs a name, as one of several ports");
-    if (!name.empty() && !kube::IsDnsLabel(name))
-      port["name"].Invalid("must be a lower-case DNS label");
-    if (!names.insert(name).second) port["name"].Invalid(Quote(name) + " is used twice");
-  }
+/// `spec` without the fields that an update may change.
+Json FixedPartOf(Json spec, std::initializer_list<std::string_view> changeable) {
+  for (const std::string_view key : changeable) spec.erase(key);
+  return spec;
 }
 
-void CheckService(const Field& object) {
-  const model::Service service = model::ReadService(object);
+Json FixedPartOfPod(const Json& spec) {
+  Json fixed = FixedPartOf(spec, {"activeDeadlineSeconds", "schedulingGates", "tolerations"});
+  for (const char* list : {"containers", "initContainers"}) {
+    if (!fixed.contains(list)) continue;
+    for (Json& container : fixed[list].mutable_elements()) container.erase("image");
+  }
+  return fixed;
+}
+
+Json FixedPartOfStatefulSet(const Json& spec) {
+  Json fixed =
+      FixedPartOf(spec, {"minReadySeconds", "ordinals", "persistentVolumeClaimRetentionPolicy",
+                         "replicas", "revisionHistoryLimit", "template", "updateStrategy"});
+  fixed.SetIfMissing("podManagementPolicy", "OrderedReady");
+  return fixed;
+}
+
+void CheckImmutableFields(const kube::Resource& resource, const Field& object, const Json& old) {
+  static const std::map<std::string, Strings> kPointersByResource{
+      {"clusterrolebindings", {"/roleRef/kind", "/roleRef/name"}},
+      {"daemonsets", {"/spec/selector"}},
+      {"deployments", {"/spec/selector"}},
+      {"endpointslices", {"/addressType"}},
+      {"jobs", {"/spec/completionMode", "/spec/selector", "/spec/template"}},
+      {"priorityclasses", {"/value"}},
+      {"rolebindings", {"/roleRef/kind", "/roleRef/name"}}};
+  const auto found = kPointersByResource.find(resource.plural);
+  Strings pointers = found != kPointersByResource.end() ? found->second : Strings();
+  if (old["immutable"] == true) pointers = {"/binaryData", "/data", "/immutable"};
+  if (resource.Is(kube::kServices) && old["spec"].contains("clusterIP") &&
+      object.json()["spec"].contains("clusterIP"))
+    pointers = {"/spec/clusterIP"};
+  for (const std::string& pointer : pointers) {
+    if (kube::AtPointer(object.json(), pointer) != kube::AtPointer(old, pointer))
+      object.Refuse(Join(Split(pointer.substr(1), '/'), ".") + ": field is immutable");
+  }
   const Field spec = object["spec"];
-  if (service.type == model::ServiceType::kExternalName) {
-    if (!kube::IsHostName(spec.Required("externalName").String()))
-      spec["externalName"].Invalid("must be a lower-case host name");
-  } else if (service.ports.empty() && spec["clusterIP"].String() != "None") {
-    spec["ports"].Refuse("spec.ports: a Service that is not headless needs a port");
-  }
-  CheckPortNames(spec["ports"], true);
-  std::set<std::pair<int, model::Transport>> seen;
-  for (const model::Port& port : service.ports) {
-    if (!seen.emplace(port.number, port.transport).second)
-      spec["ports"].Invalid(fmt::format("port {} is used twice", port.number));
-  }
-}
-
-/// `family` is IPv4, IPv6, or empty for either.
-void CheckEndpointIp(const Field& field, const std::string& family) {
-  const std::optional<IpAddress> ip = IpAddress::Parse(field.String());
-  if (!ip || (!family.empty() && ip->IsV4() != (family == "IPv4"))) {
-    field.Invalid(fmt::format("{} is not an {} address", Quote(field.String()),
-                              family.empty() ? "IP" : family));
-  } else if (ip->IsLocal()) {
-    field.Invalid("may not be an unspecified, loopback or link-local address");
-  }
-}
-
-void CheckEndpointSlice(const Field& object) {
-  const bool names = object.Required("addressType").Choice<int>({"IPv4", "IPv6", "FQDN"}) == 2;
-  CheckPortNames(object["ports"], false);
-  const std::vector<Field> endpoints = object["endpoints"].Items();
-  if (endpoints.size() > kMaxSliceEndpoints) object["endpoints"].Invalid("may hold at most 1000");
-  for (const Field& endpoint : endpoints) {
-    if (endpoint["addresses"].Items().empty()) endpoint.Invalid("needs an address");
-    for (const Field& address : endpoint["addresses"].Items()) {
-      if (!names) CheckEndpointIp(address, object["addressType"].String());
-    }
-  }
-}
-
-void CheckEndpoints(const Field& object) {
-  for (const Field& subset : object["subsets"].Items()) {
-    CheckPortNames(subset["ports"], true);
-    std::size_t count = 0;
-    for (const char* list : {"addresses", "notReadyAddresses"}) {
-      count += subset[list].Items().size();
-      for (const Field& address : subset[list].Items()) CheckEndpointIp(address["ip"], "");
-    }
-    if (count == 0) subset.Invalid("needs addresses or notReadyAddresses");
-  }
-}
-
-void CheckPodSpec(const Field& spec) {
-  if (spec["containers"].Items().empty()) spec.Invalid("needs a container");
-  for (const Field& container : spec["containers"].Items()) {
-    container.Required("name").String();
-    container.Required("image").String();
-  }
-}
-
-void CheckDeployment(const Field& object) {
-  const Field spec = object["spec"];
-  const kube::Selector selector = model::ReadDeployment(object).selector;
-  if (selector.requirements.empty()) spec.Invalid("needs a selector");
-  if (!selector.Matches(spec["template"]["metadata"]["labels"].Map()))
-    spec["selector"].Invalid("does not match the template's labels");
-  CheckPodSpec(spec["template"]["spec"]);
+  if (spec.json() == old["spec"]) return;
+  if (resource.Is(kube::kPods) && FixedPartOfPod(spec.json()) != FixedPartOfPod(old["spec"]))
+    spec.Invalid(
+        "pod updates may change only images, tolerations, schedulingGates and "
+        "activeDeadlineSeconds");
+  if (resource.Is(kube::kStatefulSets) &&
+      FixedPartOfStatefulSet(spec.json()) != FixedPartOfStatefulSet(old["spec"]))
+    spec.Invalid(
+        "a StatefulSet's selector, serviceName, podManagementPolicy and volumeClaimTemplates are "
+        "immutable");
 }
 
 void CheckUnchanged(const Kind& kind, const Field& object, const Json& old) {
@@ -128,26 +120,27 @@ void CheckUnchanged(const Kind& kind, const Field& object, const Json& old) {
   };
   fixed(object["metadata"]["uid"], At(old, {"metadata", "uid"}));
   fixed(object["metadata"]["deletionTimestamp"], At(old, {"metadata", "deletionTimestamp"}));
-  if (kind.resource.Is(kube::kEndpointSlices))
-    fixed(object["addressType"], At(old, {"addressType"}));
-  if (kind.resource.Is(kube::kDeployments))
-    fixed(object["spec"]["selector"], At(old, {"spec", "selector"}));
+  if (!kind.custom) CheckImmutableFields(kind.resource, object, old);
   if (!kube::IsDeleting(old)) return;
   const Json& held = At(old, {"metadata", "finalizers"});
   for (const Field& finalizer : object["metadata"]["finalizers"].Items()) {
-    if (std::find(held.begin(), held.end(), finalizer.json()) == held.end())
+    if (std::ranges::count(held.elements(), finalizer.json()) == 0)
       finalizer.Invalid("cannot be added to an object that is being deleted");
   }
 }
 
 }  // namespace
 
-void CheckShape(const Kind& kind, const Field& object) {
+void CheckShape(const Kind& kind, const Field& object, const Json& old) {
   const Field metadata = object["metadata"];
-  kube::ReadMeta(object);
-  metadata["labels"].Map();
-  metadata["annotations"].Map();
-  metadata["finalizers"].StringList();
+  for (const char* text : {"namespace", "name", "uid", "resourceVersion"}) {
+    if (!metadata.json()[text].is_string()) metadata[text].String();
+  }
+  for (const char* map : {"labels", "annotations"}) {
+    if (!metadata[map].json().Shares(At(old, {"metadata", map}))) metadata[map].Map();
+  }
+  if (!metadata["finalizers"].json().Shares(old["metadata"]["finalizers"]))
+    metadata["finalizers"].StringList();
   metadata["generation"].Int();
   for (const Field& owner : metadata["ownerReferences"].Items()) owner["uid"].String();
   const kube::Resource& resource = kind.resource;
@@ -155,9 +148,17 @@ void CheckShape(const Kind& kind, const Field& object) {
   if (resource.Is(kube::kEndpointSlices)) model::ReadEndpointSlice(object);
   if (resource.Is(kube::kEndpoints)) model::ReadEndpoints(object);
   if (resource.Is(kube::kNodes)) model::ReadNode(object);
-  if (resource.Is(kube::kPods)) ReadRunnablePod(object);
-  if (resource.Is(model::kGameServers)) model::ReadGameServer(object);
-  if (resource.Is(kube::kDeployments)) model::ReadDeployment(object);
+  if (resource.Is(kube::kPods)) object.Shared(ReadRunnablePod);
+  // These two are most of the decoding of a GameServer, and its readers reuse them.
+  if (resource.Is(model::kGameServers)) {
+    object["spec"].Shared(model::ReadGameServerSpec);
+    object["status"].Shared(model::ReadGameServerStatus);
+    object["status"]["eviction"]["safe"].Choice<int>(model::kEvictionNames);
+    for (const char* time : {"creationTimestamp", "deletionTimestamp"}) {
+      if (!metadata[time].json().Shares(At(old, {"metadata", time}))) metadata[time].AsTime();
+    }
+  }
+  if (IsSimulatedWorkload(resource)) object.Shared(ReadWorkload);
   if (resource.Is(kube::kNamespaces)) {
     object["spec"]["finalizers"].StringList();
     object["status"]["phase"].String();
@@ -168,12 +169,6 @@ Result<void> Validate(const Kind& kind, const Json& object, const Json* old) {
   const auto check = [&](const Field& field) {
     CheckMetadata(kind, field["metadata"]);
     kind.rules.Check(field, old);
-    const kube::Resource& resource = kind.resource;
-    if (resource.Is(kube::kServices)) CheckService(field);
-    if (resource.Is(kube::kEndpointSlices)) CheckEndpointSlice(field);
-    if (resource.Is(kube::kEndpoints)) CheckEndpoints(field);
-    if (resource.Is(kube::kPods)) CheckPodSpec(field["spec"]);
-    if (resource.Is(kube::kDeployments)) CheckDeployment(field);
     if (old != nullptr) CheckUnchanged(kind, field, *old);
   };
   return Decode(object, check).map_error([](const FieldError& error) {

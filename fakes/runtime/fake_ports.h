@@ -1,73 +1,48 @@
 #pragma once
 
-#include <list>
 #include <map>
-#include <memory>
-#include <optional>
 
 #include "base/ports.h"
 
 namespace scrim::fakes {
 
-/// The ports of one simulated Pod, whose containers reach each other at once.
+/// The ports of one simulated Pod. Calls reach them without a delay.
 class FakePorts final : public Ports {
  public:
-  using OnResponse = std::function<void(std::optional<http::Response>)>;
-
   Result<Handle> ServeHttp(const HostPort& address, http::Handler& handler) override {
     return Open(address, &handler, nullptr);
   }
-
   Result<Handle> ServeGrpc(const HostPort& address, rpc::Handler& handler) override {
     return Open(address, nullptr, &handler);
   }
 
-  /// Nothing if the port is closed, or its handler does not answer at once.
-  std::optional<http::Response> Send(int port, const http::Request& request) {
-    const std::shared_ptr<Listener> listener = HttpListener(port);
-    if (listener == nullptr) return std::nullopt;
-    return http::AskAtOnce(*listener->http, request);
-  }
-
-  /// `done` runs once, at once or later. It gets nothing if the port is closed, or closes first.
-  void Call(int port, const http::Request& request, const OnResponse& done) {
-    const std::shared_ptr<Listener> listener = HttpListener(port);
-    if (listener == nullptr) return done(std::nullopt);
-    std::erase_if(listener->calls, [](const PendingCall& call) { return call.done == nullptr; });
-    PendingCall& call = listener->calls.emplace_back(PendingCall{done});
-    call.serving = listener->http->Serve(request, [&call](http::Response response) {
-      std::exchange(call.done, nullptr)(std::move(response));
-    });
+  /// Yields nothing if the port is closed, or closes before the response.
+  Future<std::optional<http::Response>> Send(int port, const http::Request& request) {
+    const std::shared_ptr<Listener> listener = listeners_[port].lock();
+    if (listener == nullptr || listener->http == nullptr) return std::nullopt;
+    return listener->http->Serve(request)
+        .Then<std::optional<http::Response>>([](http::Response response) { return response; })
+        .CancelOn(listener->closed, std::nullopt);
   }
 
   /// Null if the port is closed.
+  http::Handler* Http(int port) {
+    const std::shared_ptr<Listener> listener = listeners_[port].lock();
+    return listener != nullptr ? listener->http : nullptr;
+  }
   rpc::Handler* Grpc(int port) {
     const std::shared_ptr<Listener> listener = listeners_[port].lock();
     return listener != nullptr ? listener->grpc : nullptr;
   }
 
  private:
-  struct PendingCall {
-    OnResponse done;  // Null once it has run.
-    Handle serving;
-  };
-
-  struct Listener : base::Pinned {
-    ~Listener() {
-      for (const PendingCall& call : calls) {
-        if (call.done) call.done(std::nullopt);
-      }
-    }
+  struct Listener : base::NonCopyable {
+    ~Listener() { closed.Emit(); }
 
     http::Handler* http = nullptr;
     rpc::Handler* grpc = nullptr;
-    std::list<PendingCall> calls;
+    Signal<> closed;
   };
-
-  std::shared_ptr<Listener> HttpListener(int port) {
-    std::shared_ptr<Listener> listener = listeners_[port].lock();
-    return listener != nullptr && listener->http != nullptr ? listener : nullptr;
-  }
 
   Result<Handle> Open(const HostPort& address, http::Handler* http, rpc::Handler* grpc) {
     std::weak_ptr<Listener>& port = listeners_[address.port];

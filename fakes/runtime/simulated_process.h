@@ -24,14 +24,14 @@ class SimulatedProcess final : public Log, public Process {
   void Write(Severity severity, std::string_view message) override {
     if (writer_) writer_(severity, message);
   }
-  void Reach(Rare branch) override { Write(Severity::kDebug, NameOf(branch)); }
+  void NoteRareBranch(RareBranch branch) override { Write(Severity::kDebug, NameOf(branch)); }
 
   Handle OnTermination(Task task) override { return terminated_.Subscribe(std::move(task)); }
 
-  void Exit(Result<void> outcome) override {
-    if (outcome_) return;
-    if (!outcome) Write(Severity::kError, outcome.error().message);
-    outcome_ = std::move(outcome);
+  void Exit(Result<void> result) override {
+    if (result_) return;
+    if (!result) Write(Severity::kError, result.error().message);
+    result_ = std::move(result);
     if (on_exit_) exit_ = runtime_.After(0s, on_exit_);
   }
 
@@ -42,14 +42,14 @@ class SimulatedProcess final : public Log, public Process {
   void OnExit(Task task) { on_exit_ = std::move(task); }
 
   /// Nothing while it runs.
-  const std::optional<Result<void>>& outcome() const { return outcome_; }
+  const std::optional<Result<void>>& exit_result() const { return result_; }
 
  private:
   Runtime& runtime_;
   Writer writer_;
   Metrics metrics_;
   Signal<> terminated_;
-  std::optional<Result<void>> outcome_;
+  std::optional<Result<void>> result_;
   Task on_exit_;
   Timer exit_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <queue>
 #include <random>
@@ -19,6 +20,7 @@ class SimulatedRuntime final : public EventLoop {
 
   Time Now() const override { return now_; }
   Timer After(Duration delay, Task task) override;
+  Timer Every(Duration period, Task task) override;
   std::uint64_t Random() override { return random_(); }
   void RunOnce(Time deadline) override;
 
@@ -33,9 +35,16 @@ class SimulatedRuntime final : public EventLoop {
     }
   };
 
+  /// The timers of one period come due in turn, so they need a queue and no heap.
+  struct RepeatingTimers {
+    Duration period;
+    std::deque<Entry> entries;
+  };
+
   Time now_;
   std::uint64_t next_order_ = 0;
   std::priority_queue<Entry> queue_;
+  std::vector<RepeatingTimers> repeating_;
   std::mt19937_64 random_;  // The standard fixes its output, unlike that of the distributions.
 };
 

@@ -16,7 +16,7 @@ namespace {
 
 namespace filters = envoy::extensions::filters;
 namespace tls = envoy::extensions::transport_sockets::tls::v3;
-using envoy::config::cluster::v3::Cluster;
+using EnvoyCluster = envoy::config::cluster::v3::Cluster;
 using envoy::config::endpoint::v3::ClusterLoadAssignment;
 
 template <typename Message>
@@ -27,11 +27,11 @@ Result<Message> Unpack(const google::protobuf::Any& any) {
   return message;
 }
 
-bool IsPositive(const google::protobuf::Duration& span) {
-  return span.seconds() > 0 || span.nanos() > 0;
+bool IsPositive(const google::protobuf::Duration& duration) {
+  return duration.seconds() > 0 || duration.nanos() > 0;
 }
 
-Result<void> CheckContext(const tls::CommonTlsContext& context) {
+Result<void> CheckTlsContext(const tls::CommonTlsContext& context) {
   Tls pem{.ca = context.validation_context().trusted_ca().inline_string()};
   for (const tls::TlsCertificate& certificate : context.tls_certificates()) {
     pem.certificate = certificate.certificate_chain().inline_string();
@@ -73,7 +73,7 @@ Result<ProxyHosts> Read(const ClusterLoadAssignment& assignment) {
   return ReadHosts(assignment, false);
 }
 
-Result<std::optional<HttpVersion>> ReadVersion(const Cluster& cluster) {
+Result<std::optional<HttpVersion>> ReadHttpVersion(const EnvoyCluster& cluster) {
   using envoy::extensions::upstreams::http::v3::HttpProtocolOptions;
   const auto& all = cluster.typed_extension_protocol_options();
   const auto found = all.find(HttpProtocolOptions().GetTypeName());
@@ -84,7 +84,7 @@ Result<std::optional<HttpVersion>> ReadVersion(const Cluster& cluster) {
                                                                      : HttpVersion::kHttp1;
 }
 
-Result<ProxyCluster> Read(const Cluster& cluster) {
+Result<ProxyCluster> Read(const EnvoyCluster& cluster) {
   if (cluster.has_connect_timeout() && !IsPositive(cluster.connect_timeout()))
     return Fail("connect_timeout must be above 0");
   for (const auto& check : cluster.health_checks()) {
@@ -97,12 +97,12 @@ Result<ProxyCluster> Read(const Cluster& cluster) {
   if (cluster.has_transport_socket()) {
     ASSIGN_OR_RETURN(const auto context,
                      Unpack<tls::UpstreamTlsContext>(cluster.transport_socket().typed_config()));
-    RETURN_IF_ERROR(CheckContext(context.common_tls_context()));
+    RETURN_IF_ERROR(CheckTlsContext(context.common_tls_context()));
   }
-  ASSIGN_OR_RETURN(const std::optional<HttpVersion> version, ReadVersion(cluster));
-  if (cluster.type() != Cluster::EDS) {
+  ASSIGN_OR_RETURN(const std::optional<HttpVersion> version, ReadHttpVersion(cluster));
+  if (cluster.type() != EnvoyCluster::EDS) {
     ASSIGN_OR_RETURN(ProxyHosts hosts,
-                     ReadHosts(cluster.load_assignment(), cluster.type() != Cluster::STATIC));
+                     ReadHosts(cluster.load_assignment(), cluster.type() != EnvoyCluster::STATIC));
     return ProxyCluster{.hosts = std::move(hosts), .version = version};
   }
   const auto& eds = cluster.eds_cluster_config();
@@ -123,7 +123,7 @@ Result<ProxyListener> Read(const envoy::config::listener::v3::Listener& message)
     return Fail("the connection manager needs a stat_prefix and routes");
   ProxyListener listener{.route_table = http.rds().route_config_name(),
                          .tls = chain.has_transport_socket(),
-                         .strips_final_dot = http.strip_trailing_host_dot()};
+                         .strips_trailing_host_dot = http.strip_trailing_host_dot()};
   ASSIGN_OR_RETURN(listener.address, ReadAddress(message.address(), false));
   int routers = 0;
   for (const auto& filter : http.http_filters()) {
@@ -132,9 +132,9 @@ Result<ProxyListener> Read(const envoy::config::listener::v3::Listener& message)
       ++routers;
       continue;
     }
-    // Scripts are not run here. The one that the gateway has is checked against a real Envoy.
+    // The fake does not run Lua. The gateway's one script is tested against a real Envoy.
     RETURN_IF_ERROR(Unpack<filters::http::lua::v3::Lua>(filter.typed_config()));
-    listener.names_caller = true;
+    listener.sets_caller_from_certificate = true;
   }
   if (routers == 0) return Fail("the last filter must be the router");
   if (!listener.tls) return listener;
@@ -142,7 +142,7 @@ Result<ProxyListener> Read(const envoy::config::listener::v3::Listener& message)
                    Unpack<tls::DownstreamTlsContext>(chain.transport_socket().typed_config()));
   if (context.common_tls_context().tls_certificates().empty())
     return Fail("a TLS listener needs a certificate");
-  RETURN_IF_ERROR(CheckContext(context.common_tls_context()));
+  RETURN_IF_ERROR(CheckTlsContext(context.common_tls_context()));
   listener.requires_certificate = context.require_client_certificate().value();
   return listener;
 }
@@ -195,10 +195,11 @@ Result<DecodedResource> DecodeAs(const std::string& bytes,
 
 }  // namespace
 
-Result<DecodedResource> DecodeResource(xds::Type type, const std::string& bytes) {
-  if (type == xds::Type::kClusters) return DecodeAs(bytes, &Cluster::name);
-  if (type == xds::Type::kEndpoints) return DecodeAs(bytes, &ClusterLoadAssignment::cluster_name);
-  if (type == xds::Type::kListeners)
+Result<DecodedResource> DecodeResource(xds::ResourceType type, const std::string& bytes) {
+  if (type == xds::ResourceType::kClusters) return DecodeAs(bytes, &EnvoyCluster::name);
+  if (type == xds::ResourceType::kEndpoints)
+    return DecodeAs(bytes, &ClusterLoadAssignment::cluster_name);
+  if (type == xds::ResourceType::kListeners)
     return DecodeAs(bytes, &envoy::config::listener::v3::Listener::name);
   return DecodeAs(bytes, &envoy::config::route::v3::RouteConfiguration::name);
 }

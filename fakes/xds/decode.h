@@ -15,6 +15,6 @@ struct DecodedResource {
 };
 
 /// Reads the bytes of one resource. Fails where Envoy would reject it.
-Result<DecodedResource> DecodeResource(xds::Type type, const std::string& bytes);
+Result<DecodedResource> DecodeResource(xds::ResourceType type, const std::string& bytes);
 
 }  // namespace scrim::fakes

@@ -5,7 +5,7 @@
 
 namespace scrim::fakes {
 
-using xds::Type;
+using xds::ResourceType;
 
 FakeProxy::FakeProxy(Runtime& runtime, std::string name, xds::Variant variant, Dial dial)
     : runtime_(runtime),
@@ -20,8 +20,8 @@ FakeProxy::FakeProxy(Runtime& runtime, std::string name, xds::Variant variant, D
 }
 
 void FakeProxy::Connect() {
-  exchanges_ = {};
-  introduced_ = false;
+  subscriptions_ = {};
+  node_id_sent_ = false;
   stream_.emplace(runtime_, variant_,
                   FakeStream::Callbacks{[this](std::string_view bytes) { OnResponse(bytes); },
                                         [this] { Disconnect(); }});
@@ -39,59 +39,68 @@ void FakeProxy::OnResponse(std::string_view bytes) {
   ++changes_;
   const Result<ReceivedResponse> response = DecodeResponse(variant_, bytes);
   if (!response) return pushed_.Emit({.rejection = response.error().message});
-  const Type type = response->type;
-  Exchange& exchange = exchanges_[type];
+  const ResourceType type = response->type;
+  SubscriptionState& subscription = subscriptions_[type];
   Push push{.type = type,
             .version = response->version,
             .removed = response->removed,
-            .first_on_stream = exchange.nonce.empty()};
-  if (auto names = resources_.Accept(
-          *response, variant_ == xds::Variant::kStateOfTheWorld && xds::HasWildcard(type))) {
+            .first_on_stream = subscription.nonce.empty()};
+  const bool complete = variant_ == xds::Variant::kStateOfTheWorld && xds::HasWildcard(type);
+  if (auto names = resources_.Accept(*response, complete)) {
     push.names = std::move(*names);
     accepted_versions_[type] = response->version;
   } else {
     push.rejection = names.error().message;
   }
-  exchange.nonce = response->nonce;
-  exchange.owes_answer = true;
-  exchange.rejection = push.rejection;
+  subscription.nonce = response->nonce;
+  subscription.ack_pending = true;
+  subscription.rejection = push.rejection;
   SendRequests();
   pushed_.Emit(push);
 }
 
 void FakeProxy::SendRequests() {
-  initialized_ =
-      initialized_ || (!accepted_versions_[Type::kClusters].empty() && !resources_.warming());
-  if (!resources_.warming()) Request(Type::kClusters);
-  Request(Type::kEndpoints);
-  if (initialized_) Request(Type::kListeners);
-  Request(Type::kRoutes);
+  initialized_ = initialized_ ||
+                 (!accepted_versions_[ResourceType::kClusters].empty() && !resources_.warming());
+  if (!resources_.warming()) SendRequestIfNeeded(ResourceType::kClusters);
+  SendRequestIfNeeded(ResourceType::kEndpoints);
+  if (initialized_) SendRequestIfNeeded(ResourceType::kListeners);
+  SendRequestIfNeeded(ResourceType::kRoutes);
 }
 
-void FakeProxy::Request(Type type) {
-  Exchange& exchange = exchanges_[type];
-  std::set<std::string> wanted = resources_.Wanted(type);
-  const bool opens = xds::HasWildcard(type) && !exchange.requested;
-  if (!stream_ || (!opens && !exchange.owes_answer && wanted == exchange.names)) return;
+void FakeProxy::SendRequestIfNeeded(ResourceType type) {
+  SubscriptionState& subscription = subscriptions_[type];
+  const ProxyResources::References& wanted = resources_.references(type);
+  ProxyResources::References& subscribed = subscription.subscribed;
+  const bool names_changed =
+      wanted.version != subscribed.version && wanted.names != subscribed.names;
+  const bool opens_wildcard = xds::HasWildcard(type) && !subscription.requested;
+  if (!stream_ || (!opens_wildcard && !subscription.ack_pending && !names_changed)) return;
 
-  xds::Request request{.node = std::exchange(introduced_, true) ? "" : name_,
-                       .type_url = xds::UrlOf(type),
-                       .rejection = std::exchange(exchange.rejection, std::nullopt)};
+  xds::DiscoveryRequest request{.node = node_id_sent_ ? "" : name_,
+                                .type_url = xds::UrlOf(type),
+                                .rejection = std::exchange(subscription.rejection, std::nullopt)};
+  node_id_sent_ = true;
   if (variant_ == xds::Variant::kStateOfTheWorld) {
-    request.nonce = exchange.nonce;
+    request.nonce = subscription.nonce;
     request.version = accepted_versions_[type];
-    request.names.assign(wanted.begin(), wanted.end());
+    request.names.assign(wanted.names.begin(), wanted.names.end());
   } else {
-    if (exchange.owes_answer) request.nonce = exchange.nonce;
-    std::ranges::set_difference(wanted, exchange.names, std::back_inserter(request.names));
-    std::ranges::set_difference(exchange.names, wanted, std::back_inserter(request.unsubscribe));
-    for (const auto& [name, held] : resources_.held(type)) {
-      if (!exchange.requested) request.initial_versions[name] = held.version;
+    if (subscription.ack_pending) request.nonce = subscription.nonce;
+    if (names_changed) {
+      std::ranges::set_difference(wanted.names, subscribed.names,
+                                  std::back_inserter(request.names));
+      std::ranges::set_difference(subscribed.names, wanted.names,
+                                  std::back_inserter(request.unsubscribe));
+    }
+    if (!subscription.requested) {
+      for (const auto& [name, accepted] : resources_.accepted(type))
+        request.initial_versions[name] = accepted.version;
     }
   }
-  exchange.requested = true;
-  exchange.owes_answer = false;
-  exchange.names = std::move(wanted);
+  subscription.requested = true;
+  subscription.ack_pending = false;
+  if (names_changed) subscribed = wanted;
   stream_->Send(EncodeRequest(variant_, request));
 }
 

@@ -13,20 +13,20 @@
 
 namespace scrim::fakes {
 
-/// A response, as a proxy took it.
+/// A discovery response that a proxy received, and whether the proxy rejected it.
 struct Push {
-  xds::Type type = xds::Type::kClusters;
+  xds::ResourceType type = xds::ResourceType::kClusters;
   std::string version;
   Strings names;
   Strings removed;
   std::optional<std::string> rejection;
-  bool first_on_stream = false;  // Of its type.
+  bool first_on_stream = false;  // Whether it is the stream's first response of its type.
 };
 
-/// A simulated Envoy at the far end of a fake sink. It speaks ADS as Envoy does: clusters first,
-/// listeners once those are warm, no word on clusters while any is warming, and a reconnection,
-/// with its configuration kept, when the stream closes.
-class FakeProxy : Pinned {
+/// A simulated Envoy, the client of a FakeStream. It speaks ADS as Envoy does: it requests clusters
+/// first and listeners once those are warm, sends no cluster request or ACK while any cluster is
+/// warming, and reconnects, keeping its configuration, when the stream closes.
+class FakeProxy : NonCopyable {
  public:
   /// Hands a new stream to a server; dropping the Sink refuses the connection.
   using Dial = std::function<void(std::unique_ptr<xds::Sink>)>;
@@ -47,19 +47,19 @@ class FakeProxy : Pinned {
   std::uint64_t changes() const { return changes_; }
 
  private:
-  /// One type on the current stream.
-  struct Exchange {
+  /// The protocol state of one resource type on the current stream.
+  struct SubscriptionState {
     bool requested = false;
-    std::set<std::string> names;
+    ProxyResources::References subscribed;
     std::string nonce;
-    bool owes_answer = false;
+    bool ack_pending = false;
     std::optional<std::string> rejection;
   };
 
   void Connect();
   void OnResponse(std::string_view bytes);
   void SendRequests();
-  void Request(xds::Type type);
+  void SendRequestIfNeeded(xds::ResourceType type);
 
   Runtime& runtime_;
   std::string name_;
@@ -67,9 +67,9 @@ class FakeProxy : Pinned {
   Dial dial_;
   ProxyResources resources_;
   xds::PerType<std::string> accepted_versions_;
-  xds::PerType<Exchange> exchanges_;
+  xds::PerType<SubscriptionState> subscriptions_;
   bool initialized_ = false;
-  bool introduced_ = false;
+  bool node_id_sent_ = false;
   std::uint64_t changes_ = 0;
   Signal<const Push&> pushed_;
   Backoff backoff_{200ms, 2s};

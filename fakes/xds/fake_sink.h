@@ -9,9 +9,9 @@
 
 namespace scrim::fakes {
 
-/// The client's end of an in-memory ADS stream. Bytes take a seeded time each way. Destroying
-/// either end closes the stream, and the other end hears of it later.
-class FakeStream : Pinned {
+/// The client's end of an in-memory ADS stream. Messages have a seeded delay in each direction.
+/// Destroying either end closes the stream, and the other end is notified later.
+class FakeStream : NonCopyable {
  public:
   struct Callbacks {
     std::function<void(std::string_view response)> on_response;
@@ -27,10 +27,10 @@ class FakeStream : Pinned {
   void Send(std::string request);
 
  private:
-  struct Link;
+  struct SharedChannel;
   class FakeSink;
 
-  std::shared_ptr<Link> link_;
+  std::shared_ptr<SharedChannel> channel_;
 };
 
 }  // namespace scrim::fakes

@@ -31,14 +31,14 @@ StringMap HeadersAfterFilters(const ProxyRequest& request, const ProxyListener& 
     const auto [entry, is_first] = headers.try_emplace(Lowercase(name), Trim(value));
     if (!is_first) entry->second += "," + std::string(Trim(value));
   }
-  if (listener.names_caller) headers["kuscia-source"] = request.certificate_name;
+  if (listener.sets_caller_from_certificate) headers["kuscia-source"] = request.certificate_name;
   return headers;
 }
 
 std::string HostAfterFilters(const ProxyRequest& request, const ProxyListener& listener) {
   std::string host = Lowercase(request.host);
   const std::size_t end = std::min(host.rfind(':'), host.size());
-  if (listener.strips_final_dot && end > 0 && host[end - 1] == '.') host.erase(end - 1, 1);
+  if (listener.strips_trailing_host_dot && end > 0 && host[end - 1] == '.') host.erase(end - 1, 1);
   return host;
 }
 
@@ -47,30 +47,31 @@ bool IsGrpc(const StringMap& headers) {
   return type == "application/grpc" || type.starts_with("application/grpc+");
 }
 
-Outcome Forward(const ProxyConfig& config, const std::string& name, HttpVersion callers) {
+RoutingResult Forward(const ProxyConfig& config, const std::string& name,
+                      HttpVersion caller_version) {
   const ProxyCluster* cluster = Lookup(config.clusters, name);
   if (cluster == nullptr) return {503, {}, "cluster " + name + " is missing"};
   const ProxyHosts* hosts = cluster->assignment.empty()
                                 ? &cluster->hosts
                                 : Lookup(config.assignments, cluster->assignment);
   if (hosts == nullptr || hosts->empty()) return {503, {}, "cluster " + name + " has no host"};
-  return {Outcome::kForwarded, *hosts, "", cluster->version.value_or(callers)};
+  return {RoutingResult::kForwarded, *hosts, "", cluster->version.value_or(caller_version)};
 }
 
 }  // namespace
 
-Outcome Route(const ProxyConfig& config, const ProxyRequest& request) {
-  const std::string name = request.listener == ProxyRequest::Listener::kInternal
+RoutingResult Route(const ProxyConfig& config, const ProxyRequest& request) {
+  const std::string name = request.listener == ProxyRequest::ListenerSide::kInternal
                                ? "internal-listener"
                                : "external-listener";
   const ProxyListener* listener = Lookup(config.listeners, name);
-  const ProxyListener* twin = Lookup(config.listeners, name + "-tls");
-  if (twin != nullptr && !request.certificate_name.empty()) listener = twin;
+  const ProxyListener* tls_listener = Lookup(config.listeners, name + "-tls");
+  if (tls_listener != nullptr && !request.certificate_name.empty()) listener = tls_listener;
   const ProxyRouteTable* table =
       listener == nullptr ? nullptr : Lookup(config.route_tables, listener->route_table);
-  if (table == nullptr) return {.why = "the listener is not up"};
+  if (table == nullptr) return {.failure_reason = "the listener is not up"};
   if (listener->requires_certificate && request.certificate_name.empty())
-    return {.why = "the listener wants a client certificate"};
+    return {.failure_reason = "the listener wants a client certificate"};
 
   const std::size_t* index = FindVirtualHost(*table, HostAfterFilters(request, *listener));
   if (index == nullptr) return {404, {}, "no virtual host has this name"};
@@ -79,7 +80,7 @@ Outcome Route(const ProxyConfig& config, const ProxyRequest& request) {
     if (!request.path.starts_with(route.prefix) || !std::ranges::includes(headers, route.headers))
       continue;
     if (route.only_grpc && !IsGrpc(headers)) continue;
-    return route.cluster.empty() ? Outcome{route.status, {}, "no Service has this name"}
+    return route.cluster.empty() ? RoutingResult{route.status, {}, "no Service has this name"}
                                  : Forward(config, route.cluster, request.version);
   }
   return {404, {}, "no route lets this caller in"};

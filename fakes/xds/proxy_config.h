@@ -22,13 +22,13 @@ struct ProxyListener {
   std::string route_table;
   bool tls = false;
   bool requires_certificate = false;
-  bool names_caller = false;      // From the certificate, in place of the header.
-  bool strips_final_dot = false;  // Of the host name.
+  bool sets_caller_from_certificate = false;  // Replaces the caller header.
+  bool strips_trailing_host_dot = false;
 };
 
 struct ProxyRoute {
   std::string prefix;
-  StringMap headers;    // By lower-case name; each must be equal.
+  StringMap headers;    // By lower-case name. A request must match each exactly.
   std::string cluster;  // Empty for a direct response.
   int status = 0;
   bool only_grpc = false;
@@ -36,13 +36,13 @@ struct ProxyRoute {
 
 struct ProxyRouteTable {
   std::vector<std::vector<ProxyRoute>> virtual_hosts;
-  std::map<std::string, std::size_t> domains;  // In lower case, to an index in `virtual_hosts`.
+  std::map<std::string, std::size_t> domains;  // Lower-case domain to virtual host index.
 };
 
 struct ProxyCluster {
   std::string assignment;  // Empty if the hosts are inline.
   ProxyHosts hosts;
-  std::optional<HttpVersion> version = HttpVersion::kHttp1;  // Nothing for the caller's.
+  std::optional<HttpVersion> version = HttpVersion::kHttp1;  // Empty to use the caller's.
 };
 
 struct ProxyConfig {
@@ -53,9 +53,9 @@ struct ProxyConfig {
 };
 
 struct ProxyRequest {
-  enum class Listener { kInternal, kExternal };
+  enum class ListenerSide { kInternal, kExternal };
 
-  Listener listener = Listener::kInternal;
+  ListenerSide listener = ListenerSide::kInternal;
   std::string host;
   std::string path = "/";
   StringMap headers;
@@ -63,19 +63,19 @@ struct ProxyRequest {
   HttpVersion version = HttpVersion::kHttp1;
 };
 
-struct Outcome {
+struct RoutingResult {
   static constexpr int kRefused = 0;  // No connection, or no TLS handshake.
   static constexpr int kForwarded = 200;
 
   int status = kRefused;
-  ProxyHosts hosts;                           // If forwarded, all that it may go to.
-  std::string why;                            // Otherwise.
-  HttpVersion version = HttpVersion::kHttp1;  // In which it is forwarded.
+  ProxyHosts hosts;                           // If forwarded, every host that may receive it.
+  std::string failure_reason;                 // Set if it is not forwarded.
+  HttpVersion version = HttpVersion::kHttp1;  // The version used towards the host.
 };
 
-/// What Envoy would do with the request, if every host is healthy. A client with a certificate
-/// uses the listener's TLS twin where there is one.
-Outcome Route(const ProxyConfig& config, const ProxyRequest& request);
+/// What Envoy would do with the request, if every host is healthy. A client with a certificate uses
+/// the listener's `-tls` counterpart, if there is one.
+RoutingResult Route(const ProxyConfig& config, const ProxyRequest& request);
 
 /// The clusters that routes name, but that are missing or still warming.
 std::set<std::string> MissingClusters(const ProxyConfig& config);

@@ -39,7 +39,7 @@ items:
                   properties:
                     template:
                       description: The Pod. Kubernetes checks more than names and types when the Pod is made.
-                      # From here, ci/pod-schema writes.
+                      # From here, ci/kubernetes-schemas writes.
                       type: object
                       properties:
                         metadata: &ObjectMeta
@@ -984,7 +984,7 @@ items:
           subresources: &scalable
             status: {}
             scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas}
-          additionalPrinterColumns: &headcount_columns
+          additionalPrinterColumns: &replica_columns
             - {name: Scheduling, type: string, jsonPath: .spec.scheduling}
             - {name: Desired, type: integer, jsonPath: .spec.replicas}
             - {name: Current, type: integer, jsonPath: .status.replicas}
@@ -1046,7 +1046,7 @@ items:
                 status:
                   type: object
                   properties:
-                    <<: &headcount
+                    <<: &replica_status
                       replicas: &count {type: integer, minimum: 0}
                       readyReplicas: *count
                       reservedReplicas: *count
@@ -1091,7 +1091,7 @@ items:
           served: true
           storage: true
           subresources: *scalable
-          additionalPrinterColumns: *headcount_columns
+          additionalPrinterColumns: *replica_columns
           schema:
             openAPIV3Schema:
               description: Keeps a number of GameServers of a template that never changes.
@@ -1105,7 +1105,7 @@ items:
                 status:
                   type: object
                   properties:
-                    <<: *headcount
+                    <<: *replica_status
                     shutdownReplicas: *count
 
   - apiVersion: apiextensions.k8s.io/v1

@@ -1,15 +1,15 @@
 #include "scenarios/check/deployments.h"
 
-#include "model/definitions.h"
+#include "model/crds.h"
 
 namespace scrim::scenarios {
 namespace {
 
-/// For each place in a Deployment: the keys that are `read` elsewhere or only make it Agones's,
-/// those that are `replaced`, and the `defaults` that the API server fills in. Any other key is
-/// lost.
+/// For each part of a Deployment: the keys that are `read` elsewhere or only identify it as
+/// Agones's, those that Scrim's own settings have `replaced`, and the `defaults` that the API
+/// server fills in. Any other key is not carried over.
 const Json& KnownKeys() {
-  static const Json known = model::BuiltInYaml(R"(
+  static const Json known = model::ParseBuiltInYaml(R"(
 deployment:
   read: [replicas, selector, template]
   replaced: [strategy]
@@ -49,19 +49,20 @@ variables:
   return known;
 }
 
-void Classify(const char* place, const std::string& key, const Json& value,
+void Classify(const char* part, const std::string& key, const Json& value,
               const std::string& prefix, DeploymentSettings& settings) {
   const auto is_in = [&](const char* list) {
-    const Json& keys = At(KnownKeys(), {place, list});
-    return std::find(keys.begin(), keys.end(), key) != keys.end();
+    const Json& keys = At(KnownKeys(), {part, list});
+    return std::ranges::count(keys.elements(), key) > 0;
   };
-  if (is_in("read") || At(KnownKeys(), {place, "defaults", key}) == value) return;
-  (is_in("replaced") ? settings.replaced : settings.lost).push_back(prefix + key);
+  if (is_in("read") || At(KnownKeys(), {part, "defaults", key}) == value) return;
+  Strings& names = is_in("replaced") ? settings.replaced : settings.dropped;
+  names.push_back(prefix + key);
 }
 
-void ClassifyKeys(const char* place, const Json& map, const std::string& prefix,
+void ClassifyKeys(const char* part, const Json& map, const std::string& prefix,
                   DeploymentSettings& settings) {
-  for (const auto& [key, value] : map.items()) Classify(place, key, value, prefix, settings);
+  for (const auto& [key, value] : map.members()) Classify(part, key, value, prefix, settings);
 }
 
 void ReadContainer(const Field& container, DeploymentSettings& settings) {
@@ -72,7 +73,7 @@ void ReadContainer(const Field& container, DeploymentSettings& settings) {
     const std::string name = variable["name"].String();
     settings.variables[name] = variable["value"].String();
     if (variable["valueFrom"].present() && !name.starts_with("POD_")) {
-      settings.lost.push_back(name + ", whose value is not in the Deployment,");
+      settings.dropped.push_back(name + ", whose value is not in the Deployment,");
     } else {
       Classify("variables", name, variable.json(), "", settings);
     }
@@ -109,7 +110,7 @@ void ReadPod(const Field& pod, DeploymentSettings& settings) {
     if (&container == &containers.front()) {
       ReadContainer(container, settings);
     } else {
-      settings.lost.push_back("the container " + container["name"].String());
+      settings.dropped.push_back("the container " + container["name"].String());
     }
   }
 }

@@ -4,17 +4,17 @@
 
 namespace scrim::scenarios {
 
-/// What becomes of the settings in the Deployment agones-controller or agones-extensions. Each of
-/// its fields and variables is in the chart's values, is named here, or has Kubernetes's default.
+/// The settings of the Deployment agones-controller or agones-extensions. Each of its fields and
+/// variables goes into the chart's values, is listed here, or has Kubernetes's default.
 struct DeploymentSettings {
   StringMap variables;
-  Json placement = Json::object();  // Of its Pods, as the chart's values.
+  Json placement = Json::object();  // Chart values that place and annotate the Pods.
   int replicas = 0;
   bool host_network = false;
   std::vector<int> ports;
 
-  Strings replaced;  // Those that tune Agones's own program, where Scrim has settings of its own.
-  Strings lost;      // The others that are not carried over.
+  Strings replaced;  // Settings of Agones's own program, for which Scrim has its own.
+  Strings dropped;   // All other settings that are not carried over.
 };
 
 DeploymentSettings ReadDeploymentSettings(const Field& deployment);

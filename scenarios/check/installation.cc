@@ -2,21 +2,21 @@
 
 #include "base/flags.h"
 #include "kube/meta.h"
-#include "scenarios/check/objections.h"
+#include "scenarios/check/incompatibilities.h"
 
 namespace scrim::scenarios {
 namespace {
 
-constexpr std::int64_t kMinorVersion = 56;
+constexpr std::int64_t kAgonesMinorVersion = 56;
 
-/// Agones's Deployments that Scrim has no counterpart of.
-const StringMap kMissingParts{
+/// The remark on each of Agones's Deployments that has no counterpart in Scrim.
+const StringMap kUnsupportedDeployments{
     {"agones-allocator",
      "Scrim has no allocator service; its clients must create GameServerAllocations"},
     {"agones-ping", "Scrim has no ping service; this one can stay, since it needs no controller"},
     {"agones-processor", "Scrim has no allocation processor; each replica of apiserver allocates"}};
 
-bool IsOfAgones(const Json& object) {
+bool IsAgonesKind(const Json& object) {
   return Split(StringAt(object, {"apiVersion"}), '/')[0].ends_with("agones.dev");
 }
 
@@ -24,7 +24,7 @@ bool IsKind(const Json& object, const kube::Resource& resource) {
   return StringAt(object, {"kind"}) == resource.kind;
 }
 
-/// The 56 of `controller:1.56.0`, if the image's tag says.
+/// The 56 of `controller:1.56.0`, if the image's tag is a version.
 std::optional<std::int64_t> ReadMinorVersion(const Field& deployment) {
   const std::vector<Field> containers =
       deployment["spec"]["template"]["spec"]["containers"].Items();
@@ -33,53 +33,54 @@ std::optional<std::int64_t> ReadMinorVersion(const Field& deployment) {
   return tag.size() >= 3 && tag[0] == "1" ? ParseInt(tag[1]) : std::nullopt;
 }
 
-void NoteAccount(const Json& account, const std::string& ns, Installation& installation) {
-  for (const auto& [key, value] : At(account, {"metadata", "annotations"}).items()) {
+void ReadServiceAccount(const Json& account, const std::string& ns,
+                        AgonesInstallation& installation) {
+  for (const auto& [key, value] : At(account, {"metadata", "annotations"}).members()) {
     if (key.find("helm.sh/") == std::string::npos && !key.starts_with("kubectl.kubernetes.io/"))
       installation.account_annotations[ns][key] = value;
   }
-  for (const Json& secret : At(account, {"imagePullSecrets"}))
+  for (const Json& secret : At(account, {"imagePullSecrets"}).elements())
     installation.pull_secrets.insert(StringAt(secret, {"name"}));
 }
 
-std::string LineOn(const Document& document, std::string_view remark) {
-  return OneLine(fmt::format("{}: {} {}: {}", document.Place(),
+std::string FormatRemark(const Document& document, std::string_view remark) {
+  return OneLine(fmt::format("{}: {} {}: {}", document.Location(),
                              Lowercase(StringAt(document.json, {"kind"})),
                              kube::KeyOf(document.json).ToString(), remark));
 }
 
-void NameWhatIsNotCarried(const Document& deployment, const DeploymentSettings& settings,
-                          Installation& installation) {
-  for (const std::string& name : settings.lost)
-    installation.unsupported.push_back(LineOn(deployment, name + " is not carried over"));
+void ReportDroppedSettings(const Document& deployment, const DeploymentSettings& settings,
+                           AgonesInstallation& installation) {
+  for (const std::string& name : settings.dropped)
+    installation.unsupported.push_back(FormatRemark(deployment, name + " is not carried over"));
   if (settings.replaced.empty()) return;
-  installation.notes.push_back(LineOn(
+  installation.notes.push_back(FormatRemark(
       deployment, "these are not carried over, as Scrim's programs have settings of their own: " +
                       Join(settings.replaced)));
 }
 
 /// On standby Scrim runs beside Agones and its games, perhaps on the same nodes.
-int FreeHostPort(int port, const Installation& installation) {
+int FreeHostPort(int port, const AgonesInstallation& installation) {
   const app::GameServerOptions& options = installation.options;
-  const auto is_taken = [&](int one) {
-    return std::ranges::count(installation.extensions.ports, one) > 0 ||
-           (one >= options.min_port && one <= options.max_port) ||
-           std::ranges::any_of(options.additional_ranges, [one](const auto& entry) {
-             return one >= entry.second.first && one <= entry.second.last;
+  const auto is_taken = [&](int candidate) {
+    return std::ranges::count(installation.extensions.ports, candidate) > 0 ||
+           (candidate >= options.min_port && candidate <= options.max_port) ||
+           std::ranges::any_of(options.additional_ranges, [candidate](const auto& entry) {
+             return candidate >= entry.second.first && candidate <= entry.second.last;
            });
   };
   while (is_taken(port)) ++port;
   return port;
 }
 
-/// The chart places all of its Pods alike, as Agones places its controller.
-Result<void> ReadExtensions(const Document& deployment, Installation& installation) {
+/// The chart places all of its Pods as Agones places its controller, so differences are reported.
+Result<void> ReadExtensions(const Document& deployment, AgonesInstallation& installation) {
   ASSIGN_OR_RETURN(installation.extensions, deployment.As(ReadDeploymentSettings));
   DeploymentSettings& settings = installation.extensions;
   const DeploymentSettings& controller = installation.controller;
   const auto note_difference = [&](const std::string& name) {
     if (installation.has_controller)
-      settings.lost.push_back(name + ", which differs from the controller's,");
+      settings.dropped.push_back(name + ", which differs from the controller's,");
   };
   for (const char* key : {"nodeAffinity", "nodeSelector", "priorityClassName", "tolerations"}) {
     if (At(settings.placement, {key}) != At(controller.placement, {key})) note_difference(key);
@@ -89,19 +90,20 @@ Result<void> ReadExtensions(const Document& deployment, Installation& installati
         settings.variables[name] != ValueOf(controller.variables, name))
       note_difference(name);
   }
-  NameWhatIsNotCarried(deployment, settings, installation);
+  ReportDroppedSettings(deployment, settings, installation);
   if (!settings.host_network) return {};
   const int http_port = FreeHostPort(8090, installation);
   const int port = FreeHostPort(http_port + 1, installation);
-  installation.host_network = {{"hostNetwork", true}, {"httpPort", http_port}, {"port", port}};
-  installation.notes.push_back(
-      LineOn(deployment, fmt::format("hostNetwork is carried over, on the ports {0} and {1}; let "
-                                     "the control plane reach {1} on the nodes before the takeover",
-                                     http_port, port)));
+  installation.host_network_values = {
+      {"hostNetwork", true}, {"httpPort", http_port}, {"port", port}};
+  installation.notes.push_back(FormatRemark(
+      deployment, fmt::format("hostNetwork is carried over, on the ports {0} and {1}; let "
+                              "the control plane reach {1} on the nodes before the takeover",
+                              http_port, port)));
   return {};
 }
 
-Result<void> ReadController(const Document& deployment, Installation& installation) {
+Result<void> ReadController(const Document& deployment, AgonesInstallation& installation) {
   ASSIGN_OR_RETURN(installation.controller, deployment.As(ReadDeploymentSettings));
   const StringMap& variables = installation.controller.variables;
   ASSIGN_OR_RETURN(const std::optional<std::int64_t> minor, deployment.As(ReadMinorVersion));
@@ -113,28 +115,28 @@ Result<void> ReadController(const Document& deployment, Installation& installati
     remarks = Split(parsed.error().message, '\n');
   if (const auto loaded = installation.options.Load(); !loaded)
     remarks.push_back(loaded.error().message);
-  for (const std::string& gate : installation.options.settings.gates.others)
+  for (const std::string& gate : installation.options.settings.gates.ignored_names)
     remarks.push_back(
         fmt::format("the feature gate {} has no effect; it stays at Agones's default", gate));
   for (const char* gate : {"CountsAndLists", "SidecarContainers"}) {
-    if (minor.value_or(kMinorVersion) < kMinorVersion &&
+    if (minor.value_or(kAgonesMinorVersion) < kAgonesMinorVersion &&
         ValueOf(variables, "FEATURE_GATES").find(gate) == std::string::npos)
       remarks.push_back(
           fmt::format("this Agones is older than 1.{}, whose defaults Scrim has; if {} is off in "
                       "it, turn it off in the values",
-                      kMinorVersion, gate));
+                      kAgonesMinorVersion, gate));
   }
   if (ParseBool(ValueOf(variables, "STACKDRIVER_EXPORTER")).value_or(false))
     remarks.emplace_back("Scrim exports its metrics only to Prometheus");
   for (const std::string& remark : remarks)
-    installation.unsupported.push_back(LineOn(deployment, remark));
+    installation.unsupported.push_back(FormatRemark(deployment, remark));
   const std::string sidecar = Split(ValueOf(variables, "SIDECAR_IMAGE"), '/').back();
   if (!sidecar.empty() && !sidecar.starts_with("agones-sdk") &&
       !sidecar.starts_with("scrim-sidecar"))
-    installation.controller.lost.emplace_back("a sidecar image of your own");
+    installation.controller.dropped.emplace_back("a sidecar image of your own");
   if (installation.controller.host_network)
-    installation.controller.lost.emplace_back("hostNetwork");
-  NameWhatIsNotCarried(deployment, installation.controller, installation);
+    installation.controller.dropped.emplace_back("hostNetwork");
+  ReportDroppedSettings(deployment, installation.controller, installation);
   return {};
 }
 
@@ -154,59 +156,63 @@ Strings SidecarFlags(const gameserver::SidecarSettings& sidecar) {
 }  // namespace
 
 bool ConcernsAgones(const Json& object) {
-  return IsOfAgones(object) || IsKind(object, kube::kServiceAccounts) ||
+  return IsAgonesKind(object) || IsKind(object, kube::kServiceAccounts) ||
          (IsKind(object, kube::kDeployments) && kube::KeyOf(object).name.starts_with("agones-"));
 }
 
-Result<Installation> Inspect(const std::vector<Document>& dump) {
-  Installation installation;
+Result<AgonesInstallation> InspectInstallation(const std::vector<Document>& dump) {
+  AgonesInstallation installation;
   for (const Document& document : dump) {
     if (!IsKind(document.json, kube::kDeployments)) continue;
     const std::string name = kube::KeyOf(document.json).name;
     if (name == "agones-controller") {
       RETURN_IF_ERROR(ReadController(document, installation));
-    } else if (kMissingParts.contains(name) && At(document.json, {"spec", "replicas"}) != 0) {
-      installation.unsupported.push_back(LineOn(document, kMissingParts.at(name)));
+    } else if (kUnsupportedDeployments.contains(name) &&
+               At(document.json, {"spec", "replicas"}) != 0) {
+      installation.unsupported.push_back(FormatRemark(document, kUnsupportedDeployments.at(name)));
     }
   }
 
-  const gameserver::Settings settings =
+  const gameserver::GameServerSettings settings =
       installation.options.Load().value_or(installation.options.settings);
-  const std::string& named = installation.options.cloud_product;
-  ASSIGN_OR_RETURN(const auto* listing, gameserver::FindProduct(named == gameserver::kDetectProduct
-                                                                    ? gameserver::kGenericProduct
-                                                                    : named));
+  const std::string& product_name = installation.options.cloud_product;
+  ASSIGN_OR_RETURN(const auto* listing,
+                   gameserver::FindProduct(product_name == gameserver::kDetectProduct
+                                               ? gameserver::kGenericProduct
+                                               : product_name));
   for (const Document& document : dump) {
     const kube::Key key = kube::KeyOf(document.json);
     const std::string ns = key.ns.empty() ? "default" : key.ns;
     if (IsKind(document.json, kube::kDeployments) && key.name == "agones-extensions") {
       RETURN_IF_ERROR(ReadExtensions(document, installation));
-    } else if (IsOfAgones(document.json)) {
-      ++installation.objects;
+    } else if (IsAgonesKind(document.json)) {
+      ++installation.agones_object_count;
       installation.namespaces.insert(ns);
-      for (const auto& [path, message] : ObjectionsTo(document.json, settings, *listing->product))
-        installation.unsupported.push_back(LineOn(document, fmt::format("{}: {}", path, message)));
+      for (const auto& [path, message] :
+           FindIncompatibilities(document.json, settings, *listing->product))
+        installation.unsupported.push_back(
+            FormatRemark(document, fmt::format("{}: {}", path, message)));
     } else if (IsKind(document.json, kube::kServiceAccounts) &&
                key.name == settings.sidecar.service_account) {
       installation.namespaces.insert(ns);
-      NoteAccount(document.json, ns, installation);
+      ReadServiceAccount(document.json, ns, installation);
     }
   }
   return installation;
 }
 
-Json ChartValues(const Installation& installation) {
+Json ChartValues(const AgonesInstallation& installation) {
   const app::GameServerOptions& options = installation.options;
   Json ranges = Json::object();
   for (const auto& [name, range] : options.additional_ranges)
     ranges[name] = {range.first, range.last};
   Json values = installation.controller.placement;
-  // None means that it has been stopped for the takeover.
+  // Zero replicas mean that the Deployment has been stopped for the takeover.
   if (installation.controller.replicas > 0)
     values["controller"]["replicas"] = installation.controller.replicas;
   if (installation.extensions.replicas > 0)
     values["apiserver"]["replicas"] = installation.extensions.replicas;
-  for (const auto& [key, value] : installation.host_network.items())
+  for (const auto& [key, value] : installation.host_network_values.members())
     values["apiserver"][key] = value;
   values["gameservers"] = {{"namespaces", installation.namespaces},
                            {"cloudProduct", options.cloud_product},

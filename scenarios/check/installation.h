@@ -11,27 +11,27 @@
 namespace scrim::scenarios {
 
 /// What a dump shows of an installation of Agones.
-struct Installation {
+struct AgonesInstallation {
   /// Its controller's settings, or the defaults if the dump lacks that Deployment.
   app::GameServerOptions options;
   bool has_controller = false;
-  std::set<std::string> namespaces;           // That hold games, or the sidecar's account.
-  Json account_annotations = Json::object();  // By namespace.
-  std::set<std::string> pull_secrets;         // Of those accounts.
+  std::set<std::string> namespaces;           // Those with Agones objects or the sidecar's account.
+  Json account_annotations = Json::object();  // Of the sidecar's ServiceAccounts, by namespace.
+  std::set<std::string> pull_secrets;         // Of the same ServiceAccounts.
   DeploymentSettings controller;
   DeploymentSettings extensions;
-  Json host_network = Json::object();  // The values for apiserver, if extensions has it.
-  std::size_t objects = 0;             // Of Agones's kinds.
-  Strings unsupported;                 // A line each, which starts with the place.
-  Strings notes;                       // The same, for what needs no decision.
+  Json host_network_values = Json::object();  // For apiserver, if extensions uses hostNetwork.
+  std::size_t agones_object_count = 0;
+  Strings unsupported;  // One line each, starting with the position in the dump.
+  Strings notes;        // Lines of the same form that need no decision from the user.
 };
 
-/// Whether Inspect has any use for the object.
+/// Whether InspectInstallation reads this object.
 bool ConcernsAgones(const Json& object);
 
-Result<Installation> Inspect(const std::vector<Document>& dump);
+Result<AgonesInstallation> InspectInstallation(const std::vector<Document>& dump);
 
-/// The values that make the chart do as that installation does.
-Json ChartValues(const Installation& installation);
+/// The Helm values that give Scrim the same settings as the installation.
+Json ChartValues(const AgonesInstallation& installation);
 
 }  // namespace scrim::scenarios

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,66 +9,71 @@
 
 #include "app/controller/controller_options.h"
 #include "base/http.h"
-#include "fakes/game/game.h"
+#include "fakes/cluster/kubelet/image_script.h"
+#include "fakes/cluster/node_pools/node_pool.h"
 #include "fakes/kube/kinds.h"
 #include "fakes/xds/proxy_config.h"
 #include "kube/api.h"
 #include "kube/selector.h"
 #include "locality/locality_job.h"
+#include "scenarios/simulation/fault.h"
 
 // A scenario file, read and checked. docs/scenarios.md says what each part means.
 namespace scrim::scenarios {
 
-struct Ref {
+struct ObjectRef {
   kube::Resource resource;
-  std::string name;  // Empty for all of the kind. It may be `$name` or `$name.some.field`.
+  std::string name;  // Empty for every object. May be `$name` or `$name.some.field`.
   std::string ns;    // Empty if the step names none.
 };
 
 struct Manifest {
   kube::Resource resource;
-  Json object;  // With its namespace filled in.
+  Json object;           // With its namespace filled in.
+  std::string location;  // In a file of manifests; empty in the scenario's own.
+  std::string unserved;  // Why no cluster serves its kind in its version, or empty.
 };
 
-struct Apply {
+struct ApplyStep {
   std::vector<Manifest> manifests;
   std::string as;
   std::optional<std::string> rejected;
 };
 
-struct Patch {
-  Ref ref;
-  Json merge;
+struct PatchStep {
+  ObjectRef ref;
+  kube::Verb verb = kube::Verb::kMergePatch;
+  Json body;
   std::string subresource;
   std::optional<std::string> rejected;
 };
 
-struct Delete {
-  Ref ref;
+struct DeleteStep {
+  ObjectRef ref;
 };
 
-struct Advance {
-  Duration span{};
+struct AdvanceStep {
+  Duration duration{};
 };
 
-/// For how long a check may be false, or must be true.
-struct Timing {
-  Duration span = 10s;
+/// How long a check may take to become true, or, with `throughout`, how long it must stay true.
+struct CheckTiming {
+  Duration duration = 10s;
   bool throughout = false;
   bool background = false;
 };
 
-struct Expect {
-  Ref ref;
+struct ExpectStep {
+  ObjectRef ref;
   Json has = Json::object();
   bool absent = false;
   Json count;  // A number or a range.
   kube::Selector selector;
-  Timing timing;
+  CheckTiming timing;
 };
 
-struct Request {
-  struct Pods {
+struct RequestStep {
+  struct SelectedPods {
     kube::Selector selector;
     std::string ns;
     int port = 0;
@@ -75,69 +81,30 @@ struct Request {
 
   fakes::ProxyRequest request;
 
-  /// A status (Outcome::kRefused for no connection), a set of hosts, or some Pods.
-  std::variant<int, std::set<HostPort>, Pods> outcome;
+  /// An HTTP status (kRefused for no connection), or the hosts or Pods that the request reaches.
+  std::variant<int, std::set<HostPort>, SelectedPods> expected;
 
-  /// Zones, by host.
+  /// The expected zone of each host.
   std::map<HostPort, std::string> zones;
-  std::optional<fakes::HttpVersion> upstream;
-  Timing timing;
+  std::optional<fakes::HttpVersion> upstream_version;
+  CheckTiming timing;
 };
 
-struct Fault {
-  enum class Kind {
-    kCrash,
-    kDropWatches,
-    kCompact,
-    kXdsDisconnect,
-    kApiDown,
-    kStallWatches,
-    kLoseReplies,
-    kNodeDown,
-    kDrain,
-    kStaleRestart,
-    kMergeEvents,
-    kTwoLeaders,
-  };
-
-  Kind kind = Kind::kCrash;
-
-  /// A process, a node, or a kind as Resource::Name() spells it.
-  std::string target;
-  std::optional<Duration> span;
-
-  /// Of a crash whose target is `game` or `sidecar`.
-  std::optional<Ref> server;
-  /// If above 0, a crash waits for that many writes of its target.
-  int after_writes = 0;
-};
-
-/// In the order of Fault::Kind.
-inline const Strings kFaultNames{"crash",    "drop-watches",  "compact",      "xds-disconnect",
-                                 "api-down", "stall-watches", "lose-replies", "node-down",
-                                 "drain",    "stale-restart", "merge-events", "two-leaders"};
-
-/// How a run names a crash with `after_writes` among what it has reached.
-inline constexpr const char* kCrashAfterWrite = "crash after a write";
-
-/// How many replicas of `controller`, and of `apiserver`, a simulation runs.
-inline constexpr int kReplicas = 2;
-
-struct RunLocality {
+struct LocalityStep {
   locality::LocalityJob::Options options;
   StringMap files;
   std::optional<std::string> rejected;
 };
 
-struct CallSdk {
-  Ref server;
+struct SdkStep {
+  ObjectRef server;
   std::string call;
   http::Request request;
   Json has = Json::object();
   std::optional<std::string> rejected;
 };
 
-struct Allocate {
+struct AllocateStep {
   kube::Request request;
   std::string state;
   Json has = Json::object();
@@ -146,17 +113,56 @@ struct Allocate {
   std::optional<std::string> rejected;
 };
 
-struct Load {
+/// A number of a load's requests, or a percentage of them.
+struct RequestLimit {
+  double value = 0;
+  bool percent = false;
+
+  std::string ToString() const { return fmt::format("{:g}{}", value, percent ? "%" : ""); }
+};
+
+/// Requests a second, at a time from the load's start.
+struct DemandPoint {
+  Duration at{};
+  double rate = 0;
+};
+
+/// In the order of time. Straight lines join the points.
+using DemandCurve = std::vector<DemandPoint>;
+
+struct LoadStep {
+  struct Retry {
+    fakes::DurationRange every;
+    fakes::DurationRange duration;
+  };
+
   kube::Request request;
-  double rate = 1;
-  Duration span{};
-  std::optional<Duration> match;
-  std::optional<int> max_refused;
+  double rate = 0;     // Of even arrivals, if there is no `demand`.
+  DemandCurve demand;  // Of random arrivals. It starts at 0, and reaches at least to `duration`.
+  std::optional<Retry> retry;
+  std::optional<http::Request> release;  // The SDK call that ends a match, in place of Shutdown.
+  std::optional<Duration> max_wait;
+  fakes::DurationRange span;
+  Duration duration{};  // The longest `span`, until a run draws its own.
+  std::optional<fakes::DurationRange> match;
+  std::optional<RequestLimit> max_refused;
+  std::optional<RequestLimit> max_interrupted;
   bool background = false;
 };
 
-/// Binds a GameServer that the seed chooses.
-struct Pick {
+struct FaultStep {
+  /// Names the nodes that the fault hits, in place of its target.
+  struct NodeSelection {
+    kube::Selector selector;
+    std::optional<int> count;
+  };
+
+  Fault fault;
+  std::optional<NodeSelection> nodes;
+};
+
+/// Binds the variable `as` to a matching GameServer, chosen at random.
+struct PickOption {
   std::string ns;
   std::vector<kube::Selector> selectors;
   Strings states;  // Empty for any.
@@ -164,36 +170,54 @@ struct Pick {
   Duration within{};
 };
 
-/// What may stand beside any step.
+/// The keys that any step may have.
 struct StepOptions {
   std::optional<Duration> at;
-  bool tried = false;
-  std::optional<Pick> pick;
+  bool has_try = false;
+  std::optional<PickOption> pick;
 };
 inline const Strings kStepOptionKeys{"at", "try", "pick"};
 
-struct Step {
-  using Action = std::variant<Apply, Patch, Delete, Advance, Expect, Request, Fault, RunLocality,
-                              CallSdk, Allocate, Load>;
+using StepAction =
+    std::variant<ApplyStep, PatchStep, DeleteStep, AdvanceStep, ExpectStep, RequestStep, FaultStep,
+                 LocalityStep, SdkStep, AllocateStep, LoadStep>;
 
-  int line = 0;
+struct Step {
+  int line = 0;  // In the scenario's file. For an included step, that of the `include`.
   std::string verb;
-  Action action;
+  StepAction action;
   StepOptions options;
+  std::string included_at;  // Starts the messages of an included step, as in `setup.yaml:3: `.
 };
+
+struct Parameter {
+  Json value;
+  std::optional<std::string> override_text;  // As the command line gave it.
+  bool is_secret = false;                    // Whether all that it expands into is redacted.
+};
+
+/// By name.
+using Parameters = std::map<std::string, Parameter>;
 
 struct Scenario {
   std::string file;
   std::string name;
   std::uint64_t seed = 1;
   std::optional<Time> start;
+  Parameters parameters;
+  std::vector<fakes::NodePool> node_pools;
   app::ControllerConfig controller;
-  std::map<std::string, fakes::GameScript> games;  // By image.
+  fakes::ImageScripts games;
   Strings node_names;  // In the order in which the file first names them.
-  fakes::Kinds kinds;  // With those of its manifests.
-  Step nodes;          // An Apply that comes before the rest.
+  fakes::Kinds kinds;  // Includes the kinds that its manifests define.
+  Step nodes;          // An ApplyStep that runs before `steps`.
   std::vector<Step> steps;
-  Strings named_files;
+  Strings referenced_files;
+  Json expanded;  // The file, with its parameters and included steps filled in.
 };
+
+inline bool HasLoad(const Scenario& scenario) {
+  return std::ranges::count(scenario.steps, "load", &Step::verb) > 0;
+}
 
 }  // namespace scrim::scenarios

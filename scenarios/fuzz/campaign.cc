@@ -1,19 +1,19 @@
 #include "scenarios/fuzz/campaign.h"
 
-#include "base/rare.h"
-#include "scenarios/engine/invariants/excuse.h"
-#include "scenarios/engine/scenario_text.h"
-#include "scenarios/fuzz/invent.h"
+#include "base/rare_branch.h"
+#include "scenarios/engine/scenario_draft.h"
+#include "scenarios/fuzz/generate_scenario.h"
 #include "scenarios/fuzz/shrink.h"
+#include "scenarios/simulation/invariants/excuse.h"
 
 namespace scrim::scenarios {
 
 namespace {
 
-/// A draft without its seed, faults and pauses.
-Json StoryOf(Json draft) {
+/// Also drops the seed.
+Json WithoutFaultsAndPauses(Json draft) {
   draft.erase("seed");
-  std::erase_if(draft["steps"].get_ref<Json::array_t&>(), [](const Json& step) {
+  std::erase_if(draft["steps"].mutable_list(), [](const Json& step) {
     return step.contains("fault") || step.contains("advance");
   });
   return draft;
@@ -21,50 +21,53 @@ Json StoryOf(Json draft) {
 
 }  // namespace
 
-std::string Trial::Name() const {
-  return fmt::format("{}{}seed {}", origin, origin.empty() ? "" : " ", seed);
+std::string FuzzRun::Name() const {
+  return fmt::format("{}{}seed {}", scenario_file, scenario_file.empty() ? "" : " ", seed);
 }
 
-Trial Campaign::Plan(std::size_t run) const {
-  if (fabrics_.empty())
-    return {.seed = first_seed_ + run, .draft = InventScenario(first_seed_ + run)};
-  const Fabric& fabric = fabrics_[run % fabrics_.size()];
-  const std::uint64_t seed = first_seed_ + run / fabrics_.size();
-  return {fabric.file, seed, seed == 1 ? fabric.draft : Weave(fabric, seed, strict_)};
+FuzzRun FuzzCampaign::PlanRun(std::size_t run) const {
+  if (faultable_scenarios_.empty())
+    return {.seed = first_seed_ + run, .draft = GenerateScenario(first_seed_ + run)};
+  const FaultableScenario& faultable = faultable_scenarios_[run % faultable_scenarios_.size()];
+  const std::uint64_t seed = first_seed_ + run / faultable_scenarios_.size();
+  return {faultable.file, seed,
+          seed == 1 ? faultable.draft : InjectFaults(faultable, seed, strict_)};
 }
 
-RunResult Campaign::Try(const Json& draft) const {
+RunResult FuzzCampaign::RunDraft(const Json& draft) const {
   const Result<Scenario> scenario = ReadDraft(files_, "draft", draft);
-  if (!scenario) return {.verdict = Verdict::kMistake, .message = scenario.error().message};
+  if (!scenario)
+    return {.verdict = RunVerdict::kInvalidScenario, .message = scenario.error().message};
   return Simulate(*scenario, scenario->seed, files_);
 }
 
-Json Campaign::Shrink(const Trial& failure) const {
-  const std::string symptom = SymptomOf(failure.result);
-  if (symptom.empty()) return failure.draft;
-  // Without the steps that lead up to it, a check would fail on any controller.
-  const bool of_a_step = !symptom.starts_with("invariant ");
-  const Json story = StoryOf(failure.draft);
+Json FuzzCampaign::Shrink(const FuzzRun& failure) const {
+  const std::string signature = FailureSignatureOf(failure.result);
+  if (signature.empty()) return failure.draft;
+  // A failing step keeps the steps before it, since without them it would fail on any controller.
+  const bool step_failed = !signature.starts_with("invariant ");
+  const Json required_steps = WithoutFaultsAndPauses(failure.draft);
   return scenarios::Shrink(failure.draft, [&](const Json& draft) {
-    return (!of_a_step || StoryOf(draft) == story) && SymptomOf(Try(draft)) == symptom;
+    return (!step_failed || WithoutFaultsAndPauses(draft) == required_steps) &&
+           FailureSignatureOf(RunDraft(draft)) == signature;
   });
 }
 
-bool Findings::Add(const Trial& trial) {
-  for (const std::string& name : trial.result.reached) ++reached_[name];
-  if (trial.result.verdict == Verdict::kPassed) {
+bool FuzzFindings::Add(const FuzzRun& fuzz_run) {
+  for (const std::string& name : fuzz_run.result.coverage_points) ++reached_[name];
+  if (fuzz_run.result.verdict == RunVerdict::kPassed) {
     ++passed_;
     return false;
   }
   ++failed_;
-  const auto [entry, is_new] =
-      by_symptom_.emplace(trial.origin + SymptomOf(trial.result), failures_.size());
-  if (is_new) failures_.push_back({trial});
+  const auto [entry, is_new] = failure_index_by_signature_.emplace(
+      fuzz_run.scenario_file + FailureSignatureOf(fuzz_run.result), failures_.size());
+  if (is_new) failures_.push_back({fuzz_run});
   ++failures_[entry->second].count;
   return is_new;
 }
 
-std::string Findings::Coverage(const Strings& faults) const {
+std::string FuzzFindings::DescribeCoverage(const Strings& faults) const {
   const auto describe = [this](const char* noun, Strings names) {
     const std::size_t all = names.size();
     std::erase_if(names, [this](const std::string& name) { return reached_.contains(name); });
@@ -76,12 +79,12 @@ std::string Findings::Coverage(const Strings& faults) const {
   for (const std::string_view name : kExcuseNames) {
     const auto used = reached_.find(std::string(name));
     if (used != reached_.end())
-      excuses += fmt::format("  {}: {}\n", name, Counted(used->second, "run"));
+      excuses += fmt::format("  {}: {}\n", name, Pluralize(used->second, "run"));
   }
   return (excuses.empty() ? "excuses: none was used\n"
                           : "excuses that invariants used:\n" + excuses) +
          describe("faults", faults) +
-         describe("rare branches", {kRareNames.begin(), kRareNames.end()});
+         describe("rare branches", {kRareBranchNames.begin(), kRareBranchNames.end()});
 }
 
 }  // namespace scrim::scenarios

@@ -2,76 +2,97 @@
 
 #include <algorithm>
 
-#include "scenarios/engine/scenario.h"
+#include "scenarios/simulation/fault.h"
 
 namespace scrim::scenarios {
 namespace {
 
-bool HitsPod(const std::string& kind) { return kind == "crash game" || kind == "crash sidecar"; }
-bool HitsNode(const std::string& kind) { return kind == "node-down" || kind == "drain"; }
+bool TargetsPod(const std::string& kind) {
+  return kind == "hang" || kind.ends_with(" game") || kind.ends_with(" sidecar");
+}
+bool TargetsNode(const std::string& kind) {
+  return kind == "node-down" || kind == "drain" || kind == "spot-reclaim";
+}
 
 }  // namespace
 
-Strings AllFaults(bool destructive) {
-  Strings kinds{"crash controller", "crash apiserver", "crash sidecar", "crash game",
-                kCrashAfterWrite};
+Strings AllFaultKinds(bool destructive) {
+  Strings kinds{"crash controller", "crash gateway", "crash apiserver",
+                "crash sidecar",    "crash game",    kCrashAfterWrite};
   kinds.insert(kinds.end(), kFaultNames.begin() + 1, kFaultNames.end());
   if (!destructive)
-    std::erase_if(kinds, [](const std::string& kind) { return HitsPod(kind) || HitsNode(kind); });
+    std::erase_if(kinds,
+                  [](const std::string& kind) { return TargetsPod(kind) || TargetsNode(kind); });
   return kinds;
 }
 
-FaultPlan::FaultPlan(Dice& dice, Terrain terrain)
-    : dice_(dice), terrain_(std::move(terrain)), rate_(dice.Among<int>({10, 25, 40, 55})) {
-  Strings possible = AllFaults(terrain_.destructive);
-  if (terrain_.game_namespaces.empty()) std::erase_if(possible, HitsPod);
-  if (terrain_.nodes.empty()) std::erase_if(possible, HitsNode);
-  // A kind that comes up twice is twice as likely.
-  for (int left = dice.Among<int>({1, 2, 3, 5, 8, 20}); left > 0; --left)
-    kinds_.push_back(dice.OneOf(possible));
-  spans_ = dice.Among<Strings>(
+FaultPlan::FaultPlan(Random& random, FaultTargets targets)
+    : random_(random),
+      targets_(std::move(targets)),
+      rate_percent_(random.Choose<int>({10, 25, 40, 55})) {
+  Strings possible = AllFaultKinds(targets_.destructive);
+  if (targets_.game_namespaces.empty()) std::erase_if(possible, TargetsPod);
+  if (targets_.nodes.empty()) std::erase_if(possible, TargetsNode);
+  // A kind that is drawn twice is twice as likely.
+  for (int left = random.Choose<int>({1, 2, 3, 5, 8, 20}); left > 0; --left)
+    kinds_.push_back(random.OneOf(possible));
+  durations_ = random.Choose<Strings>(
       {{"", "300ms", "2s"}, {"", "300ms", "5s", "20s", "40s"}, {"5s", "20s", "40s", "90s"}});
 }
 
-std::string FaultPlan::Process() {
-  return dice_.OneOf(
-      {"controller", "controller", "controller/0", "controller/1", "apiserver", "apiserver/0"});
+std::string FaultPlan::RandomProcess() {
+  return random_.OneOf({"controller", "controller", "controller/0", "controller/1", "gateway",
+                        "gateway/0", "apiserver", "apiserver/0"});
 }
 
-Json FaultPlan::Next() {
-  std::string kind = dice_.OneOf(kinds_);
+Json FaultPlan::NextFaultStep() {
+  std::string kind = random_.OneOf(kinds_);
   Json step = {{"try", true}};
-  Json& fault = step["fault"];
+  Json fault;
 
+  const bool may_target_pod = targets_.destructive && !targets_.game_namespaces.empty();
   if (kind == kCrashAfterWrite) {
-    fault["afterWrites"] = dice_.Among<int>({1, 1, 2, 3, 4, 6, 10});
-    const bool in_pod =
-        terrain_.destructive && !terrain_.game_namespaces.empty() && dice_.Percent(20);
-    kind = in_pod ? "crash sidecar" : "crash " + Split(Process(), '/')[0];
+    fault["afterWrites"] = random_.Choose<int>({1, 1, 2, 3, 4, 6, 10});
+    const bool in_pod = may_target_pod && random_.PercentChance(20);
+    kind = in_pod ? "crash sidecar" : "crash " + Split(RandomProcess(), '/')[0];
+  } else if (kind == "terminate") {
+    const bool in_pod = may_target_pod && random_.PercentChance(40);
+    kind += " ";
+    kind += in_pod ? random_.OneOf({"sidecar", "game"}) : Split(RandomProcess(), '/')[0];
+  } else if (kind == "hang") {
+    kind += " game";
   }
-  if (HitsPod(kind)) {
+  const Strings words = Split(kind, ' ');  // The second, if any, is the target.
+  if (TargetsPod(kind)) {
     step["pick"] = {{"within", "0s"}};
-    if (const std::string ns = dice_.OneOf(terrain_.game_namespaces); ns != "default")
-      step["pick"]["namespace"] = ns;
-    fault["crash"] = Split(kind, ' ')[1] + "/$it";
-  } else if (kind.starts_with("crash ")) {
-    fault["crash"] = Split(kind, ' ')[1] + dice_.OneOf({"", "", "/0", "/1"});
+    const std::string ns = random_.OneOf(targets_.game_namespaces);
+    if (ns != "default") step["pick"]["namespace"] = ns;
+    fault[words[0]] = words[1] + "/$it";
+  } else if (words.size() == 2) {
+    fault[words[0]] = words[1] + random_.OneOf({"", "", "/0", "/1"});
   } else if (kind == "stale-restart") {
-    fault[kind] = Process();
+    fault[kind] = RandomProcess();
   } else if (kind == "stall-watches") {
-    fault[kind] = dice_.OneOf(terrain_.watched_kinds);
-  } else if (HitsNode(kind)) {
-    fault[kind] = dice_.OneOf(terrain_.nodes);
+    fault[kind] = random_.OneOf(targets_.watched_kinds);
+  } else if (TargetsNode(kind)) {
+    fault[kind] = random_.OneOf(targets_.nodes);
   } else {
     fault[kind] = true;
   }
 
-  const std::string span = dice_.OneOf(spans_);
-  const bool would_last =
-      HitsNode(kind) || kind == "api-down" || kind == "stall-watches" || kind == "lose-replies";
-  if (!span.empty() || would_last) fault["for"] = span.empty() ? "1s" : span;
-  if (kind == "node-down" && dice_.Percent(15)) fault["for"] = "7m";  // Past its Pods' eviction.
+  AddDuration(kind, fault);
+  step["fault"] = std::move(fault);
   return step;
+}
+
+void FaultPlan::AddDuration(const std::string& kind, Json& fault) {
+  const std::string duration = random_.OneOf(durations_);
+  if (kind == "spot-reclaim") return;
+  const bool needs_duration =
+      TargetsNode(kind) || kind == "api-down" || kind == "stall-watches" || kind == "lose-replies";
+  if (!duration.empty() || needs_duration) fault["for"] = duration.empty() ? "1s" : duration;
+  // Long enough for the node's Pods to be evicted.
+  if (kind == "node-down" && random_.PercentChance(15)) fault["for"] = "7m";
 }
 
 }  // namespace scrim::scenarios

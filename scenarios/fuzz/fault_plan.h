@@ -2,43 +2,43 @@
 
 #include <string>
 
-#include "scenarios/fuzz/dice.h"
+#include "scenarios/fuzz/random.h"
 
 namespace scrim::scenarios {
 
-/// What there is to break.
-struct Terrain {
+/// The parts of a scenario's cluster that faults can be aimed at.
+struct FaultTargets {
   Strings nodes;
   Strings watched_kinds;
   Strings game_namespaces;  // Empty if there are no GameServers.
-  /// Whether faults may end games. Others only make things take longer.
+  /// Whether faults may end games. If not, faults only cause delays.
   bool destructive = true;
 };
 
-/// Every kind of fault, as a run's `reached` names them.
-Strings AllFaults(bool destructive = true);
+/// Every kind of fault, by the name that RunResult::reached has for it.
+Strings AllFaultKinds(bool destructive = true);
 
-/// The faults of one seed. It uses only some kinds, since a bug that needs two of them often hides
-/// behind a third.
+/// The faults of one seed. It uses only some kinds, since a bug that needs two kinds is often
+/// masked by a third.
 class FaultPlan {
  public:
-  /// `dice` outlives it.
-  FaultPlan(Dice& dice, Terrain terrain);
+  /// `random` must outlive the plan.
+  FaultPlan(Random& random, FaultTargets targets);
 
   /// Whether a fault comes next, at this seed's rate.
-  bool Due() { return dice_.Percent(rate_); }
+  bool IsFaultDue() { return random_.PercentChance(rate_percent_); }
 
-  /// A step.
-  Json Next();
+  Json NextFaultStep();
 
  private:
-  std::string Process();
+  std::string RandomProcess();
+  void AddDuration(const std::string& kind, Json& fault);
 
-  Dice& dice_;
-  Terrain terrain_;
+  Random& random_;
+  FaultTargets targets_;
   Strings kinds_;
-  Strings spans_;
-  int rate_;
+  Strings durations_;
+  int rate_percent_;
 };
 
 }  // namespace scrim::scenarios

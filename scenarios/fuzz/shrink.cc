@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "base/duration.h"
+#include "kube/patch.h"
 
 namespace scrim::scenarios {
 namespace {
-
-using Pointer = Json::json_pointer;
 
 constexpr int kMaxRuns = 2500;
 
@@ -16,11 +15,11 @@ class Shrinker {
   Shrinker(Json draft, const std::function<bool(const Json&)>& fails)
       : best_(std::move(draft)), fails_(fails) {}
 
-  // Cheap rounds come first, so that few steps are left for those that try many seeds.
+  // Rounds with few seeds come first, so that few steps are left for the rounds with many.
   Json Run() {
     for (const int seeds : {1, 4, 16}) {
       seeds_ = seeds;
-      while (DropAmong(Pointer("/steps"), 1)) {
+      while (DropListItems("/steps", 1)) {
       }
       seeds_ = std::min(seeds, 4);
       Simplify();
@@ -29,8 +28,8 @@ class Shrinker {
   }
 
  private:
-  bool Adopt(Json candidate) {
-    const auto first = best_.value("seed", std::uint64_t{1});
+  bool KeepIfFailing(Json candidate) {
+    const auto first = At(best_, {"seed"}).number_or(std::uint64_t{1});
     for (int i = 0; i < seeds_ && runs_ < kMaxRuns; ++i, ++runs_) {
       candidate["seed"] = first + i;
       if (!fails_(candidate)) continue;
@@ -40,39 +39,33 @@ class Shrinker {
     return false;
   }
 
-  /// Tries without halves of a list, then without quarters, and so on. True if it got shorter.
-  bool DropAmong(const Pointer& list, std::ptrdiff_t least) {
-    if (!best_.contains(list) || !best_[list].is_array()) return false;
-    const auto size = [&] { return std::ssize(best_[list]); };
+  /// Tries removing each half of a list, then each quarter, and so on. True if it got shorter.
+  bool DropListItems(const std::string& list, std::ptrdiff_t min_size) {
+    const auto size = [&] { return std::ssize(kube::AtPointer(best_, list).elements()); };
     const std::ptrdiff_t before = size();
     for (std::ptrdiff_t chunk = std::max<std::ptrdiff_t>(before / 2, 1); chunk > 0; chunk /= 2) {
-      for (std::ptrdiff_t end = size(); end >= chunk && size() - chunk >= least; end -= chunk) {
-        Json candidate = best_;
-        candidate[list].erase(candidate[list].begin() + end - chunk, candidate[list].begin() + end);
-        Adopt(std::move(candidate));
+      for (std::ptrdiff_t end = size(); end >= chunk && size() - chunk >= min_size; end -= chunk) {
+        Json::Elements items = kube::AtPointer(best_, list).elements();
+        items.erase(items.begin() + end - chunk, items.begin() + end);
+        TryEdit({{"op", "replace"}, {"path", list}, {"value", std::move(items)}});
       }
     }
     return size() < before;
   }
 
-  void Drop(const Pointer& place) {
-    if (!best_.contains(place)) return;
-    Json candidate = best_;
-    candidate[place.parent_pointer()].erase(place.back());
-    Adopt(std::move(candidate));
+  void TryEdit(const Json& operation) {
+    if (const Result<Json> edited = kube::ApplyJsonPatch(best_, Json::array({operation})))
+      KeepIfFailing(*edited);
   }
 
-  void Lower(const Pointer& place) {
-    if (!best_.contains(place) || !best_[place].is_number_integer()) return;
-    for (int value = 1; best_[place] > value; value *= 2) {
-      Json candidate = best_;
-      candidate[place] = value;
-      Adopt(std::move(candidate));
-    }
+  void LowerNumber(const std::string& pointer) {
+    if (!kube::AtPointer(best_, pointer).is_integer()) return;
+    for (int value = 1; kube::AtPointer(best_, pointer) > value; value *= 2)
+      TryEdit({{"op", "replace"}, {"path", pointer}, {"value", value}});
   }
 
-  /// Moves this step and all later ones forward, to a second after the one before.
-  void CloseGap(std::size_t step) {
+  /// Moves this step and all later ones earlier, so that it comes a second after the previous one.
+  void ShortenPauseBefore(std::size_t step) {
     const auto time_of = [](const Json& of) {
       return ParseDuration(StringAt(of, {"at"})).value_or(0s);
     };
@@ -83,24 +76,24 @@ class Shrinker {
     if (gap <= 0s) return;
 
     Json candidate = best_;
-    for (Json& later : candidate["steps"]) {
+    for (Json& later : candidate["steps"].mutable_elements()) {
       if (time_of(later) > previous + gap) later["at"] = FormatDuration(time_of(later) - gap);
     }
-    Adopt(std::move(candidate));
+    KeepIfFailing(std::move(candidate));
   }
 
   void Simplify() {
-    for (const char* list : {"/controller", "/games", "/nodes"}) {
-      Drop(Pointer(list));
-      DropAmong(Pointer(list), 1);
+    for (const char* list : {"/controller", "/games", "/nodes", "/nodePools"}) {
+      TryEdit({{"op", "remove"}, {"path", list}});
+      DropListItems(list, 1);
     }
     for (std::size_t i = 0; i < best_["steps"].size(); ++i) {
-      const Pointer step = Pointer("/steps") / i;
-      DropAmong(step / "apply", 1);
+      const std::string step = fmt::format("/steps/{}", i);
+      DropListItems(step + "/apply", 1);
       for (const char* number : {"/apply/spec/replicas", "/patch/merge/spec/replicas",
                                  "/allocate/times", "/fault/afterWrites"})
-        Lower(step / Pointer(number));
-      CloseGap(i);
+        LowerNumber(step + number);
+      ShortenPauseBefore(i);
     }
   }
 
@@ -112,16 +105,16 @@ class Shrinker {
 
 }  // namespace
 
-std::string SymptomOf(const RunResult& result) {
-  if (result.verdict != Verdict::kFailed) return "";
+std::string FailureSignatureOf(const RunResult& result) {
+  if (result.verdict != RunVerdict::kFailed) return "";
   if (result.message.starts_with("invariant "))
     return result.message.substr(0, result.message.find(':'));
 
-  constexpr std::size_t kSuffix = 5;
+  constexpr std::size_t kGeneratedSuffixLength = 5;
   Strings parts = Split(result.message, '-');
   for (std::string& part : parts) {
-    if (std::min(part.find_first_not_of("0123456789abcdef"), part.size()) == kSuffix)
-      part.erase(0, kSuffix);
+    if (std::min(part.find_first_not_of("0123456789abcdef"), part.size()) == kGeneratedSuffixLength)
+      part.erase(0, kGeneratedSuffixLength);
   }
   return Join(parts, "-");
 }

@@ -8,13 +8,13 @@
 
 namespace scrim::scenarios {
 
-/// What two runs share if they fail the same way: the invariant, or else the step's complaint less
-/// its generated names. Empty for a run that did not fail.
-std::string SymptomOf(const RunResult& result);
+/// Equal for two runs that fail in the same way: the invariant's name, or else the step's message
+/// without the suffixes of generated names. Empty for a run that did not fail.
+std::string FailureSignatureOf(const RunResult& result);
 
-/// The smallest draft that it can find for which `fails` holds, as it does for this one. It leaves
-/// out steps, objects and settings, and lowers numbers. Since each cut shifts the timing, it also
-/// tries other seeds.
+/// The smallest draft found for which `fails` holds, as it must for `draft`. Removes steps, objects
+/// and settings, and lowers numbers. Since each removal shifts the timing, it also tries other
+/// seeds.
 Json Shrink(Json draft, const std::function<bool(const Json& draft)>& fails);
 
 }  // namespace scrim::scenarios

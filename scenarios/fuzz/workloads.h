@@ -2,15 +2,15 @@
 
 #include <string>
 
-#include "scenarios/fuzz/dice.h"
+#include "scenarios/fuzz/random.h"
 
 namespace scrim::scenarios {
 
-/// What one kind of user does to a cluster, as steps in YAML. Names come from a small pool, so that
-/// steps meet.
+/// Generates what one kind of user does to a cluster, as steps in YAML. Object names come from a
+/// small pool, so that steps often touch the same object.
 struct Workload {
-  std::string (*open)(Dice& dice);
-  std::string (*next)(Dice& dice);
+  std::string (*first_step)(Random& random);
+  std::string (*next_step)(Random& random);
   Strings watched_kinds;
   bool has_games = false;
 };
@@ -19,14 +19,14 @@ Workload ServiceWorkload();
 Workload ServerWorkload();
 Workload FleetWorkload();
 
-// Parts that GameServers and Fleets share.
+// Shared by the GameServer and Fleet workloads.
 
-/// The `games` of a scenario, for the images that AnyImage gives.
+/// The `games` of a scenario, for the images that RandomImage returns.
 Json GameScriptsDraft();
-std::string AnyImage(Dice& dice);
-std::string ServerSpec(Dice& dice, const std::string& image, bool static_ports);
-/// What matchmakers, games and operators do to servers that exist: a step, or a list of steps that
-/// follow each other at once.
-std::string Play(Dice& dice);
+std::string RandomImage(Random& random);
+std::string RandomServerSpec(Random& random, const std::string& image, bool static_ports);
+/// What matchmakers, games and operators do to existing servers: one step, or a list of steps with
+/// no pause between them.
+std::string ServerActivitySteps(Random& random);
 
 }  // namespace scrim::scenarios

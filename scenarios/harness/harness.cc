@@ -5,7 +5,7 @@
 #include "io/os/disk_files.h"
 #include "scenarios/engine/read/suite.h"
 #include "scenarios/engine/run.h"
-#include "scenarios/report/console.h"
+#include "scenarios/report/console_report.h"
 
 namespace scrim::harness {
 
@@ -17,11 +17,14 @@ Outcome Run(const std::string& path, const Options& options) {
 
   const auto seeds = static_cast<std::size_t>(options.seeds);
   std::ostringstream report;
-  scenarios::Console console(report, {.runs_per_scenario = seeds, .runs = suite->size() * seeds});
+  scenarios::ConsoleReport console(report, {});
   for (const scenarios::Scenario& scenario : *suite) {
-    for (std::size_t i = 0; i < seeds; ++i)
-      console.Add(scenario,
-                  scenarios::Simulate(scenario, options.seed.value_or(scenario.seed) + i, files));
+    scenarios::RunResult result;
+    for (std::size_t i = 0; i < seeds; ++i) {
+      result = scenarios::Simulate(scenario, options.seed.value_or(scenario.seed) + i, files);
+      console.Add(scenario, result);
+    }
+    console.EndScenario(scenario, result);
   }
   const bool passed = console.Finish() == 0;
   return {passed, report.str()};

@@ -7,33 +7,32 @@
 #include "app/controller/controller.h"
 #include "base/yaml/document.h"
 #include "fakes/cluster/cluster.h"
-#include "fakes/kube/admission.h"
-#include "scenarios/engine/simulated_containers.h"
-#include "scenarios/local/front_door.h"
-#include "scenarios/local/process_containers.h"
+#include "scenarios/local/local_api_handler.h"
+#include "scenarios/local/process_container_runtime.h"
+#include "scenarios/simulation/simulated_containers.h"
 
 namespace scrim::scenarios {
 
 /// What `scrim up` runs: the production controller on the fake cluster, in real time, with one node
 /// at 127.0.0.1. It logs each GameServer's changes of state, and each warning Event.
-class LocalCluster : Pinned {
+class LocalCluster : NonCopyable {
  public:
-  /// Turns the loop until the controller is ready. Without `processes`, games are simulated.
+  /// Runs the loop until the controller is ready. Without `processes`, games are simulated.
   LocalCluster(EventLoop& loop, Log& log, Files& files, const app::ControllerConfig& config,
-               const std::optional<ProcessContainers::Options>& processes,
+               const std::optional<ProcessContainerRuntime::Options>& processes,
                const std::string& token);
 
-  /// Creates the object, and its namespace if need be. The error starts with its place.
+  /// Creates the object, and its namespace if needed. An error starts with the file and line.
   Result<void> Create(const Document& document);
 
-  http::Handler& api() { return *door_; }
+  http::Handler& api() { return *api_handler_; }
 
-  /// Asks every process to end, and turns the loop until they have or the time is up. Destroying
+  /// Asks every process to end, and runs the loop until they have or the time is up. Destroying
   /// the cluster kills the rest.
-  void Stop(Duration patience);
+  void Stop(Duration timeout);
 
  private:
-  void Narrate(const fakes::Change& change);
+  void LogChange(const fakes::StoreChange& change);
 
   EventLoop& loop_;
   Log& log_;
@@ -41,14 +40,13 @@ class LocalCluster : Pinned {
   Metrics metrics_;
   Env env_;
   Trace trace_;
-  GameScripts scripts_;
+  fakes::ImageScripts scripts_;
   SimulatedContainers simulated_;
-  std::unique_ptr<ProcessContainers> processes_;
+  std::unique_ptr<ProcessContainerRuntime> processes_;
   fakes::Cluster cluster_;
   fakes::FakeApi api_;
   app::Controller controller_;
-  fakes::Webhooks webhooks_;
-  std::optional<FrontDoor> door_;
+  std::optional<LocalApiHandler> api_handler_;
   Handle changes_;
 };
 

@@ -3,7 +3,7 @@
 #include "envoy/cluster.pb.h"
 #include "envoy/listener.pb.h"
 #include "envoy/route.pb.h"
-#include "gateway/inventory.h"
+#include "gateway/input_snapshot.h"
 #include "scenarios/render/rendering.h"
 
 namespace scrim::scenarios {
@@ -20,20 +20,20 @@ Json ToJson(const std::string& bytes) {
   return ParseJson(text).value();  // We encoded these bytes ourselves.
 }
 
-Json ToJson(const xds::Resource& resource) {
+Json ToJson(const xds::EncodedResource& resource) {
   namespace config = envoy::config;
-  if (resource.id.type == xds::Type::kClusters)
+  if (resource.id.type == xds::ResourceType::kClusters)
     return ToJson<config::cluster::v3::Cluster>(resource.bytes);
-  if (resource.id.type == xds::Type::kListeners)
+  if (resource.id.type == xds::ResourceType::kListeners)
     return ToJson<config::listener::v3::Listener>(resource.bytes);
-  if (resource.id.type == xds::Type::kRoutes)
+  if (resource.id.type == xds::ResourceType::kRoutes)
     return ToJson<config::route::v3::RouteConfiguration>(resource.bytes);
   Json assignment = ToJson<config::endpoint::v3::ClusterLoadAssignment>(resource.bytes);
-  assignment.emplace("endpoints", Json::array());
+  assignment.SetIfMissing("endpoints", Json::array());
   return assignment;
 }
 
-xds::PerType<std::map<std::string, Json>> Translate(const Rendering& rendering) {
+xds::PerType<std::map<std::string, Json>> Translate(const GatewayRendering& rendering) {
   xds::PerType<std::map<std::string, Json>> resources;
   for (const auto& [id, resource] : gateway::TranslateAll(rendering.plans, rendering.settings)) {
     if (!resource->only_by_name) resources[id.type][id.name] = ToJson(*resource);
@@ -49,29 +49,31 @@ Json ListOf(std::map<std::string, Json>&& resources) {
 
 }  // namespace
 
-std::string AsJson(const Rendering& rendering) {
+std::string FormatAsJson(const GatewayRendering& rendering) {
   auto resources = Translate(rendering);
   Json all;
-  for (const xds::Type type : xds::kTypes)
+  for (const xds::ResourceType type : xds::kResourceTypes)
     all[xds::NameOf(type)] = ListOf(std::move(resources[type]));
   return Dump(all, 2) + "\n";
 }
 
-std::string AsBootstrap(const Rendering& rendering) {
+std::string FormatAsBootstrap(const GatewayRendering& rendering) {
   auto resources = Translate(rendering);
-  for (auto& [name, cluster] : resources[xds::Type::kClusters]) {
-    if (cluster.erase("eds_cluster_config") == 0) continue;
+  for (auto& [name, cluster] : resources[xds::ResourceType::kClusters]) {
+    if (!cluster.contains("eds_cluster_config")) continue;
+    cluster.erase("eds_cluster_config");
     cluster["type"] = "STATIC";
-    cluster["load_assignment"] = std::move(resources[xds::Type::kEndpoints][name]);
+    cluster["load_assignment"] = std::move(resources[xds::ResourceType::kEndpoints][name]);
   }
-  for (auto& [name, listener] : resources[xds::Type::kListeners]) {
+  for (auto& [name, listener] : resources[xds::ResourceType::kListeners]) {
     Json& http = listener["filter_chains"][0]["filters"][0]["typed_config"];
     http["route_config"] =
-        resources[xds::Type::kRoutes][StringAt(http, {"rds", "route_config_name"})];
+        resources[xds::ResourceType::kRoutes][StringAt(http, {"rds", "route_config_name"})];
     http.erase("rds");
   }
   Json bootstrap;
-  for (const xds::Type type : {xds::Type::kClusters, xds::Type::kListeners}) {
+  for (const xds::ResourceType type :
+       {xds::ResourceType::kClusters, xds::ResourceType::kListeners}) {
     bootstrap["static_resources"][xds::NameOf(type)] = ListOf(std::move(resources[type]));
   }
   return Dump(bootstrap, 2) + "\n";

@@ -2,43 +2,44 @@
 
 #include <set>
 
-#include "gateway/inventory.h"
+#include "gateway/input_snapshot.h"
 #include "kube/manifest.h"
 
 namespace scrim::scenarios {
 namespace {
 
-/// `default` is home if it has a Service, and otherwise the first by name.
-Strings NamespacesIn(const gateway::Inventory& inventory) {
+/// The home namespace is `default` if that has a Service, and otherwise the first by name.
+Strings InferNamespaces(const gateway::InputSnapshot& inputs) {
   std::set<std::string> found;
-  for (const auto& [key, service] : inventory.services()) found.insert(key.ns);
+  for (const auto& [key, service] : inputs.services()) found.insert(key.ns);
   return {found.empty() || found.contains("default") ? "default" : *found.begin(),
           gateway::kAllNamespaces};
 }
 
 }  // namespace
 
-Result<Rendering> Render(Files& files, const Strings& paths, gateway::Settings settings,
-                         FromInput from_input) {
-  gateway::Inventory inventory;
-  const auto add = [&, home = settings.Home()](const Document& document) {
-    return document.As([&](const Field& object) { inventory.Add(object, home); });
+Result<GatewayRendering> RenderGateway(Files& files, const Strings& paths,
+                                       gateway::GatewaySettings settings,
+                                       InferredSettings inferred) {
+  gateway::InputSnapshot inputs;
+  const auto add = [&, home = settings.HomeNamespace()](const Document& document) {
+    return document.As([&](const Field& object) { inputs.Add(object, home); });
   };
   RETURN_IF_ERROR(kube::ReadAllManifests(files, paths, add));
 
-  if (from_input.namespaces) settings.namespaces = NamespacesIn(inventory);
+  if (inferred.namespaces) settings.namespaces = InferNamespaces(inputs);
 
-  Rendering rendering{.plans = inventory.PlanAll(settings, from_input.endpoints_source)};
+  GatewayRendering rendering{.plans = inputs.PlanAll(settings, inferred.endpoints_source)};
   std::map<std::string, int> unwatched;
-  for (const auto& [key, service] : inventory.services()) {
+  for (const auto& [key, service] : inputs.services()) {
     if (!settings.Watches(key.ns)) ++unwatched[key.ns];
   }
   for (const auto& [key, plan] : rendering.plans) {
-    for (const kube::Notice& warning : plan.warnings)
+    for (const kube::Event& warning : plan.warnings)
       rendering.notes.push_back(
           OneLine(fmt::format("service {}: {}", key.ToString(), warning.message)));
   }
-  for (const kube::Key& key : inventory.replaced()) {
+  for (const kube::Key& key : inputs.duplicate_services()) {
     rendering.notes.push_back(fmt::format(
         "service {}: it is in the input more than once; the last counts", key.ToString()));
   }
@@ -46,7 +47,7 @@ Result<Rendering> Render(Files& files, const Strings& paths, gateway::Settings s
     rendering.notes.push_back(fmt::format(
         "namespace {}: not named by --gateway-namespace; Services skipped: {}", ns, count));
   }
-  if (inventory.services().empty()) rendering.notes.emplace_back("the input holds no Service");
+  if (inputs.services().empty()) rendering.notes.emplace_back("the input holds no Service");
   rendering.settings = std::move(settings);
   return rendering;
 }

@@ -9,32 +9,33 @@
 
 namespace scrim::scenarios {
 
-/// What the gateway makes of some files.
-struct Rendering {
-  gateway::Settings settings;
-  std::map<kube::Key, gateway::Plan> plans;
+/// The gateway's configuration for the manifests in some files.
+struct GatewayRendering {
+  gateway::GatewaySettings settings;
+  std::map<kube::Key, gateway::ServicePlan> plans;
 
-  /// What was left out, and why; a line each.
+  /// One line for each thing that was left out, with the reason.
   Strings notes;
 };
 
-/// Which settings the user left open, for the input to decide.
-struct FromInput {
+/// The settings that no flag gave, and that are therefore inferred from the manifests.
+struct InferredSettings {
   bool namespaces = false;
   bool endpoints_source = false;
 };
 
-/// `paths` are files and folders; of two objects with one name, the later counts.
-Result<Rendering> Render(Files& files, const Strings& paths, gateway::Settings settings,
-                         FromInput from_input);
+/// `paths` are files and folders. Of two objects with the same name, the later one is used.
+Result<GatewayRendering> RenderGateway(Files& files, const Strings& paths,
+                                       gateway::GatewaySettings settings,
+                                       InferredSettings inferred);
 
 /// A row for each host, then the notes.
-std::string AsTable(const Rendering& rendering);
+std::string FormatAsTable(const GatewayRendering& rendering);
 
 /// The resources that Envoy would get, in proto JSON.
-std::string AsJson(const Rendering& rendering);
+std::string FormatAsJson(const GatewayRendering& rendering);
 
-/// The same as a static bootstrap for Envoy.
-std::string AsBootstrap(const Rendering& rendering);
+/// The same resources as a static bootstrap for Envoy.
+std::string FormatAsBootstrap(const GatewayRendering& rendering);
 
 }  // namespace scrim::scenarios

@@ -7,19 +7,19 @@
 namespace scrim::scenarios {
 namespace {
 
-using Row = Strings;
+using TableRow = Strings;
 
 std::string OrDash(const std::string& text) { return text.empty() ? "-" : text; }
 
-std::string ShowCallers(const gateway::Backend& backend) {
+std::string FormatCallers(const gateway::Backend& backend) {
   if (!backend.callers) return "anyone";
   return backend.callers->empty() ? "nobody"
                                   : Join({backend.callers->begin(), backend.callers->end()}, ",");
 }
 
 void AddRows(const gateway::Backend& backend, const std::vector<gateway::Hosts>& hosts,
-             std::vector<Row>& rows) {
-  const std::string callers = ShowCallers(backend);
+             std::vector<TableRow>& rows) {
+  const std::string callers = FormatCallers(backend);
   for (std::size_t i = 0; i < backend.ports.size(); ++i) {
     const std::string& protocol =
         gateway::kProtocolNames[static_cast<std::size_t>(backend.ports[i].protocol)];
@@ -36,8 +36,8 @@ void AddRows(const gateway::Backend& backend, const std::vector<gateway::Hosts>&
 
 }  // namespace
 
-std::string AsTable(const Rendering& rendering) {
-  std::vector<Row> rows{{"HOST", "PROTOCOL", "ENDPOINT", "REGION", "ZONE", "CALLERS"}};
+std::string FormatAsTable(const GatewayRendering& rendering) {
+  std::vector<TableRow> rows{{"HOST", "PROTOCOL", "ENDPOINT", "REGION", "ZONE", "CALLERS"}};
   bool short_names = false;
   for (const auto& [key, plan] : rendering.plans) {
     if (!plan.backend) continue;
@@ -46,11 +46,12 @@ std::string AsTable(const Rendering& rendering) {
   }
   Strings notes = rendering.notes;
   if (short_names) {
-    notes.insert(notes.begin(),
-                 fmt::format("Services in {} also answer to <name>{}.", rendering.settings.Home(),
-                             rendering.settings.master ? " and <name>.master.svc" : ""));
+    notes.insert(
+        notes.begin(),
+        fmt::format("Services in {} also answer to <name>{}.", rendering.settings.HomeNamespace(),
+                    rendering.settings.master ? " and <name>.master.svc" : ""));
   }
-  std::string text = rows.size() > 1 ? Align(rows) : "";
+  std::string text = rows.size() > 1 ? FormatTable(rows) : "";
   if (!notes.empty()) text += (text.empty() ? "" : "\n") + Join(notes, "\n") + "\n";
   return text;
 }

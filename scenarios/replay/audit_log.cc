@@ -15,33 +15,33 @@ bool IsCommittedWrite(const Field& event) {
 }
 
 /// The request's body as a patch: a list of operations, or a map to merge.
-Json PatchIn(const Json& request, const std::string& verb, const std::string& subresource) {
+Json RequestAsPatch(const Json& request, const std::string& verb, const std::string& subresource) {
   if (verb == "patch") return request;
-  if (subresource == "scale")
-    return {
-        {"spec",
-         {{"replicas",
-           At(request, {"spec", "replicas"}).is_null() ? Json(0) : request["spec"]["replicas"]}}}};
+  if (subresource == "scale") {
+    const Json& replicas = At(request, {"spec", "replicas"});
+    return {{"spec", {{"replicas", replicas.is_null() ? Json(0) : replicas}}}};
+  }
   return {{"status", At(request, {"status"})}};
 }
 
-std::vector<Sighting> EachDeleted(Sighting sighting, const Json& list) {
-  std::vector<Sighting> deleted;
-  sighting.type = Sighting::Type::kDeleted;
-  for (const Json& item : At(list, {"items"})) {
-    sighting.object["metadata"]["name"] = kube::KeyOf(item).name;
-    deleted.push_back(sighting);
+std::vector<Observation> DeletionsIn(Observation observation, const Json& list) {
+  std::vector<Observation> deleted;
+  observation.type = Observation::Type::kDeleted;
+  for (const Json& item : At(list, {"items"}).elements()) {
+    observation.object["metadata"]["name"] = kube::KeyOf(item).name;
+    deleted.push_back(observation);
   }
   return deleted;
 }
 
 }  // namespace
 
-std::vector<Sighting> ReadAuditEvent(const Field& event, const Writers& writers, Remarks& remarks) {
-  using Type = Sighting::Type;
+std::vector<Observation> ReadAuditEvent(const Field& event, const WriterClassifier& classifier,
+                                        ReplayCaveats& caveats) {
+  using Type = Observation::Type;
   const Field target = event["objectRef"];
   const kube::Resource* resource =
-      ReplayedKind(target["apiGroup"].String(), target["resource"].String());
+      FindReplayedKind(target["apiGroup"].String(), target["resource"].String());
   if (resource == nullptr || !IsCommittedWrite(event)) return {};
 
   const std::string verb = event["verb"].String();
@@ -50,36 +50,38 @@ std::vector<Sighting> ReadAuditEvent(const Field& event, const Writers& writers,
   const Json& response = event["responseObject"].json();
   const kube::Key key{resource->namespaced ? target["namespace"].String() : "",
                       target["name"].String()};
-  Sighting sighting{
-      .type = verb == "create" ? Type::kAdded : Type::kChanged,
-      .resource = *resource,
-      .object = kube::NewObject(*resource, key),
-      .at = event.Required("stageTimestamp").Moment(),
-      .writer = writers.OfRequest(event["user"]["username"].String(), event["userAgent"].String())};
+  Observation observation{.type = verb == "create" ? Type::kAdded : Type::kChanged,
+                          .resource = *resource,
+                          .object = kube::NewObject(*resource, key),
+                          .at = event.Required("stageTimestamp").AsTime(),
+                          .writer = classifier.OfRequest(event["user"]["username"].String(),
+                                                         event["userAgent"].String())};
 
   if (verb == "deletecollection" && response.contains("items"))
-    return EachDeleted(sighting, response);
+    return DeletionsIn(observation, response);
   if (verb == "delete" || subresource == "eviction") {
-    sighting.type = Type::kDeleted;
+    observation.type = Type::kDeleted;
   } else if (!subresource.empty() && subresource != "status" && subresource != "scale") {
     return {};
   } else if (StringAt(response, {"kind"}) == resource->kind) {
-    sighting.object = response;
+    observation.object = response;
   } else if (!request.is_structured() || key.name.empty()) {
-    remarks.Skip(fmt::format(
+    caveats.Skip(fmt::format(
         "writes to {} whose content the audit log lacks; it takes the level RequestResponse",
         resource->plural));
     return {};
   } else if (verb == "patch" || !subresource.empty()) {
-    sighting.type = Type::kPatched;
-    sighting.patch = PatchIn(request, verb, subresource);
+    observation.type = Type::kPatched;
+    observation.patch = RequestAsPatch(request, verb, subresource);
   } else {
-    remarks.Guess(fmt::format("the result of writes to {}, from their requests", resource->plural));
-    const Json name = std::exchange(sighting.object, request);
-    sighting.object.merge_patch(name);
-    sighting.object["metadata"].erase("resourceVersion");  // It is the one before the write.
+    caveats.NoteGuess(
+        fmt::format("the result of writes to {}, from their requests", resource->plural));
+    const Json identity = std::move(observation.object);
+    observation.object = request;
+    observation.object.Merge(identity);
+    observation.object["metadata"].erase("resourceVersion");  // It is from before the write.
   }
-  return {std::move(sighting)};
+  return {std::move(observation)};
 }
 
 }  // namespace scrim::scenarios

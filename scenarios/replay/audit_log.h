@@ -7,8 +7,9 @@
 
 namespace scrim::scenarios {
 
-/// What an `audit.k8s.io` Event shows of an object. Nothing for a request that changed none of the
-/// kinds that a replay takes; a remark says so if the log's level hides a change that matters.
-std::vector<Sighting> ReadAuditEvent(const Field& event, const Writers& writers, Remarks& remarks);
+/// The objects that an `audit.k8s.io` Event shows. Empty for a request that changed no replayed
+/// kind. Adds a caveat if the log's level omits the content of a relevant write.
+std::vector<Observation> ReadAuditEvent(const Field& event, const WriterClassifier& classifier,
+                                        ReplayCaveats& caveats);
 
 }  // namespace scrim::scenarios

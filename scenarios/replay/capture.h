@@ -9,23 +9,23 @@
 #include "base/duration.h"
 #include "base/files.h"
 #include "kube/resource.h"
-#include "scenarios/replay/writers.h"
+#include "scenarios/replay/writer_classifier.h"
 
 namespace scrim::scenarios {
 
-/// What a replay has to own up to. Each remark stands once, with how often it applied.
-struct Remarks {
+/// What a replay had to guess or skip. Each text is stored once, with how often it applied.
+struct ReplayCaveats {
   std::map<std::string, std::size_t> guessed;
   std::map<std::string, std::size_t> skipped;
 
-  void Guess(const std::string& what) { ++guessed[what]; }
+  void NoteGuess(const std::string& what) { ++guessed[what]; }
   void Skip(const std::string& what) { ++skipped[what]; }
 };
 
 /// One object at one moment, as some file shows it.
-struct Sighting {
+struct Observation {
   enum class Type {
-    kListed,  // It was there when a list was made.
+    kListed,  // The object was in a list.
     kAdded,
     kChanged,
     kPatched,  // Only the request is known.
@@ -34,31 +34,31 @@ struct Sighting {
 
   Type type = Type::kListed;
   kube::Resource resource;
-  Json object;  // If patched or deleted, perhaps no more than its name.
+  Json object;  // For kPatched and kDeleted, it may hold only the name.
   Json patch;
   std::optional<Time> at;
-  Writer writer = Writer::kUnknown;
-  /// Its resourceVersion, or for want of one, the highest before it in its file.
+  WriterRole writer = WriterRole::kUnknown;
+  /// The object's resourceVersion or, if it has none, the highest earlier one in the same file.
   std::uint64_t order = 0;
-  std::size_t file = 0;
+  std::size_t file_index = 0;
 };
 
-/// All that some files hold of the kinds that bear on a replay, in the order of the files.
+/// The input of a replay: all observations of the replayed kinds, in the order of the files.
 struct Capture {
-  Strings sources;  // `dump.yaml (a dump)`
-  std::vector<Sighting> sightings;
-  std::set<std::string> kinds;  // Those that were looked at, even if none was there.
-  std::optional<Time> start;    // Only a recording knows these two.
+  Strings sources;  // Such as `dump.yaml (a dump)`.
+  std::vector<Observation> observations;
+  std::set<std::string> kinds;  // The kinds that were captured, even if they had no object.
+  std::optional<Time> start;    // Only a recording has a start and an end.
   std::optional<Time> end;
-  Remarks remarks;
+  ReplayCaveats caveats;
 
   bool Covers(const kube::Resource& resource) const { return kinds.contains(resource.kind); }
 };
 
-/// The kind that a replay takes, by an API version or group and a kind or plural; else null.
-const kube::Resource* ReplayedKind(const std::string& group, const std::string& name);
+/// Finds a replayed kind by its API group and its kind or plural. Null if replays do not use it.
+const kube::Resource* FindReplayedKind(const std::string& group, const std::string& name);
 
 /// Reads recordings, dumps, watch streams, audit logs and folders of them, told apart by content.
-Result<Capture> ReadCapture(Files& files, const Strings& paths, const Writers& writers);
+Result<Capture> ReadCapture(Files& files, const Strings& paths, const WriterClassifier& classifier);
 
 }  // namespace scrim::scenarios

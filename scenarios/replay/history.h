@@ -8,41 +8,41 @@
 
 namespace scrim::scenarios {
 
-/// The objects of the field at one moment. One that is being deleted counts as gone.
-class FieldState {
+/// The objects of the captured cluster at one moment. One that is being deleted counts as gone.
+class CapturedState {
  public:
-  using Objects = std::map<kube::Key, kube::ObjectPtr>;
+  using Objects = std::map<kube::Key, Json>;
 
   const Objects& All(const kube::Resource& resource) const;
   /// Null if there is none.
-  kube::ObjectPtr Find(const kube::Resource& resource, const kube::Key& key) const;
-  /// Null removes it.
-  void Set(const kube::Resource& resource, const kube::Key& key, kube::ObjectPtr object);
+  Json Find(const kube::Resource& resource, const kube::Key& key) const;
+  /// A null `object` removes the entry.
+  void Set(const kube::Resource& resource, const kube::Key& key, Json object);
 
  private:
   std::map<std::string, Objects> kinds_;
 };
 
-struct FieldChange {
+struct CapturedChange {
   Time at;
   kube::Resource resource;
   kube::Key key;
-  kube::ObjectPtr before;  // Null for a creation.
-  kube::ObjectPtr after;   // Null for a deletion.
-  Writer writer = Writer::kUnknown;
+  Json before;  // Null for a creation.
+  Json after;   // Null for a deletion.
+  WriterRole writer = WriterRole::kUnknown;
 };
 
-/// A capture as one story.
-struct History {
+/// A capture as initial objects and one ordered list of changes.
+struct CapturedHistory {
   Time start;
   Time end;
-  /// In the order in which to restore them. Some may be being deleted.
-  std::vector<std::pair<kube::Resource, kube::ObjectPtr>> first;
-  std::vector<FieldChange> changes;
+  /// In the order in which to restore them. Some may have a deletionTimestamp.
+  std::vector<std::pair<kube::Resource, Json>> initial_objects;
+  std::vector<CapturedChange> changes;
 };
 
-/// Merges the files' sightings, drops those that repeat others, and gives each a time. It takes
-/// them from the capture, and leaves its remarks there.
-History PieceTogether(Capture& capture);
+/// Merges the files' observations, drops duplicates, and gives each a time. Moves the observations
+/// out of `capture`, and adds caveats to it.
+CapturedHistory BuildHistory(Capture& capture);
 
 }  // namespace scrim::scenarios

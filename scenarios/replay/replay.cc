@@ -3,74 +3,87 @@
 #include "kube/meta.h"
 #include "model/agones_keys.h"
 #include "model/game_server.h"
-#include "scenarios/engine/scenario_text.h"
+#include "scenarios/engine/scenario_draft.h"
 #include "scenarios/engine/simulated_world.h"
-#include "scenarios/replay/opening.h"
-#include "scenarios/replay/retelling.h"
+#include "scenarios/replay/scenario_setup.h"
+#include "scenarios/replay/step_builder.h"
+#include "scenarios/simulation/guessed_objects.h"
 
 namespace scrim::scenarios {
 namespace {
 
-/// What the last event sets off is over by then, unless it is a rollout, and no reservation or
-/// health check has run out that the field still had.
-constexpr Duration kAfterglow = 5s;
+/// How long a replay runs on after the last event. The effects of that event are over by then,
+/// except for a rollout, and no reservation or health check of the captured cluster has expired.
+constexpr Duration kSettleTime = 5s;
 
 void SkipUnneeded(Capture& capture, const kube::Resource& resource) {
-  capture.remarks.Skip(
+  capture.caveats.Skip(
       fmt::format("{}, which other kinds in the capture make needless", resource.plural));
 }
 
-/// `ever` gets each object as it first appears.
-void RetellStart(const History& history, Retelling& retelling, FieldState& ever) {
-  Json objects = Json::array();
-  for (const auto& [resource, object] : history.first) {
-    if (!IsNeeded(retelling.capture, resource, *object)) {
-      SkipUnneeded(retelling.capture, resource);
+/// `first_versions` gets each object as it first appears.
+void AddInitialObjectsStep(const CapturedHistory& history, StepBuilder& builder,
+                           CapturedState& first_versions) {
+  Json::Elements objects;
+  for (const auto& [resource, object] : history.initial_objects) {
+    if (!IsNeededInReplay(builder.capture, resource, object)) {
+      SkipUnneeded(builder.capture, resource);
       continue;
     }
-    const kube::Key key = kube::KeyOf(*object);
-    if (!kube::IsDeleting(*object)) retelling.field.Set(resource, key, object);
-    ever.Set(resource, key, object);
-    objects.push_back(ForRestoring(*object));
+    const kube::Key key = kube::KeyOf(object);
+    if (!kube::IsDeleting(object)) builder.state.Set(resource, key, object);
+    first_versions.Set(resource, key, object);
+    objects.push_back(ManifestForRestore(object));
     if (resource.Is(model::kGameServers))
-      objects.back()["metadata"]["labels"][kStandsForLabel] = key.name;
+      objects.back()["metadata"]["labels"][kCapturedNameLabel] = key.name;
   }
-  if (!objects.empty()) retelling.steps.push_back({{"apply", std::move(objects)}});
+  // What restored objects refer to is guessed as they are restored.
+  std::vector<Json> later;
+  for (const CapturedChange& change : history.changes) {
+    if (change.resource.group == model::kGameServers.group) later.push_back(change.after);
+  }
+  for (Json& guess : GuessReferencedObjects(later, "")) {
+    builder.capture.caveats.NoteGuess(DescribeReferencedObject(guess));
+    objects.push_back(std::move(guess));
+  }
+  if (!objects.empty()) builder.steps.push_back({{"apply", std::move(objects)}});
 }
 
 /// Returns how many changes needed no step.
-std::size_t RetellChanges(const History& history, Retelling& retelling, FieldState& ever) {
+std::size_t AddChangeSteps(const CapturedHistory& history, StepBuilder& builder,
+                           CapturedState& first_versions) {
   std::size_t left_out = 0;
-  for (const FieldChange& change : history.changes) {
-    const Json& object = change.after != nullptr ? *change.after : *change.before;
-    if (!IsNeeded(retelling.capture, change.resource, object)) {
-      SkipUnneeded(retelling.capture, change.resource);
+  for (const CapturedChange& change : history.changes) {
+    const Json& object = change.after != nullptr ? change.after : change.before;
+    if (!IsNeededInReplay(builder.capture, change.resource, object)) {
+      SkipUnneeded(builder.capture, change.resource);
       continue;
     }
-    const std::size_t steps = retelling.steps.size();
+    const std::size_t steps = builder.steps.size();
     if (change.resource.Is(model::kGameServers)) {
-      RetellServer(retelling, change);
+      AddServerSteps(builder, change);
     } else if (change.resource.Is(kube::kPods) &&
                StringAt(object, {"metadata", "labels", model::kRoleLabel}) ==
                    model::kGameServerRole) {
-      RetellGamePod(retelling, change);
+      AddGamePodSteps(builder, change);
     } else {
-      RetellObject(retelling, change);
+      AddObjectSteps(builder, change);
     }
-    left_out += retelling.steps.size() == steps ? 1 : 0;
-    retelling.field.Set(change.resource, change.key, change.after);
-    if (change.before == nullptr) ever.Set(change.resource, change.key, change.after);
+    left_out += builder.steps.size() == steps ? 1 : 0;
+    builder.state.Set(change.resource, change.key, change.after);
+    if (change.before == nullptr) first_versions.Set(change.resource, change.key, change.after);
   }
   return left_out;
 }
 
-std::string Section(const char* heading, const std::map<std::string, std::size_t>& remarks) {
-  constexpr std::size_t kMostShown = 20;
+std::string FormatSection(const char* heading, const std::map<std::string, std::size_t>& caveats) {
+  constexpr std::size_t kMaxShown = 20;
   std::string text;
   std::size_t shown = 0;
-  for (const auto& [what, count] : remarks) {
-    if (shown++ == kMostShown)
-      return text + fmt::format("{}: {} more\n", heading, remarks.size() - kMostShown);
+  for (const auto& [what, count] : caveats) {
+    if (shown == kMaxShown)
+      return text + fmt::format("{}: {} more\n", heading, caveats.size() - kMaxShown);
+    ++shown;
     text += fmt::format("{}: {}{}\n", heading, OneLine(what),
                         count == 1 ? "" : fmt::format(" ({})", count));
   }
@@ -82,78 +95,82 @@ std::string Section(const char* heading, const std::map<std::string, std::size_t
 Result<Replay> Replay::Prepare(Files& files, const Options& options) {
   Replay replay;
   replay.files_ = &files;
-  const Writers writers(options.old_controller);
-  ASSIGN_OR_RETURN(replay.capture_, ReadCapture(files, options.paths, writers));
+  const WriterClassifier classifier(options.old_controller);
+  ASSIGN_OR_RETURN(replay.capture_, ReadCapture(files, options.paths, classifier));
   Capture& capture = replay.capture_;
-  History history = PieceTogether(capture);
-  GuessSets(history, capture);
+  CapturedHistory history = BuildHistory(capture);
+  AddMissingSets(history, capture);
 
-  Retelling retelling{capture, writers, history.start};
-  FieldState ever;
-  RetellStart(history, retelling, ever);
-  const std::size_t restored = retelling.steps.empty() ? 0 : retelling.steps[0]["apply"].size();
-  const std::size_t left_out = RetellChanges(history, retelling, ever);
+  StepBuilder builder{capture, classifier, history.start};
+  CapturedState first_versions;
+  AddInitialObjectsStep(history, builder, first_versions);
+  const std::size_t restored = builder.steps.empty() ? 0 : builder.steps[0]["apply"].size();
+  const std::size_t left_out = AddChangeSteps(history, builder, first_versions);
   const Duration span = std::chrono::floor<std::chrono::milliseconds>(history.end - history.start);
   replay.summary_ = fmt::format(
-      "starts at {} with {}; {} in {}\n", FormatTime(history.start), Counted(restored, "object"),
-      Counted(retelling.steps.size() - (restored > 0 ? 1 : 0), "step"), FormatDuration(span));
+      "starts at {} with {}; {} in {}\n", FormatTime(history.start), Pluralize(restored, "object"),
+      Pluralize(builder.steps.size() - (restored > 0 ? 1 : 0), "step"), FormatDuration(span));
   if (left_out > 0)
     replay.summary_ +=
         fmt::format("left out: {} that the old controller made, or that follow from others\n",
-                    Counted(left_out, "change"));
-  retelling.steps.push_back(
-      {{"at", FormatDuration(span)}, {"advance", FormatDuration(kAfterglow)}});
+                    Pluralize(left_out, "change"));
+  builder.steps.push_back({{"at", FormatDuration(span)}, {"advance", FormatDuration(kSettleTime)}});
 
-  Json& draft = replay.draft_ = {{"scenario", 1},
-                                 {"name", "A replay of " + Join(options.paths)},
-                                 {"seed", 1},
-                                 {"start", FormatMicroTime(history.start)},
-                                 {"steps", std::move(retelling.steps)}};
-  if (const Strings flags = GuessFlags(history, capture, options.controller_flags); !flags.empty())
+  Json& draft = replay.draft_;
+  draft = {{"scenario", 1},
+           {"name", "A replay of " + Join(options.paths)},
+           {"seed", 1},
+           {"start", FormatMicroTime(history.start)},
+           {"steps", std::move(builder.steps)}};
+  if (const Strings flags = GuessControllerFlags(history, capture, options.controller_flags);
+      !flags.empty())
     draft["controller"] = flags;
-  if (Json games = GuessGames(history, capture.remarks); !games.empty())
+  if (Json games = GuessGameScripts(history, capture.caveats); !games.empty())
     draft["games"] = std::move(games);
   if (capture.Covers(kube::kNodes)) {
     draft["nodes"] = Json::array();
   } else {
-    capture.remarks.Guess("a node, as the capture has none");
+    capture.caveats.NoteGuess("a node, as the capture has none");
   }
 
-  if (options.redact) draft = Redacted(std::move(draft));
+  if (options.redact) draft = RedactDraft(std::move(draft));
   ASSIGN_OR_RETURN(replay.scenario_, ReadDraft(files, options.file, draft));
-  replay.field_ = TallyField(ever, retelling.field, replay.scenario_.controller.gateway);
+  replay.captured_end_state_ =
+      CapturedEndState(first_versions, builder.state, replay.scenario_.controller.gateway);
   return replay;
 }
 
-Replay::Outcome Replay::Run(std::uint64_t seed, TraceOptions tracing) const {
+Replay::ComparedRun Replay::Run(std::uint64_t seed, TraceOptions tracing) const {
   Trace trace(tracing);
   SimulatedWorld world(scenario_, seed, *files_, trace);
-  Outcome outcome;
-  outcome.result = RunIn(world, scenario_, seed, trace, [&] {
-    outcome.comparison = Compare(field_, TallyWorld(world, field_), capture_);
+  ComparedRun run;
+  run.result = RunScenario(world, scenario_, seed, trace, [&] {
+    run.comparison = CompareEndStates(captured_end_state_,
+                                      ReplayedEndState(world, captured_end_state_), capture_);
   });
-  return outcome;
+  return run;
 }
 
-std::string Replay::Text(std::uint64_t seed) const {
+std::string Replay::ScenarioText(std::uint64_t seed) const {
   Json draft = draft_;
   draft["seed"] = seed;
-  for (Json& check : ChecksFor(field_, capture_)) draft["steps"].push_back(std::move(check));
-  return TextOf(draft);
+  const Json checks = StepsExpecting(captured_end_state_, capture_);
+  for (const Json& check : checks.elements()) draft["steps"].push_back(check);
+  return DraftToYaml(draft);
 }
 
-std::string Replay::Describe(const Outcome& outcome) const {
-  Remarks remarks = capture_.remarks;
-  for (const std::string& guess : outcome.result.guesses) remarks.Guess(guess);
+std::string Replay::Describe(const ComparedRun& run) const {
+  ReplayCaveats caveats = capture_.caveats;
+  for (const std::string& guess : run.result.guessed_objects) caveats.NoteGuess(guess);
   std::map<std::string, std::size_t> missed;
-  for (const Failure& miss : outcome.result.misses)
+  for (const StepFailure& miss : run.result.failed_tries)
     ++missed[fmt::format("line {}: {}", miss.line, miss.message)];
 
   std::map<std::string, std::size_t> sources;
   for (const std::string& source : capture_.sources) ++sources[source];
-  return Section("read", sources) + summary_ + Section("guessed", remarks.guessed) +
-         Section("skipped", remarks.skipped) + Section("missed", missed) +
-         (outcome.comparison.table.empty() ? "" : "\n" + outcome.comparison.table);
+  return FormatSection("read", sources) + summary_ + FormatSection("guessed", caveats.guessed) +
+         FormatSection("skipped", caveats.skipped) + FormatSection("missed", missed) +
+         (run.comparison.table.empty() ? "" : "\n" + run.comparison.table);
 }
 
 }  // namespace scrim::scenarios

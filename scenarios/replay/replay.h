@@ -3,39 +3,39 @@
 #include <string>
 
 #include "scenarios/engine/run.h"
-#include "scenarios/replay/tally.h"
+#include "scenarios/replay/end_state.h"
 
 namespace scrim::scenarios {
 
-/// A capture made into a scenario, and what the field made of the same events.
+/// A capture converted into a scenario, with the captured end state to compare its runs against.
 class Replay {
  public:
   struct Options {
     Strings paths;
     Strings controller_flags;
-    Strings old_controller;       // As for Writers.
-    std::string file = "replay";  // What messages call the scenario.
+    Strings old_controller;       // Extra names for WriterClassifier.
+    std::string file = "replay";  // The scenario's name in messages.
     bool redact = true;
   };
 
-  struct Outcome {
+  struct ComparedRun {
     RunResult result;
-    Comparison comparison;  // Empty if the run ended before the last step.
+    EndStateComparison comparison;  // Empty if the run ended before the last step.
   };
 
-  /// `files` outlives it.
+  /// `files` must outlive the replay.
   static Result<Replay> Prepare(Files& files, const Options& options);
 
   /// Any thread may call it.
-  Outcome Run(std::uint64_t seed, TraceOptions tracing) const;
+  ComparedRun Run(std::uint64_t seed, TraceOptions tracing) const;
 
   const Scenario& scenario() const { return scenario_; }
 
-  /// The scenario's file. After the events it expects what the field ended with.
-  std::string Text(std::uint64_t seed) const;
+  /// The scenario as YAML. Its last steps expect the captured end state.
+  std::string ScenarioText(std::uint64_t seed) const;
 
   /// What was read, guessed, skipped and missed, and the comparison.
-  std::string Describe(const Outcome& outcome) const;
+  std::string Describe(const ComparedRun& run) const;
 
  private:
   Files* files_ = nullptr;
@@ -43,7 +43,7 @@ class Replay {
   std::string summary_;
   Json draft_;
   Scenario scenario_;
-  Tally field_;
+  EndState captured_end_state_;
 };
 
 }  // namespace scrim::scenarios

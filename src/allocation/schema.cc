@@ -1,11 +1,11 @@
 #include "allocation/schema.h"
 
-#include "model/definitions.h"
+#include "model/crds.h"
 
 namespace scrim::allocation {
 
 const Json& AllocationSchema() {
-  static const Json kSchema = model::BuiltInYaml(R"yaml(
+  static const Json kSchema = model::ParseBuiltInYaml(R"yaml(
 description: Asks for one GameServer. It is not stored; the reply to its creation has the answer.
 type: object
 properties:

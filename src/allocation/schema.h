@@ -4,7 +4,7 @@
 
 namespace scrim::allocation {
 
-/// Of a GameServerAllocation, in OpenAPI v3.
+/// The OpenAPI v3 schema of a GameServerAllocation.
 const Json& AllocationSchema();
 
 }  // namespace scrim::allocation

@@ -5,7 +5,7 @@
 namespace scrim::apiserver {
 namespace {
 
-/// A signature takes longer to check than an allocation to decide.
+/// Verified certificates are cached, since checking a signature takes longer than an allocation.
 constexpr Duration kVerifiedFor = 10s;
 constexpr std::size_t kMaxVerified = 64;
 
@@ -34,17 +34,19 @@ tl::unexpected<kube::Status> Unauthorized(std::string why) {
 
 }  // namespace
 
-Authenticator::Authenticator(Env env, kube::Api& api, Verifier verify)
+Authenticator::Authenticator(Env env, kube::Api& api, CertificateVerifier verify)
     : runtime_(env.runtime),
       verify_(std::move(verify)),
-      trust_(env, api,
-             {{kube::kConfigMaps,
-               kTrustConfigMap.ns,
-               {.fields = "metadata.name=" + kTrustConfigMap.name}}},
-             ReadTrust),
-      changes_(trust_.OnChange([this](const Trust*, const Trust*) { verified_until_.clear(); })) {}
+      config_(env, api,
+              {{kube::kConfigMaps,
+                kAuthenticationConfigMap.ns,
+                {.fields = "metadata.name=" + kAuthenticationConfigMap.name}}},
+              ReadRequestHeaderConfig),
+      changes_(config_.OnChange([this](const RequestHeaderConfig*, const RequestHeaderConfig*) {
+        verified_until_.clear();
+      })) {}
 
-Authenticator::Trust Authenticator::ReadTrust(const Field& object) {
+Authenticator::RequestHeaderConfig Authenticator::ReadRequestHeaderConfig(const Field& object) {
   const Field data = object["data"];
   return {kube::ReadMeta(object),
           data["requestheader-client-ca-file"].String(),
@@ -55,23 +57,23 @@ Authenticator::Trust Authenticator::ReadTrust(const Field& object) {
           ReadJsonList(data["requestheader-extra-headers-prefix"])};
 }
 
-Outcome<User> Authenticator::Authenticate(const http::Request& request) {
-  const Trust* trust = trust_.Find(kTrustConfigMap);
-  if (trust == nullptr || trust->ca.empty()) {
+ApiResult<UserInfo> Authenticator::Authenticate(const http::Request& request) {
+  const RequestHeaderConfig* config = config_.Find(kAuthenticationConfigMap);
+  if (config == nullptr || config->ca.empty()) {
     return Unauthorized(fmt::format(
         "the ConfigMap {} names no CA; kube-apiserver needs --requestheader-client-ca-file",
-        kTrustConfigMap.ToString()));
+        kAuthenticationConfigMap.ToString()));
   }
-  if (const Result<void> proxy = CheckProxy(request.peer_chain, *trust); !proxy)
+  if (const Result<void> proxy = CheckProxy(request.peer_chain, *config); !proxy)
     return Unauthorized("requests must come through Kubernetes's API server: " +
                         proxy.error().message);
 
-  const Strings names = ValuesOf(request, trust->user_headers);
+  const Strings names = ValuesOf(request, config->user_headers);
   if (names.empty()) return Unauthorized("the request names no user");
-  const Strings uids = ValuesOf(request, trust->uid_headers);
-  User user{names.front(), uids.empty() ? "" : uids.front(),
-            ValuesOf(request, trust->group_headers)};
-  for (const std::string& prefix : trust->extra_prefixes) {
+  const Strings uids = ValuesOf(request, config->uid_headers);
+  UserInfo user{names.front(), uids.empty() ? "" : uids.front(),
+                ValuesOf(request, config->group_headers)};
+  for (const std::string& prefix : config->extra_prefixes) {
     for (const auto& [header, values] : request.headers) {
       if (!header.starts_with(Lowercase(prefix))) continue;
       const std::string key = header.substr(prefix.size());
@@ -81,15 +83,16 @@ Outcome<User> Authenticator::Authenticate(const http::Request& request) {
   return user;
 }
 
-Result<void> Authenticator::CheckProxy(const std::string& chain, const Trust& trust) {
+Result<void> Authenticator::CheckProxy(const std::string& chain,
+                                       const RequestHeaderConfig& config) {
   if (chain.empty()) return Fail("there is no client certificate");
   const Time now = runtime_.Now();
   if (const auto known = verified_until_.find(chain);
       known != verified_until_.end() && now < known->second)
     return {};
-  const Result<std::string> name = verify_(chain, trust.ca, now);
+  const Result<std::string> name = verify_(chain, config.ca, now);
   if (!name) return Fail("the client certificate is not its proxy's: {}", name.error().message);
-  if (!trust.allowed_names.empty() && std::ranges::count(trust.allowed_names, *name) == 0)
+  if (!config.allowed_names.empty() && std::ranges::count(config.allowed_names, *name) == 0)
     return Fail("the name {} in the client certificate is not allowed", Quote(*name));
   if (verified_until_.size() >= kMaxVerified) verified_until_.clear();
   verified_until_[chain] = now + kVerifiedFor;

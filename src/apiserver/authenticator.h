@@ -5,33 +5,34 @@
 
 namespace scrim::apiserver {
 
-struct User {
+struct UserInfo {
   std::string name;
   std::string uid;
   Strings groups;
   std::map<std::string, Strings> extra;
 };
 
-/// As VerifyClient in base/tls.h.
-using Verifier =
+/// Has the contract of VerifyClient in base/tls.h.
+using CertificateVerifier =
     std::function<Result<std::string>(const std::string& chain, const std::string& ca, Time now)>;
 
-/// The ConfigMap in which a cluster says how to know its front proxy.
-inline const kube::Key kTrustConfigMap{"kube-system", "extension-apiserver-authentication"};
+/// The ConfigMap that says how to authenticate the cluster's front proxy.
+inline const kube::Key kAuthenticationConfigMap{"kube-system",
+                                                "extension-apiserver-authentication"};
 
-/// Learns who is calling from the headers that Kubernetes's API server adds, and believes them only
-/// on a connection that has its proxy certificate. It follows the ConfigMap as the CA is rotated.
-class Authenticator : Pinned {
+/// Reads the caller from the headers that Kubernetes's API server adds, and trusts them only
+/// on a connection that has its proxy certificate. It watches the ConfigMap for a rotated CA.
+class Authenticator : NonCopyable {
  public:
-  Authenticator(Env env, kube::Api& api, Verifier verify);
+  Authenticator(Env env, kube::Api& api, CertificateVerifier verify);
 
-  bool synced() const { return trust_.synced(); }
+  bool synced() const { return config_.synced(); }
 
-  /// The refusal is a 401.
-  Outcome<User> Authenticate(const http::Request& request);
+  /// Fails with 401.
+  ApiResult<UserInfo> Authenticate(const http::Request& request);
 
  private:
-  struct Trust {
+  struct RequestHeaderConfig {
     kube::Meta meta;
     std::string ca;
     Strings allowed_names;  // Empty for any.
@@ -41,12 +42,12 @@ class Authenticator : Pinned {
     Strings extra_prefixes;
   };
 
-  static Trust ReadTrust(const Field& object);
-  Result<void> CheckProxy(const std::string& chain, const Trust& trust);
+  static RequestHeaderConfig ReadRequestHeaderConfig(const Field& object);
+  Result<void> CheckProxy(const std::string& chain, const RequestHeaderConfig& config);
 
   Runtime& runtime_;
-  Verifier verify_;
-  kube::Informer<Trust> trust_;
+  CertificateVerifier verify_;
+  kube::Informer<RequestHeaderConfig> config_;
   std::map<std::string, Time> verified_until_;  // By chain.
   Handle changes_;
 };

@@ -4,29 +4,30 @@ namespace scrim::apiserver {
 
 namespace {
 
-Json Listing(const Endpoint& endpoint) {
-  const kube::Resource payload = endpoint.Payload();
-  Json listing = {{"name", endpoint.Plural()},
-                  {"singularName", endpoint.subresource.empty() ? Lowercase(payload.kind) : ""},
+Json ApiResourceEntry(const ServedResource& served) {
+  const kube::Resource payload = served.BodyResource();
+  Json listing = {{"name", served.Plural()},
+                  {"singularName", served.subresource.empty() ? Lowercase(payload.kind) : ""},
                   {"kind", payload.kind},
-                  {"namespaced", endpoint.resource.namespaced},
-                  {"verbs", endpoint.verbs},
-                  {"shortNames", endpoint.short_names}};
-  if (!payload.Is(endpoint.resource))
-    listing.update({{"group", payload.group}, {"version", payload.version}});
+                  {"namespaced", served.resource.namespaced},
+                  {"verbs", served.verbs},
+                  {"shortNames", served.short_names}};
+  if (!payload.Is(served.resource))
+    listing.Merge({{"group", payload.group}, {"version", payload.version}});
   return listing;
 }
 
 }  // namespace
 
-Documents DiscoveryDocuments(const Groups& groups) {
-  Documents documents;
+DocumentsByPath DiscoveryDocuments(const ResourcesByGroupVersion& groups) {
+  DocumentsByPath documents;
   std::map<std::string, Json> by_group;
-  for (const auto& [api_version, endpoints] : groups) {
-    const kube::Resource& first = endpoints.front().resource;
-    Json& list = documents[first.GroupPath()] = {
-        {"apiVersion", "v1"}, {"kind", "APIResourceList"}, {"groupVersion", api_version}};
-    for (const Endpoint& endpoint : endpoints) list["resources"].push_back(Listing(endpoint));
+  for (const auto& [api_version, resources] : groups) {
+    const kube::Resource& first = resources.front().resource;
+    Json& list = documents[first.GroupPath()];
+    list = {{"apiVersion", "v1"}, {"kind", "APIResourceList"}, {"groupVersion", api_version}};
+    for (const ServedResource& served : resources)
+      list["resources"].push_back(ApiResourceEntry(served));
     if (first.group.empty()) {
       documents["/api"] = {{"kind", "APIVersions"}, {"versions", Json::array({first.version})}};
       continue;
@@ -35,32 +36,33 @@ Documents DiscoveryDocuments(const Groups& groups) {
     Json& group = by_group[first.group];
     group["name"] = first.group;
     group["versions"].push_back(version);
-    group.emplace("preferredVersion", version);
+    group.SetIfMissing("preferredVersion", version);
   }
-  Json& all = documents["/apis"] = {{"apiVersion", "v1"}, {"kind", "APIGroupList"}};
+  Json& all = documents["/apis"];
+  all = {{"apiVersion", "v1"}, {"kind", "APIGroupList"}};
   for (auto& [name, group] : by_group) {
     all["groups"].push_back(group);
-    group.update({{"apiVersion", "v1"}, {"kind", "APIGroup"}});
+    group.Merge({{"apiVersion", "v1"}, {"kind", "APIGroup"}});
     documents["/apis/" + name] = group;
   }
   return documents;
 }
 
-Json AggregatedDiscovery(const Groups& groups) {
+Json AggregatedDiscovery(const ResourcesByGroupVersion& groups) {
   std::map<std::string, Json> versions;  // By group.
-  for (const auto& [api_version, endpoints] : groups) {
-    const kube::Resource& first = endpoints.front().resource;
+  for (const auto& [api_version, resources] : groups) {
+    const kube::Resource& first = resources.front().resource;
     Json version = {{"version", first.version}, {"freshness", "Current"}};
-    for (const Endpoint& endpoint : endpoints) {
-      const kube::Resource& resource = endpoint.resource;
+    for (const ServedResource& served : resources) {
+      const kube::Resource& resource = served.resource;
       version["resources"].push_back(
           {{"resource", resource.plural},
            {"singularResource", Lowercase(resource.kind)},
            {"responseKind",
             {{"group", resource.group}, {"version", resource.version}, {"kind", resource.kind}}},
            {"scope", "Namespaced"},
-           {"verbs", endpoint.verbs},
-           {"shortNames", endpoint.short_names}});
+           {"verbs", served.verbs},
+           {"shortNames", served.short_names}});
     }
     versions[first.group].push_back(std::move(version));
   }

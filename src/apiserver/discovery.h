@@ -1,17 +1,16 @@
 #pragma once
 
-#include "apiserver/endpoint.h"
+#include "apiserver/served_resource.h"
 
 namespace scrim::apiserver {
 
-/// JSON that never changes, by its path.
-using Documents = std::map<std::string, Json>;
+using DocumentsByPath = std::map<std::string, Json>;
 
-/// The older form: `/apis`, `/apis/GROUP` and `/apis/GROUP/VERSION`.
-Documents DiscoveryDocuments(const Groups& groups);
+/// Unaggregated discovery: `/apis`, `/apis/GROUP` and `/apis/GROUP/VERSION`.
+DocumentsByPath DiscoveryDocuments(const ResourcesByGroupVersion& groups);
 
-/// The same in one APIGroupDiscoveryList, which a client asks `/apis` for by its media type. It
-/// knows only what an aggregated server has: named groups, namespaces, and no subresources.
-Json AggregatedDiscovery(const Groups& groups);
+/// Discovery as one APIGroupDiscoveryList, which a client requests from `/apis` by its media type.
+/// It supports only what an aggregated server has: named groups, namespaces, and no subresources.
+Json AggregatedDiscovery(const ResourcesByGroupVersion& groups);
 
 }  // namespace scrim::apiserver

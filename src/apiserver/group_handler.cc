@@ -1,72 +1,72 @@
 #include "apiserver/group_handler.h"
 
-#include "apiserver/exchange.h"
-#include "apiserver/watch_feed.h"
+#include "apiserver/storage_operation.h"
+#include "apiserver/watch_stream.h"
 
 namespace scrim::apiserver {
 namespace {
 
-Outcome<> CheckVerb(const Endpoint& endpoint, const Route& route) {
-  const std::string& verb = route.verb;
+ApiResult<> CheckVerb(const ServedResource& served, const RequestInfo& info) {
+  const std::string& verb = info.verb;
   const bool reads_many = verb == "list" || verb == "watch";
-  const bool placed = route.key.ns.empty() != endpoint.resource.namespaced &&
-                      route.key.name.empty() == (verb == "create");
-  if (endpoint.Takes(verb) && (reads_many || placed)) return {};
-  return tl::unexpected(kube::Status{
-      405, "MethodNotAllowed",
-      endpoint.Takes(verb)
-          ? fmt::format("{} needs {} namespace and {} name", verb,
-                        endpoint.resource.namespaced ? "a" : "no", verb == "create" ? "no" : "a")
-          : fmt::format("{} takes {}, and not {}", endpoint.resource.Name(), Join(endpoint.verbs),
-                        Quote(verb))});
+  const bool path_fits_verb = info.key.ns.empty() != served.resource.namespaced &&
+                              info.key.name.empty() == (verb == "create");
+  if (!served.SupportsVerb(verb)) {
+    return tl::unexpected(
+        kube::Status{405, "MethodNotAllowed",
+                     fmt::format("{} takes {}, and not {}", served.resource.Name(),
+                                 Join(served.verbs), Quote(verb))});
+  }
+  if (reads_many || path_fits_verb) return {};
+  const std::string message =
+      fmt::format("{} needs {} namespace and {} name", verb,
+                  served.resource.namespaced ? "a" : "no", verb == "create" ? "no" : "a");
+  return tl::unexpected(kube::Status{405, "MethodNotAllowed", message});
 }
 
 }  // namespace
 
-Handle GroupHandler::Serve(const http::Request& request, Respond respond) {
-  const Route route = RouteOf(request).value_or(Route());
-  const Endpoint* endpoint = EndpointOf(route);
-  if (endpoint == nullptr) return next_.Serve(request, std::move(respond));
+Future<http::Response> GroupHandler::Serve(const http::Request& request) {
+  const RequestInfo info = ParseRequestInfo(request).value_or(RequestInfo());
+  const ServedResource* served = FindResource(info);
+  if (served == nullptr) return next_.Serve(request);
 
   if (request.body.size() > kMaxBodyBytes) {
-    respond(Refusal({413, "RequestEntityTooLarge", "the body is larger than 3 MiB"}));
-    return {};
+    return StatusResponse({413, "RequestEntityTooLarge", "the body is larger than 3 MiB"});
   }
-  Outcome<Presenter> presenter = CheckVerb(*endpoint, route).and_then([&] {
-    return Presenter::For(request, route, *endpoint);
+  ApiResult<ResponseFormatter> formatter = CheckVerb(*served, info).and_then([&] {
+    return ResponseFormatter::For(request, info, *served);
   });
-  if (!presenter || route.verb == "watch") {
-    respond(presenter ? Watch(*endpoint, route, std::move(*presenter))
-                      : Refusal(presenter.error()));
-    return {};
-  }
-  auto exchange = std::make_shared<Exchange>(runtime_, *endpoint, route, std::move(*presenter),
-                                             std::move(respond));
-  exchange->Start(request);
-  return Handle(std::move(exchange));
+  if (!formatter) return StatusResponse(formatter.error());
+  if (info.verb == "watch") return Watch(*served, info, std::move(*formatter));
+  const auto operation =
+      std::make_shared<StorageOperation>(runtime_, *served, info, std::move(*formatter));
+  // The last step keeps the operation alive.
+  return operation->Run(request).Then<http::Response>(
+      [operation](kube::Reply reply) { return operation->ResponseFor(std::move(reply)); });
 }
 
-const Endpoint* GroupHandler::EndpointOf(const Route& route) const {
-  const auto found = std::ranges::find_if(endpoints_, [&route](const Endpoint& endpoint) {
-    return endpoint.resource.Is(route.resource) &&
-           endpoint.resource.version == route.resource.version &&
-           endpoint.subresource == route.subresource;
+const ServedResource* GroupHandler::FindResource(const RequestInfo& info) const {
+  const auto found = std::ranges::find_if(resources_, [&info](const ServedResource& served) {
+    return served.resource.Is(info.resource) && served.resource.version == info.resource.version &&
+           served.subresource == info.subresource;
   });
-  return found == endpoints_.end() ? nullptr : &*found;
+  return found == resources_.end() ? nullptr : &*found;
 }
 
-http::Response GroupHandler::Watch(const Endpoint& endpoint, const Route& route,
-                                   Presenter presenter) {
-  // On this refusal a client lists first, and then watches.
-  if (route.Asks("sendInitialEvents"))
-    return Refusal({kube::Status::kInvalid, "Invalid", "sendInitialEvents is not supported"});
-  if (watch_ticket_.use_count() > max_watches_) {
-    return Refusal({kube::Status::kTooManyRequests, "TooManyRequests",
-                    fmt::format("{} watches are open already", max_watches_)});
+http::Response GroupHandler::Watch(const ServedResource& served, const RequestInfo& info,
+                                   ResponseFormatter formatter) {
+  // On this error a client falls back to a list and then a watch.
+  if (info.HasQueryFlag("sendInitialEvents"))
+    return StatusResponse(
+        {kube::Status::kInvalid, "Invalid", "sendInitialEvents is not supported"});
+  if (watch_count_ref_.use_count() > max_watches_) {
+    return StatusResponse({kube::Status::kTooManyRequests, "TooManyRequests",
+                           fmt::format("{} watches are open already", max_watches_)});
   }
   return {.content_type = "application/json",
-          .feed = std::make_shared<WatchFeed>(runtime_, *endpoint.storage, route,
-                                              std::move(presenter), watch_ticket_)};
+          .stream = std::make_shared<WatchStream>(runtime_, *served.storage, info,
+                                                  std::move(formatter), watch_count_ref_)};
 }
 
 }  // namespace scrim::apiserver

@@ -1,44 +1,45 @@
 #pragma once
 
-#include "apiserver/presenter.h"
+#include "apiserver/response_formatter.h"
 #include "base/runtime.h"
 
 namespace scrim::apiserver {
 
-/// A link of the delegation chain: it serves the endpoints of one group and version, and passes
+/// A link of the delegation chain: it serves the resources of one group and version, and passes
 /// every other request on.
 class GroupHandler final : public http::Handler {
  public:
-  /// As Kubernetes's own.
+  /// The same limit as kube-apiserver's.
   static constexpr std::size_t kMaxBodyBytes = 3 << 20;
 
-  /// Each holds a connection to the API behind us.
+  /// Each watch holds a connection to the Kubernetes API.
   static constexpr int kMaxWatches = 32;
 
   /// The arguments outlive it.
-  GroupHandler(Runtime& runtime, const std::vector<Endpoint>& endpoints, http::Handler& next,
+  GroupHandler(Runtime& runtime, const std::vector<ServedResource>& resources, http::Handler& next,
                int max_watches = kMaxWatches)
-      : runtime_(runtime), endpoints_(endpoints), next_(next), max_watches_(max_watches) {}
+      : runtime_(runtime), resources_(resources), next_(next), max_watches_(max_watches) {}
 
-  Handle Serve(const http::Request& request, Respond respond) override;
+  Future<http::Response> Serve(const http::Request& request) override;
 
  private:
-  const Endpoint* EndpointOf(const Route& route) const;
-  http::Response Watch(const Endpoint& endpoint, const Route& route, Presenter presenter);
+  const ServedResource* FindResource(const RequestInfo& info) const;
+  http::Response Watch(const ServedResource& served, const RequestInfo& info,
+                       ResponseFormatter formatter);
 
   Runtime& runtime_;
-  const std::vector<Endpoint>& endpoints_;
+  const std::vector<ServedResource>& resources_;
   http::Handler& next_;
   int max_watches_;
-  std::shared_ptr<void> watch_ticket_ = std::make_shared<int>();  // Each watch has a copy.
+  std::shared_ptr<void> watch_count_ref_ = std::make_shared<int>();  // Each watch holds one.
 };
 
 /// The end of the chain.
 class NotFoundHandler final : public http::Handler {
  public:
-  Handle Serve(const http::Request& request, Respond respond) override {
-    respond(Refusal({kube::Status::kNotFound, "NotFound", "there is no " + Quote(request.path)}));
-    return {};
+  Future<http::Response> Serve(const http::Request& request) override {
+    return StatusResponse(
+        {kube::Status::kNotFound, "NotFound", "there is no " + Quote(request.path)});
   }
 };
 

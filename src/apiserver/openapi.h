@@ -5,6 +5,6 @@
 namespace scrim::apiserver {
 
 /// `/openapi/v2`, `/openapi/v3` and a document for each group below that.
-Documents OpenApiDocuments(const Groups& groups);
+DocumentsByPath OpenApiDocuments(const ResourcesByGroupVersion& groups);
 
 }  // namespace scrim::apiserver

@@ -13,6 +13,8 @@ using Duration = std::chrono::nanoseconds;
 using Time = std::chrono::sys_time<Duration>;
 using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
 
+inline double InSeconds(Duration span) { return std::chrono::duration<double>(span).count(); }
+
 /// Reads Go's syntax (`250ms`, `1h30m`, `1.5s`, `0`), from zero to ten years.
 Result<Duration> ParseDuration(std::string_view text);
 

@@ -13,11 +13,16 @@ struct Location {
 // Paths are needed only for errors, so a Field carries none and we search for its address.
 bool Locate(const Json& from, const Json* target, Location& location) {
   if (&from == target) return true;
-  if (!from.is_structured()) return false;
-  for (const auto& item : from.items()) {
-    if (!Locate(item.value(), target, location)) continue;
-    location.path.insert(location.path.begin(), item.key());
-    location.text.insert(0, from.is_array() ? "[" + item.key() + "]" : "." + OneLine(item.key()));
+  for (std::size_t i = 0; i < from.elements().size(); ++i) {
+    if (!Locate(from[i], target, location)) continue;
+    location.path.insert(location.path.begin(), std::to_string(i));
+    location.text.insert(0, fmt::format("[{}]", i));
+    return true;
+  }
+  for (const auto& [key, value] : from.members()) {
+    if (!Locate(value, target, location)) continue;
+    location.path.insert(location.path.begin(), key);
+    location.text.insert(0, "." + OneLine(key));
     return true;
   }
   return false;
@@ -26,38 +31,19 @@ bool Locate(const Json& from, const Json* target, Location& location) {
 std::string Describe(const Json& value) {
   if (value.is_object()) return "a map";
   if (value.is_array()) return "a list";
-  if (value.is_string()) return "the string " + Quote(value.get_ref<const std::string&>());
+  if (value.is_string()) return "the string " + Quote(value.text());
   return fmt::format("the {} {}", value.type_name(), Dump(value));
 }
 
 }  // namespace
 
-const Json& Field::json() const {
-  static const Json kNull;
-  return value_ != nullptr ? *value_ : kNull;
+void Field::Report(std::string_view wanted) const {
+  Invalid(fmt::format("must be {}, not {}", wanted, Describe(json())));
 }
 
-Field Field::Child(const Json* value) const {
-  Field child = *this;
-  child.value_ = value;
-  if (value != nullptr) child.nearest_ = value;
-  return child;
-}
-
-bool Field::Expect(bool fits, std::string_view wanted) const {
-  if (!fits && present()) Invalid(fmt::format("must be {}, not {}", wanted, Describe(json())));
-  return fits;
-}
-
-bool Field::ExpectUnquoted(bool fits, std::string_view wanted) const {
-  if (fits || (!json().is_string() && !json().is_number())) return Expect(fits, wanted);
+void Field::ReportUnquoted(std::string_view wanted) const {
+  if (!json().is_string() && !json().is_number()) return Report(wanted);
   Invalid(fmt::format("must be {}, not a {}", wanted, json().type_name()));
-  return false;
-}
-
-Field Field::operator[](std::string_view key) const {
-  if (!ExpectUnquoted(json().is_object(), "a map")) return Child(nullptr);
-  return Child(FindMember(*value_, key));
 }
 
 Field Field::Required(std::string_view key) const {
@@ -67,19 +53,19 @@ Field Field::Required(std::string_view key) const {
 }
 
 std::string Field::String(std::string_view fallback) const {
-  const bool fits = ExpectUnquoted(json().is_string(),
-                                   json().is_primitive() ? "a string (quote it)" : "a string");
-  return fits ? json().get<std::string>() : std::string(fallback);
+  if (json().is_string()) return json().text();
+  if (present()) ReportUnquoted(json().is_structured() ? "a string" : "a string (quote it)");
+  return std::string(fallback);
 }
 
 bool Field::Bool(bool fallback) const {
-  return Expect(json().is_boolean(), "true or false") ? json().get<bool>() : fallback;
+  return Expect(json().is_boolean(), "true or false") ? json() == true : fallback;
 }
 
 std::int64_t Field::Int64(std::int64_t fallback, std::int64_t least, std::int64_t most) const {
-  if (!Expect(json().is_number_integer(), "a whole number")) return fallback;
-  const auto value = json().get<std::int64_t>();
-  const bool wrapped = json().is_number_unsigned() && value < 0;
+  if (!Expect(json().is_integer(), "a whole number")) return fallback;
+  const auto value = json().number<std::int64_t>();
+  const bool wrapped = json().type() == Json::Type::kLargeInt;
   if (!wrapped && value >= least && value <= most) return value;
   Invalid(fmt::format("must be between {} and {}, not {}", least, most, Dump(json())));
   return fallback;
@@ -89,7 +75,7 @@ int Field::Int(int fallback, int least, int most) const {
   return static_cast<int>(Int64(fallback, least, most));
 }
 
-Duration Field::Span(Duration fallback) const {
+Duration Field::AsDuration(Duration fallback) const {
   if (json() == 0) return {};
   if (!Expect(json().is_string(), "a duration with a unit, such as 10s")) return fallback;
   const Result<Duration> span = ParseDuration(String());
@@ -97,9 +83,10 @@ Duration Field::Span(Duration fallback) const {
   return span.value_or(fallback);
 }
 
-std::optional<Time> Field::Moment() const {
+std::optional<Time> Field::AsTime() const {
+  if (!present()) return std::nullopt;
   const std::optional<Time> time = ParseTime(String());
-  if (!time && present()) Invalid("must be a time such as 2030-01-31T12:00:00Z");
+  if (!time) Invalid("must be a time such as 2030-01-31T12:00:00Z");
   return time;
 }
 
@@ -115,7 +102,7 @@ Strings Field::StringList() const {
 StringMap Field::Map() const {
   StringMap map;
   if (!ExpectUnquoted(json().is_object(), "a map")) return map;
-  for (const auto& [key, value] : json().get_ref<const Json::object_t&>()) {
+  for (const auto& [key, value] : json().members()) {
     map.emplace_hint(map.end(), key, Child(&value).String());
   }
   return map;
@@ -125,18 +112,19 @@ std::vector<Field> Field::Items() const {
   std::vector<Field> items;
   if (!ExpectUnquoted(json().is_array(), "a list")) return items;
   items.reserve(json().size());
-  for (const Json& item : json()) items.push_back(Child(&item));
+  for (const Json& item : json().elements()) items.push_back(Child(&item));
   return items;
 }
 
 Strings Field::Keys() const {
   Strings keys;
   if (!ExpectUnquoted(json().is_object(), "a map")) return keys;
-  for (const auto& [key, value] : json().get_ref<const Json::object_t&>()) keys.push_back(key);
+  for (const auto& [key, value] : json().members()) keys.push_back(key);
   return keys;
 }
 
 std::ptrdiff_t Field::IndexIn(const Strings& names) const {
+  if (!present()) return 0;
   const std::string name = String(names.front());
   if (const auto found = std::ranges::find(names, name); found != names.end())
     return found - names.begin();

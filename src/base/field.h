@@ -35,9 +35,13 @@ class Field {
       : root_(&root), error_(&error), nearest_(&root), value_(&root) {}
 
   bool present() const { return !json().is_null(); }
-  const Json& json() const;
+  const Json& json() const { return value_ != nullptr ? *value_ : kNullJson; }
 
-  Field operator[](std::string_view key) const;
+  Field operator[](std::string_view key) const {
+    if (json().is_object()) return Child(value_->find(key));
+    if (present()) ReportUnquoted("a map");
+    return Child(nullptr);
+  }
 
   /// The same, but absence is an error.
   Field Required(std::string_view key) const;
@@ -46,17 +50,37 @@ class Field {
   bool Bool(bool fallback = false) const;
   std::int64_t Int64(std::int64_t fallback, std::int64_t least, std::int64_t most) const;
   int Int(int fallback = 0, int least = 0, int most = std::numeric_limits<int>::max()) const;
-  Duration Span(Duration fallback = {}) const;
-  std::optional<Time> Moment() const;
+  Duration AsDuration(Duration fallback = {}) const;
+  std::optional<Time> AsTime() const;
   Strings StringList() const;
   StringMap Map() const;
   std::vector<Field> Items() const;
   Strings Keys() const;
 
+  /// What `read` makes of this value. It is kept with the value, so one version of an object, or a
+  /// part that several versions share, is decoded once for all readers. `read` must depend on
+  /// nothing else, and its result must not hold this whole value.
+  template <typename T>
+  std::shared_ptr<const T> Shared(T (*read)(const Field&)) const {
+    const auto* tag = reinterpret_cast<const void*>(read);
+    if (const auto* kept = json().FindAttachment(tag))
+      return std::static_pointer_cast<const T>(*kept);
+    auto value = std::make_shared<const T>(read(*this));
+    if (!error_->has_value()) json().Attach(tag, value);
+    return value;
+  }
+
   /// The enumerator that `names`, which is in the enum's order, spells; the first if absent.
   template <typename Enum>
   Enum Choice(const Strings& names) const {
     return static_cast<Enum>(IndexIn(names));
+  }
+  template <typename Enum>
+  Enum Choice(std::initializer_list<std::string_view> names) const {
+    if (!present()) return Enum();
+    const auto* found = std::find(names.begin(), names.end(), json());
+    return found != names.end() ? static_cast<Enum>(found - names.begin())
+                                : Choice<Enum>(Strings(names.begin(), names.end()));
   }
 
   /// Makes any other key an error. `noun` is what the message calls a key.
@@ -72,13 +96,26 @@ class Field {
   JsonPath Path() const;
 
  private:
-  Field Child(const Json* value) const;
+  Field Child(const Json* value) const {
+    Field child = *this;
+    child.value_ = value;
+    if (value != nullptr) child.nearest_ = value;
+    return child;
+  }
   std::ptrdiff_t IndexIn(const Strings& names) const;
-  bool Expect(bool fits, std::string_view wanted) const;
-
+  /// Returns `fits`. A value that is present and does not fit is reported as not being `wanted`.
+  bool Expect(bool fits, std::string_view wanted) const {
+    if (!fits && present()) Report(wanted);
+    return fits;
+  }
   /// The same without quoting the value. What was meant for text, or for a map or list of texts,
   /// may be a secret.
-  bool ExpectUnquoted(bool fits, std::string_view wanted) const;
+  bool ExpectUnquoted(bool fits, std::string_view wanted) const {
+    if (!fits && present()) ReportUnquoted(wanted);
+    return fits;
+  }
+  void Report(std::string_view wanted) const;
+  void ReportUnquoted(std::string_view wanted) const;
 
   const Json* root_;
   std::optional<FieldError>* error_;
@@ -98,6 +135,27 @@ tl::expected<T, FieldError> Decode(const Json& json, Read&& read) {
     if (!error) return value;
   }
   return tl::unexpected(std::move(*error));
+}
+
+/// The same through Field::Shared.
+template <typename T>
+tl::expected<std::shared_ptr<const T>, FieldError> DecodeShared(const Json& json,
+                                                                T (*read)(const Field&)) {
+  return Decode(json, [read](const Field& field) { return field.Shared(read); });
+}
+
+/// The same, but null for a null value and for one that cannot be read.
+template <typename T>
+std::shared_ptr<const T> TryDecode(const Json& json, T (*read)(const Field&)) {
+  return json.is_null() ? nullptr : DecodeShared(json, read).value_or(nullptr);
+}
+
+/// The same, but a default `T` in place of null. It is good for as long as `json` is unchanged.
+template <typename T>
+const T& DecodeOrDefault(const Json& json, T (*read)(const Field&)) {
+  static const T kDefault{};
+  const T* typed = json.is_structured() ? TryDecode(json, read).get() : nullptr;
+  return typed != nullptr ? *typed : kDefault;
 }
 
 }  // namespace scrim::inline base

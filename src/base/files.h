@@ -13,7 +13,7 @@ namespace scrim::inline base {
 inline constexpr std::size_t kMaxFileBytes = std::size_t{1} << 30;
 
 /// The file system. Every error names the path.
-class Files : Pinned {
+class Files : NonCopyable {
  public:
   virtual ~Files() = default;
 
@@ -38,15 +38,23 @@ class Files : Pinned {
 
   /// The paths of the files in a folder and below it, sorted, without those whose name or whose
   /// folder's name starts with a dot. A linked folder is listed once, where its link sorts. Its
-  /// files get their real path, so that a
-  /// `..` in them means what it means there. A link to a folder above is a loop, and skipped.
+  /// files get their real path, so that `..` in them is resolved from there. A link to a folder
+  /// above is a loop, and skipped.
   virtual Result<Strings> List(const std::string& folder) = 0;
+
+  /// What `kubectl kustomize` prints for the folder.
+  virtual Result<std::string> Kustomize(const std::string& /*folder*/) {
+    return Fail("there is no kubectl");
+  }
 };
 
 /// `path` as seen from `folder`, without `.` and needless `..`. An absolute path stays as it is.
-std::string Resolve(std::string_view folder, std::string_view path);
+std::string ResolvePath(std::string_view folder, std::string_view path);
 
 std::string FolderOf(std::string_view path);
+
+/// Whether the file has one of the names that kustomize looks for.
+bool IsKustomization(const std::string& path);
 
 /// The YAML and JSON files in and below a folder, but for kustomize's; for anything else, the path.
 Result<Strings> ListDocuments(Files& files, const std::string& path);

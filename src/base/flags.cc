@@ -33,7 +33,7 @@ struct Flags::Parser {
                        name = Split(words[0], ',').back()](const Strings& values) {
       for (const std::string& value : values) {
         if (const auto done = set(value); !done)
-          problems.push_back(name + ": " + done.error().message);
+          errors.push_back(name + ": " + done.error().message);
       }
       return true;
     };
@@ -47,7 +47,7 @@ struct Flags::Parser {
       if (value.empty() || variable.option->count() > 0) continue;
       from_variables.insert(variable.option->get_name());
       if (const auto done = variable.set(value); !done)
-        problems.push_back(variable.name + ": " + done.error().message);
+        errors.push_back(variable.name + ": " + done.error().message);
     }
   }
 
@@ -57,7 +57,8 @@ struct Flags::Parser {
     Strings prepared;
     bool is_value = false;
     for (std::string argument : arguments) {
-      if (std::exchange(is_value, false) || !argument.starts_with('-')) {
+      if (is_value || !argument.starts_with('-')) {
+        is_value = false;
         prepared.push_back(std::move(argument));
         continue;
       }
@@ -77,18 +78,18 @@ struct Flags::Parser {
 
   void RefuseUnknown(const std::string& argument) {
     if (!argument.starts_with('-')) {
-      problems.push_back("unexpected argument " + Quote(argument));
+      errors.push_back("unexpected argument " + Quote(argument));
       return;
     }
     Strings known;
     for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
     const std::string name = Split(argument, '=')[0];
-    problems.push_back("unknown flag " + name + Suggest(name, known));
+    errors.push_back("unknown flag " + name + Suggest(name, known));
   }
 
   CLI::App app;
   std::string section = "Options";
-  Strings problems;
+  Strings errors;
   bool one_dash = false;
   Variable last;  // The flag that was added last.
   std::vector<Variable> variables;
@@ -168,7 +169,7 @@ void Flags::AddSwitch(const std::string& name, const std::string& help, bool& va
   };
 }
 
-void Flags::OrVariable(const std::string& name) {
+void Flags::FallBackToEnvironment(const std::string& name) {
   Parser::Variable& variable = parser_->variables.emplace_back(parser_->last);
   variable.name = name;
   variable.option->description(fmt::format("{} [{}]", variable.option->get_description(), name));
@@ -190,13 +191,13 @@ Result<std::optional<std::string>> Flags::Parse(const Strings& arguments,
   } catch (const CLI::CallForVersion& version) {
     return std::string(version.what()) + "\n";
   } catch (const CLI::Error& error) {
-    parser_->problems.emplace_back(error.what());
+    parser_->errors.emplace_back(error.what());
   }
   for (const std::string& argument : parser_->app.remaining()) {
     if (argument != "--") parser_->RefuseUnknown(argument);
   }
   parser_->ReadVariables(environment);
-  if (!parser_->problems.empty()) return Fail("{}", Join(parser_->problems, "\n"));
+  if (!parser_->errors.empty()) return Fail("{}", Join(parser_->errors, "\n"));
   return std::nullopt;
 }
 

@@ -25,7 +25,7 @@ Result<HostPort> ParseListenAddress(const std::string& text);
 
 /// A command line. Each flag writes to a variable that holds its default and outlives Parse.
 /// This keeps CLI11, which is slow to compile, in one file.
-class Flags : Pinned {
+class Flags : NonCopyable {
  public:
   /// Takes one value of a flag, or says what is wrong with it.
   using Setter = std::function<Result<void>(const std::string&)>;
@@ -48,7 +48,7 @@ class Flags : Pinned {
   void AddSwitch(const std::string& name, const std::string& help, bool& value);
 
   /// Lets a variable give the value of the flag that was added last, where that is not given.
-  void OrVariable(const std::string& name);
+  void FallBackToEnvironment(const std::string& name);
 
   /// Takes `-name` as `--name`, as Go's programs do.
   void AllowOneDash();

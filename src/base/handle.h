@@ -29,14 +29,14 @@ class [[nodiscard]] Handle {
 };
 
 /// A base for objects whose address is held by callbacks.
-class Pinned {
+class NonCopyable {
  public:
-  Pinned(const Pinned&) = delete;
-  Pinned& operator=(const Pinned&) = delete;
+  NonCopyable(const NonCopyable&) = delete;
+  NonCopyable& operator=(const NonCopyable&) = delete;
 
  protected:
-  Pinned() = default;
-  ~Pinned() = default;
+  NonCopyable() = default;
+  ~NonCopyable() = default;
 };
 
 }  // namespace scrim::inline base

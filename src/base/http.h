@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "base/feed.h"
-#include "base/handle.h"
+#include "base/future.h"
+#include "base/message_stream.h"
 #include "base/text.h"
 
 namespace scrim::http {
@@ -27,33 +27,25 @@ struct Request {
 struct Response {
   int status = 200;
   std::string body;
-  std::string content_type = "text/plain; charset=utf-8";
+  std::string_view content_type = "text/plain; charset=utf-8";
 
   /// In place of the body: a line for each message, or on a request for a WebSocket, a text frame.
-  std::shared_ptr<Feed> feed;
+  std::shared_ptr<MessageStream> stream;
   Strings headers;  // Further ones, each as `Name: value`.
 };
 
 /// Maps requests to responses, and knows no sockets.
-class Handler : Pinned {
+class Handler : NonCopyable {
  public:
-  using Respond = std::function<void(Response)>;
-
   virtual ~Handler() = default;
 
-  /// Calls `respond` once, at once or later. The Handle is dropped if the server stops first.
-  virtual Handle Serve(const Request& request, Respond respond) = 0;
+  /// The Future is dropped if the server stops first.
+  virtual Future<Response> Serve(const Request& request) = 0;
 
-  /// Is shown what has come of a chunked body that goes on. What it takes, Serve does not get.
-  virtual bool TakePart(std::string_view /*path*/, const std::string& /*body*/) { return false; }
+  /// Gets the part of a chunked body that has arrived. If it returns true, Serve does not get that.
+  virtual bool ConsumeBodyChunk(std::string_view /*path*/, const std::string& /*body*/) {
+    return false;
+  }
 };
-
-/// Nothing unless the handler answers at once.
-inline std::optional<Response> AskAtOnce(Handler& handler, const Request& request) {
-  std::optional<Response> answer;
-  const Handle call =
-      handler.Serve(request, [&answer](Response given) { answer = std::move(given); });
-  return answer;
-}
 
 }  // namespace scrim::http

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/handle.h"
-#include "base/rare.h"
+#include "base/rare_branch.h"
 
 namespace scrim::inline base {
 
@@ -18,14 +18,17 @@ constexpr std::string_view NameOf(Severity severity) {
 }
 
 /// Where a process says what it does: stderr in production, the trace in a simulation.
-class Log : Pinned {
+class Log : NonCopyable {
  public:
   virtual ~Log() = default;
 
   virtual void Write(Severity severity, std::string_view message) = 0;
 
-  /// Only a simulation takes note.
-  virtual void Reach(Rare /*branch*/) {}
+  /// False if a message of this severity would be dropped, and so need not be made.
+  virtual bool IsEnabled(Severity /*severity*/) const { return true; }
+
+  /// Only a simulation records it.
+  virtual void NoteRareBranch(RareBranch /*branch*/) {}
 
   template <typename... Args>
   void Debug(fmt::format_string<Args...> format, Args&&... args) {
@@ -51,9 +54,10 @@ class FilteredLog final : public Log {
   void SetLeast(Severity least) { least_ = least; }
 
   void Write(Severity severity, std::string_view message) override {
-    if (severity >= least_) log_.Write(severity, message);
+    if (IsEnabled(severity)) log_.Write(severity, message);
   }
-  void Reach(Rare branch) override { log_.Reach(branch); }
+  bool IsEnabled(Severity severity) const override { return severity >= least_; }
+  void NoteRareBranch(RareBranch branch) override { log_.NoteRareBranch(branch); }
 
  private:
   Log& log_;

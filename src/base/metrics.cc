@@ -8,9 +8,12 @@
 
 #include <string_view>
 
+#include "base/signal.h"
+
 namespace scrim::inline base {
 
 struct Metrics::Families {
+  Signal<> exporting;
   prometheus::Registry registry;
   std::map<std::string_view, prometheus::Family<prometheus::Counter>*> counters;
   std::map<std::string_view, prometheus::Family<prometheus::Gauge>*> gauges;
@@ -40,9 +43,13 @@ void Metrics::Set(const Gauge& gauge, double value, const Labels& labels) {
   family->Add(labels).Set(value);
 }
 
-void Metrics::Remove(const Gauge& gauge, const Labels& labels) {
-  if (const auto family = families_->gauges.find(gauge.name); family != families_->gauges.end())
-    family->second->Remove(&family->second->Add(labels));
+void Metrics::Clear(const Gauge& gauge) {
+  const auto family = families_->gauges.extract(gauge.name);
+  if (family) families_->registry.Remove(*family.mapped());
+}
+
+Handle Metrics::BeforeExport(std::function<void()> task) {
+  return families_->exporting.Subscribe(std::move(task));
 }
 
 void Metrics::Observe(const Histogram& histogram, double value, const Labels& labels) {
@@ -58,6 +65,7 @@ void Metrics::Observe(const Histogram& histogram, double value, const Labels& la
 }
 
 std::string Metrics::Text() const {
+  families_->exporting.Emit();
   return prometheus::TextSerializer().Serialize(families_->registry.Collect());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -27,7 +28,7 @@ struct Histogram {
 };
 
 /// The Prometheus metrics of one process. Label values must come from a small, fixed set.
-class Metrics : Pinned {
+class Metrics : NonCopyable {
  public:
   using Labels = std::map<std::string, std::string>;
 
@@ -37,8 +38,12 @@ class Metrics : Pinned {
   /// Adding 0 makes a series appear before its first event.
   void Add(const Counter& counter, const Labels& labels = {}, double amount = 1);
   void Set(const Gauge& gauge, double value, const Labels& labels = {});
-  void Remove(const Gauge& gauge, const Labels& labels);
+  /// Removes every series of the gauge.
+  void Clear(const Gauge& gauge);
   void Observe(const Histogram& histogram, double value, const Labels& labels = {});
+
+  /// Runs `task` at the start of Text, so that a gauge can be computed only when it is read.
+  Handle BeforeExport(std::function<void()> task);
 
   /// Everything, in the text exposition format.
   std::string Text() const;

@@ -8,7 +8,7 @@ namespace scrim::inline base {
 
 /// Where a process listens. A port is served until its Handle is dropped, and the handler must live
 /// that long. An empty host is every interface.
-class Ports : Pinned {
+class Ports : NonCopyable {
  public:
   virtual ~Ports() = default;
 

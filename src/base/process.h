@@ -6,7 +6,7 @@
 namespace scrim::inline base {
 
 /// How a program is asked to end, and how it ends.
-class Process : Pinned {
+class Process : NonCopyable {
  public:
   virtual ~Process() = default;
 
@@ -14,7 +14,7 @@ class Process : Pinned {
   virtual Handle OnTermination(Task task) = 0;
 
   /// Has the program destroyed soon, never from inside this call. Only the first outcome counts.
-  virtual void Exit(Result<void> outcome) = 0;
+  virtual void Exit(Result<void> result) = 0;
 };
 
 }  // namespace scrim::inline base

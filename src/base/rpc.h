@@ -6,7 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "base/feed.h"
+#include "base/future.h"
+#include "base/message_stream.h"
 #include "base/result.h"
 
 namespace scrim::rpc {
@@ -29,7 +30,7 @@ struct Status {
 };
 
 template <typename T>
-using Outcome = tl::expected<T, Status>;
+using StatusOr = tl::expected<T, Status>;
 
 template <typename... Args>
 tl::unexpected<Status> Refuse(Code code, fmt::format_string<Args...> format, Args&&... args) {
@@ -39,13 +40,11 @@ tl::unexpected<Status> Refuse(Code code, fmt::format_string<Args...> format, Arg
 /// One encoded message, or a stream of them.
 struct Reply {
   std::string message;
-  std::shared_ptr<Feed> feed;
+  std::shared_ptr<MessageStream> stream;
 };
 
-using Respond = std::function<void(Outcome<Reply>)>;
-
 /// Maps gRPC messages to replies, and knows no sockets. A method is `/package.Service/Name`.
-class Handler : Pinned {
+class Handler : NonCopyable {
  public:
   enum class Requests { kOne, kAnyNumber };
 
@@ -55,18 +54,9 @@ class Handler : Pinned {
   virtual std::optional<Requests> Find(std::string_view method) const = 0;
 
   /// Runs for each message of a call. The client gets the first refusal, or else the last reply.
-  /// It calls `respond` once: at once, or for a call of one message also later. The Handle is
-  /// dropped if the client goes first.
-  virtual Handle Serve(std::string_view method, std::string_view message, Respond respond) = 0;
+  /// Only a call of one message may be answered later. The Future is dropped if the client goes
+  /// first.
+  virtual Future<StatusOr<Reply>> Serve(std::string_view method, std::string_view message) = 0;
 };
-
-/// A refusal unless the handler answers at once.
-inline Outcome<Reply> AskAtOnce(Handler& handler, std::string_view method,
-                                std::string_view message) {
-  Outcome<Reply> answer = tl::unexpected(Status{Code::kUnavailable});
-  const Handle call = handler.Serve(method, message,
-                                    [&answer](Outcome<Reply> given) { answer = std::move(given); });
-  return answer;
-}
 
 }  // namespace scrim::rpc

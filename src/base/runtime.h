@@ -13,7 +13,7 @@ using Timer = Handle;
 
 /// Time and chance, for everything that must also run in a simulation. Used only from its own
 /// event loop.
-class Runtime : Pinned {
+class Runtime : NonCopyable {
  public:
   virtual ~Runtime() = default;
 
@@ -23,6 +23,9 @@ class Runtime : Pinned {
   /// Runs `task` once on the event loop, never from inside this call. Dropping the Timer cancels
   /// it.
   virtual Timer After(Duration delay, Task task) = 0;
+
+  /// The same after each `period`, until the Timer is dropped.
+  virtual Timer Every(Duration period, Task task);
 
   /// Uniform bits, not fit for secrets.
   virtual std::uint64_t Random() = 0;

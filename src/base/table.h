@@ -8,6 +8,6 @@
 namespace scrim::inline base {
 
 /// A line for each row, with the columns lined up.
-std::string Align(std::vector<Strings> rows);
+std::string FormatTable(std::vector<Strings> rows);
 
 }  // namespace scrim::inline base

@@ -8,7 +8,7 @@
 namespace scrim::inline base {
 
 /// Holds any number of timers until they fire. Destroying it cancels the rest.
-class TaskGroup : Pinned {
+class TaskGroup : NonCopyable {
  public:
   explicit TaskGroup(Runtime& runtime) : runtime_(runtime) {}
 

@@ -1,6 +1,8 @@
 #include "base/text.h"
 
-#include <boost/algorithm/string/replace.hpp>
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
@@ -12,24 +14,7 @@
 namespace scrim::inline base {
 namespace {
 
-/// Edits from one word to the other, where swapping two neighbours is one edit.
-std::size_t EditDistance(std::string_view a, std::string_view b) {
-  std::vector cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
-  for (std::size_t i = 0; i <= a.size(); ++i) {
-    for (std::size_t j = 0; j <= b.size(); ++j) {
-      if (i == 0 || j == 0) {
-        cost[i][j] = i + j;
-        continue;
-      }
-      cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1,
-                             cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
-      }
-    }
-  }
-  return cost[a.size()][b.size()];
-}
+absl::string_view ToAbseil(std::string_view text) { return {text.data(), text.size()}; }
 
 bool IsUnprintable(std::uint32_t code) {
   if (code < ' ') return code != '\n' && code != '\t';
@@ -58,42 +43,24 @@ std::string_view Trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
-std::string Lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return lower;
-}
+std::string Lowercase(std::string_view text) { return absl::AsciiStrToLower(ToAbseil(text)); }
 
-std::string Uppercase(std::string_view text) {
-  std::string upper(text);
-  for (char& c : upper) {
-    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
-  }
-  return upper;
-}
+std::string Uppercase(std::string_view text) { return absl::AsciiStrToUpper(ToAbseil(text)); }
 
 void ReplaceAll(std::string& text, std::string_view from, std::string_view to) {
-  // Boost searches a character at a time, which is slow on a large file that has none.
-  if (text.find(from) != std::string::npos) boost::replace_all(text, from, to);
+  absl::StrReplaceAll({{ToAbseil(from), ToAbseil(to)}}, &text);
 }
 
 Strings Split(std::string_view text, char separator) {
-  Strings parts;
-  while (true) {
-    const std::size_t end = text.find(separator);
-    parts.emplace_back(text.substr(0, end));
-    if (end == std::string_view::npos) return parts;
-    text.remove_prefix(end + 1);
-  }
+  // Abseil gives no part for a view whose pointer is null.
+  return absl::StrSplit(text.empty() ? "" : ToAbseil(text), separator);
 }
 
 std::string Join(const Strings& parts, std::string_view separator) {
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
-std::string Counted(std::size_t count, std::string_view noun) {
+std::string Pluralize(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
@@ -130,6 +97,24 @@ std::string OneLine(std::string_view text) {
 std::string ForShell(const std::string& word) {
   if (word.find_first_of(" \t'\"$&;|<>()*?[]\\`#!") == std::string::npos) return word;
   return "'" + Join(Split(word, '\''), R"('\'')") + "'";
+}
+
+std::size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        cost[i][j] = i + j;
+        continue;
+      }
+      cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1,
+                             cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost[a.size()][b.size()];
 }
 
 std::string Suggest(std::string_view typed, const Strings& known) {

@@ -31,7 +31,7 @@ Strings Split(std::string_view text, char separator);
 std::string Join(const Strings& parts, std::string_view separator = ", ");
 
 /// `1 seed`, `2 seeds`.
-std::string Counted(std::size_t count, std::string_view noun);
+std::string Pluralize(std::size_t count, std::string_view noun);
 
 /// Foreign text made fit for a message: quoted, escaped, and cut if it is long.
 std::string Quote(std::string_view text);
@@ -46,6 +46,9 @@ std::string OneLine(std::string_view text);
 
 /// The word, quoted if a shell would split or expand it.
 std::string ForShell(const std::string& word);
+
+/// Edits from one word to the other, where swapping two neighbours is one edit.
+std::size_t EditDistance(std::string_view a, std::string_view b);
 
 /// ` (did you mean "x"?)` for a near miss, else ` (known: a, b)` where the list is short.
 std::string Suggest(std::string_view typed, const Strings& known);

@@ -1,12 +1,13 @@
 #include "base/tls.h"
 
+#include <absl/strings/escaping.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
 #include <memory>
 
-#include "base/problems.h"
+#include "base/error_list.h"
 
 namespace scrim::inline base {
 namespace {
@@ -76,24 +77,14 @@ Result<std::string> VerifyClient(const std::string& chain, const std::string& ca
   return name;
 }
 
-Result<std::string> DecodeBase64(std::string text) {
-  std::erase_if(text, [](char c) { return c == '\n' || c == '\r' || c == ' '; });
-  std::string bytes(text.size(), '\0');
-  const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                                   reinterpret_cast<const unsigned char*>(text.data()),
-                                   static_cast<int>(text.size()));
-  const std::size_t padding = text.size() - (text.find_last_not_of('=') + 1);
-  if (size < 0 || padding > 2) return Fail("is not base64");
-  bytes.resize(size - padding);
+Result<std::string> DecodeBase64(const std::string& text) {
+  std::string bytes;
+  if (!absl::Base64Unescape(text, &bytes)) return Fail("is not base64");
   return bytes;
 }
 
 std::string EncodeBase64(std::string_view bytes) {
-  std::string text(bytes.size() * 2 + 5, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                              reinterpret_cast<const unsigned char*>(bytes.data()),
-                              static_cast<int>(bytes.size())));
-  return text;
+  return absl::Base64Escape({bytes.data(), bytes.size()});
 }
 
 void TlsFiles::AddTo(Flags& flags, const std::string& certificate_help,
@@ -111,17 +102,17 @@ Result<Tls> TlsFiles::Load(Files& files, std::string_view folder) const {
   Strings paths;
   const auto read = [&](const std::string& path, std::string_view part) -> Result<std::string> {
     if (path.empty()) return "";
-    Result<std::string> pem = files.Read(paths.emplace_back(Resolve(folder, path)));
+    Result<std::string> pem = files.Read(paths.emplace_back(ResolvePath(folder, path)));
     if (!pem) return Fail("--{}-{}: {}", name, part, pem.error().message);
     if (pem->empty()) return Fail("--{}-{}: {} is empty", name, part, paths.back());
     // Notes around the PEM blocks may be in any encoding, and xDS carries only UTF-8.
     std::erase_if(*pem, [](char c) { return static_cast<unsigned char>(c) >= 0x80; });
     return pem;
   };
-  Problems problems;
-  Tls tls{problems.Take(read(certificate, "cert")), problems.Take(read(key, "key")),
-          problems.Take(read(ca, "ca"))};
-  RETURN_IF_ERROR(problems.Check());
+  ErrorList errors;
+  Tls tls{errors.Collect(read(certificate, "cert")), errors.Collect(read(key, "key")),
+          errors.Collect(read(ca, "ca"))};
+  RETURN_IF_ERROR(errors.ToResult());
   if (const auto checked = CheckTls(tls); !checked) {
     return Fail("--{}-* ({}): {}", name, Join(paths), checked.error().message);
   }

@@ -26,7 +26,7 @@ Result<void> CheckTls(const Tls& tls);
 Result<std::string> VerifyClient(const std::string& chain, const std::string& ca, Time now);
 
 /// Fails unless the text is base64.
-Result<std::string> DecodeBase64(std::string text);
+Result<std::string> DecodeBase64(const std::string& text);
 std::string EncodeBase64(std::string_view bytes);
 
 /// The flags `--<name>-cert`, `--<name>-key` and `--<name>-ca`, which name PEM files.

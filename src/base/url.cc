@@ -1,39 +1,30 @@
 #include "base/url.h"
 
-#include <fmt/core.h>
+#include <boost/url/encode.hpp>
+#include <boost/url/grammar/alnum_chars.hpp>
+#include <boost/url/grammar/lut_chars.hpp>
+#include <boost/url/pct_string_view.hpp>
+#ifdef SCRIM_COMPILE_BOOST_URL
+#include <boost/url/src.hpp>
+#endif
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 
 namespace scrim::inline base {
 
 std::string PercentEncode(std::string_view text, std::string_view plain) {
-  std::string encoded;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool stays = std::isalnum(byte) != 0 || c == '-' || c == '.' || c == '_' ||
-                       plain.find(c) != std::string_view::npos;
-    encoded += stays ? std::string(1, c) : fmt::format("%{:02X}", byte);
-  }
-  return encoded;
+  using boost::urls::grammar::lut_chars;
+  constexpr lut_chars kAlwaysPlain = lut_chars(boost::urls::grammar::alnum_chars) + "-._";
+  return boost::urls::encode(text, kAlwaysPlain + std::string(plain).c_str());
 }
 
 std::optional<std::string> PercentDecode(std::string_view text) {
-  std::string decoded;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    auto byte = static_cast<unsigned char>(text[at]);
-    if (byte == '%') {
-      const std::string_view digits = text.substr(at + 1, 2);
-      if (std::from_chars(digits.begin(), digits.end(), byte, 16).ptr - digits.begin() != 2)
-        return std::nullopt;
-      at += 2;
-    }
-    decoded += static_cast<char>(byte);
-  }
-  return decoded;
+  const auto encoded = boost::urls::make_pct_string_view(text);
+  if (!encoded) return std::nullopt;
+  return encoded->decode();
 }
 
+// Boost's own parser refuses a query with a raw space or quote, which Go's servers accept.
 std::optional<StringMap> ParseQuery(std::string_view query) {
   StringMap parameters;
   for (std::string pair : Split(query, '&')) {

@@ -9,18 +9,18 @@ namespace scrim::fleet {
 namespace {
 
 /// Sets what the object leaves out or empty.
-void FillIn(const Json& defaults, Json& object) {
-  if (object.is_null() || (object.is_string() && StringAt(object, {}).empty()) || object == 0)
+void FillInDefaults(const Json& defaults, Json& object) {
+  if (object.is_null() || (object.is_string() && object.text().empty()) || object == 0)
     object = defaults;
   if (!object.is_object() || !defaults.is_object()) return;
-  for (const auto& [key, value] : defaults.items()) FillIn(value, object[key]);
+  for (const auto& [key, value] : defaults.members()) FillInDefaults(value, object[key]);
 }
 
 constexpr const char* kNeedsGate = "needs the feature gate CountsAndLists";
 
 }  // namespace
 
-void DefaultFleet(Json& object) {
+void ApplyFleetDefaults(Json& object) {
   Json defaults;
   defaults["metadata"]["annotations"][model::kVersionAnnotation] = Version();
   defaults["spec"] = {
@@ -28,20 +28,20 @@ void DefaultFleet(Json& object) {
   if (StringAt(object, {"spec", "strategy", "type"}) != "Recreate")
     defaults["spec"]["strategy"]["rollingUpdate"] = {{"maxSurge", "25%"},
                                                      {"maxUnavailable", "25%"}};
-  FillIn(defaults, object);
+  FillInDefaults(defaults, object);
 }
 
-void DefaultAutoscaler(Json& object) {
+void ApplyAutoscalerDefaults(Json& object) {
   Json defaults;
   defaults["spec"]["sync"] = {{"type", "FixedInterval"},
                               {"fixedInterval", {{"seconds", model::Autoscaler().interval / 1s}}}};
-  FillIn(defaults, object);
+  FillInDefaults(defaults, object);
 }
 
 template <typename T>
-kube::Violations Validator::CheckOwner(const tl::expected<T, FieldError>& owner) const {
+kube::Violations FleetValidator::CheckFleetOrSet(const tl::expected<T, FieldError>& owner) const {
   if (!owner) return {{owner.error().place, owner.error().problem}};
-  Json server = ServerFrom(owner->blueprint);
+  Json server = ServerFromTemplate(owner->shared_spec);
   gameserver::ApplyDefaults(settings_.gates, server);
   kube::Violations found = gameserver::Validate(server, settings_, product_);
   for (kube::Violation& violation : found) {
@@ -52,29 +52,29 @@ kube::Violations Validator::CheckOwner(const tl::expected<T, FieldError>& owner)
   if (owner->meta.key.name.size() > 63)
     found.push_back(
         {"metadata.name", "is a label's value on its servers, so it takes at most 63 characters"});
-  if (!owner->blueprint.priorities.empty() && !settings_.gates.counts_and_lists)
+  if (!owner->shared_spec.priorities.empty() && !settings_.gates.counts_and_lists)
     found.push_back({"spec.priorities", kNeedsGate});
   return found;
 }
 
-kube::Violations Validator::CheckFleet(const Json& object) const {
-  return CheckOwner(Decode(object, model::ReadFleet));
+kube::Violations FleetValidator::CheckFleet(const Json& object) const {
+  return CheckFleetOrSet(Decode(object, model::ReadFleet));
 }
 
-// A stored template is not judged again, or an old set could not be scaled down after the
+// A stored template is not validated again, or an old set could not be scaled down after the
 // controller's flags have changed.
-kube::Violations Validator::CheckSet(const Json& object, const Json& old) const {
+kube::Violations FleetValidator::CheckSet(const Json& object, const Json& old) const {
   const auto set = Decode(object, model::ReadGameServerSet);
-  if (old.is_null() || !set) return CheckOwner(set);
+  if (old.is_null() || !set) return CheckFleetOrSet(set);
   const auto before = Decode(old, model::ReadGameServerSet);
-  if (!before || before->blueprint.server_id == set->blueprint.server_id) return {};
+  if (!before || before->shared_spec.template_hash == set->shared_spec.template_hash) return {};
   return {{"spec.template", "cannot be changed; change the Fleet's, or make another set"}};
 }
 
-kube::Violations Validator::CheckAutoscaler(const Json& object) const {
-  const auto scaler = Decode(object, model::ReadAutoscaler);
-  if (!scaler) return {{scaler.error().place, scaler.error().problem}};
-  const auto& policy = scaler->policy;
+kube::Violations FleetValidator::CheckAutoscaler(const Json& object) const {
+  const auto autoscaler = Decode(object, model::ReadAutoscaler);
+  if (!autoscaler) return {{autoscaler.error().place, autoscaler.error().problem}};
+  const auto& policy = autoscaler->policy;
   if (!policy) return {{policy.error().place, policy.error().problem}};
   if (policy->type == model::ScalingPolicy::Type::kBuffer || settings_.gates.counts_and_lists)
     return {};

@@ -6,14 +6,15 @@
 namespace scrim::fleet {
 
 /// Each leaves an object of the wrong shape for validation to refuse.
-void DefaultFleet(Json& object);
-void DefaultAutoscaler(Json& object);
+void ApplyFleetDefaults(Json& object);
+void ApplyAutoscalerDefaults(Json& object);
 
-/// Each returns all that is wrong with the object. `old` is null for a new one.
-class Validator {
+/// Each check returns all that is wrong with the object. `old` is null for a new object.
+class FleetValidator {
  public:
   /// The arguments outlive it.
-  Validator(const gameserver::Settings& settings, const gameserver::CloudProduct& product)
+  FleetValidator(const gameserver::GameServerSettings& settings,
+                 const gameserver::CloudProduct& product)
       : settings_(settings), product_(product) {}
 
   kube::Violations CheckFleet(const Json& object) const;
@@ -22,9 +23,9 @@ class Validator {
 
  private:
   template <typename T>
-  kube::Violations CheckOwner(const tl::expected<T, FieldError>& owner) const;
+  kube::Violations CheckFleetOrSet(const tl::expected<T, FieldError>& owner) const;
 
-  const gameserver::Settings& settings_;
+  const gameserver::GameServerSettings& settings_;
   const gameserver::CloudProduct& product_;
 };
 

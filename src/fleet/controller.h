@@ -2,38 +2,36 @@
 
 #include <set>
 
-#include "fleet/autoscaling.h"
-#include "fleet/gauges.h"
+#include "fleet/autoscaler_controller.h"
 #include "fleet/reconciler.h"
 #include "kube/leader_election.h"
 
 namespace scrim::fleet {
 
 /// Runs Fleets, GameServerSets and FleetAutoscalers while it leads.
-class Controller : Pinned {
+class Controller : NonCopyable {
  public:
   /// The arguments outlive it.
   Controller(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers,
              kube::Informer<model::Node>& nodes, kube::LeaderElection& election);
 
-  bool synced() const { return families_.synced() && autoscaling_.synced(); }
+  bool synced() const { return cache_.synced() && autoscaler_controller_.synced(); }
 
  private:
   kube::WorkQueue::Job JobFor(bool is_fleet);
-  void Enqueue(const Root& root);
-  void Review();
-  void ReportFleet(const kube::Key& key);
+  void Enqueue(const FleetOrSetKey& root);
+  void UpdateActive();
+  void SetGauges(Metrics& metrics);
 
   Runtime& runtime_;
   const kube::Informer<model::GameServer>& servers_;
   kube::LeaderElection& election_;
-  Families families_;
-  Autoscaling autoscaling_;
-  Gauges gauges_;
+  FleetCache cache_;
+  AutoscalerController autoscaler_controller_;
   Reconciler reconciler_;
   bool active_ = false;
-  std::set<Root> gathered_;
-  Timer gathering_;
+  std::set<FleetOrSetKey> batch_;
+  Timer batch_timer_;
   kube::WorkQueue fleet_queue_;
   kube::WorkQueue set_queue_;
   std::vector<Handle> subscriptions_;

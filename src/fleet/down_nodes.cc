@@ -15,12 +15,13 @@ void DownNodes::OnNode(const model::Node* before, const model::Node* after) {
   const bool down = after != nullptr && !after->ready;
   const bool was_down = times_.contains(name);
   if (!down) times_.erase(name);
-  if (down && !was_down) times_[name] = most_down_ ? Time::max() : runtime_.Now() + kGrace;
+  if (down && !was_down) times_[name] = most_down_ ? Time::max() : runtime_.Now() + kGracePeriod;
 
   const bool most_were_down = most_down_;
   most_down_ = 2 * times_.size() > nodes_.objects().size();
   if (most_down_ != most_were_down) {
-    for (auto& [node, time] : times_) time = most_down_ ? Time::max() : runtime_.Now() + kGrace;
+    for (auto& [node, time] : times_)
+      time = most_down_ ? Time::max() : runtime_.Now() + kGracePeriod;
   }
   if (down != was_down || most_down_ != most_were_down) on_change_();
 }

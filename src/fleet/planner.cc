@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "fleet/headcount.h"
 #include "fleet/removal_order.h"
-#include "fleet/roll.h"
+#include "fleet/replica_status.h"
+#include "fleet/servers_by_state.h"
 
 namespace scrim::fleet {
 namespace {
@@ -12,200 +12,213 @@ namespace {
 using model::GameServer;
 
 /// How long a new set may be without a Ready server before an old one grows in its place.
-constexpr Duration kStartPatience = 30s;
+constexpr Duration kStallTimeout = 30s;
 
 /// What a set should have.
-struct Target {
-  Roll roll;
+struct SetTarget {
+  ServersByState by_state;
   int replicas = 0;
   int idle = 0;  // How many idle servers it may keep.
 
-  int busy() const { return static_cast<int>(roll.busy.size()); }
-  const model::GameServerSet& set() const { return *roll.member->set; }
+  int busy() const { return by_state.busy; }
+  const model::GameServerSet& set() const { return *by_state.set_snapshot->set; }
 
-  void Aim(int total) {
+  void SetReplicas(int total) {
     replicas = total;
     idle = std::max(0, total - busy());
   }
 };
 
-std::int64_t Ceiling(const model::Fleet& fleet) {
-  return fleet.replicas + (fleet.recreates ? 0 : fleet.max_surge.RoundedUp(fleet.replicas));
+std::int64_t MaxLiveServers(const model::Fleet& fleet) {
+  return fleet.replicas + (fleet.recreate_strategy ? 0 : fleet.max_surge.RoundedUp(fleet.replicas));
 }
 
 /// The active set first, if there is one, and then the old ones, the healthiest first.
-std::vector<Target> LineUp(const Family& family) {
-  std::vector<Target> targets;
-  targets.reserve(family.members.size());
-  for (const Member& member : family.members) targets.push_back({CallRoll(member, family.now)});
-  if (family.fleet == nullptr) return targets;
-  std::ranges::sort(targets, {}, [&family](const Target& target) {
+std::vector<SetTarget> SortedTargets(const FleetSnapshot& snapshot) {
+  std::vector<SetTarget> targets;
+  targets.reserve(snapshot.sets.size());
+  for (const SetSnapshot& set_snapshot : snapshot.sets)
+    targets.push_back({GroupByState(set_snapshot, snapshot.now)});
+  if (snapshot.fleet == nullptr) return targets;
+  std::ranges::sort(targets, {}, [&snapshot](const SetTarget& target) {
     const model::GameServerSet& set = target.set();
-    const bool old = set.blueprint.server_id != family.fleet->blueprint.server_id;
-    return std::tuple(old, old ? -target.roll.healthy() : 0, set.created, set.meta.key.name);
+    const bool old = set.shared_spec.template_hash != snapshot.fleet->shared_spec.template_hash;
+    return std::tuple(old, old ? -target.by_state.healthy() : 0, set.created, set.meta.key.name);
   });
   return targets;
 }
 
-bool IsUnproven(const model::Fleet& fleet, const Roll& active) {
+bool HasNoStableServer(const model::Fleet& fleet, const ServersByState& active) {
   const bool starts_servers =
-      active.live() > 0 || (active.blocked > 0 && active.member->set->replicas > 0);
-  return !fleet.recreates && active.healthy() == active.on_probation && starts_servers;
+      active.live() > 0 || (active.blocked > 0 && active.set_snapshot->set->replicas > 0);
+  return !fleet.recreate_strategy && active.healthy() == active.not_yet_stable && starts_servers;
 }
 
 /// From when a set that has no Ready or busy server counts as stalled.
-Time StallTime(const Roll& active) {
-  return active.member->set->created.value_or(Time()) + kStartPatience;
+Time StallTime(const ServersByState& active) {
+  return active.set_snapshot->set->created.value_or(Time()) + kStallTimeout;
 }
 
-// Old sets keep what the new one cannot yet give of the floor, and replace those servers as matches
-// use them up. So a build that never becomes Ready stalls a rollout, and does not empty the Fleet.
-// Short of such a stall their replicas only fall, so a sound build takes over even if its servers
-// are allocated at once. A build that keeps crashing after Ready gives nothing of the floor.
-void AimOldSets(const model::Fleet& fleet, const Roll& active, Time now, std::span<Target> olds) {
-  int busy = static_cast<int>(active.busy.size());
-  for (const Target& old : olds) busy += old.busy();
-  int lacking = std::max(0, ReadyFloor(fleet, busy) - (active.ready - active.on_probation));
+// Old sets keep the part of MinReadyReplicas that the new set cannot provide yet, and replace those
+// servers as they are allocated. So a build that never becomes Ready stalls a rollout, and does not
+// empty the Fleet. Without a stall their replicas only fall, so a working build takes over even if
+// its servers are allocated at once. A build that keeps crashing after Ready provides no part.
+void TargetOldSets(const model::Fleet& fleet, const ServersByState& active, Time now,
+                   std::span<SetTarget> old_sets) {
+  int busy = active.busy;
+  for (const SetTarget& old : old_sets) busy += old.busy();
+  int missing = std::max(0, MinReadyReplicas(fleet, busy) - (active.ready - active.not_yet_stable));
 
-  for (Target& old : olds) {
-    const int room = std::max(old.set().replicas - old.busy(), old.roll.fresh);
-    old.idle = std::min({lacking, old.roll.ready, room});
-    lacking -= old.idle;
+  for (SetTarget& old : old_sets) {
+    const int room = std::max(old.set().replicas - old.busy(), old.by_state.never_allocated);
+    old.idle = std::min({missing, old.by_state.ready, room});
+    missing -= old.idle;
   }
-  const bool unproven = IsUnproven(fleet, active);
-  for (Target& old : olds) {
-    const bool stands_in = unproven && now >= StallTime(active) && old.roll.healthy() > 0;
-    const int most = stands_in ? std::numeric_limits<int>::max() : old.set().replicas;
-    const int refill = std::clamp(most - old.busy() - old.idle, 0, lacking);
+  const bool no_stable_server = HasNoStableServer(fleet, active);
+  for (SetTarget& old : old_sets) {
+    const bool may_grow =
+        no_stable_server && now >= StallTime(active) && old.by_state.healthy() > 0;
+    const int max_replicas = may_grow ? std::numeric_limits<int>::max() : old.set().replicas;
+    const int refill = std::clamp(max_replicas - old.busy() - old.idle, 0, missing);
     old.idle += refill;
-    lacking -= refill;
-    old.replicas = old.idle == 0 && !unproven ? 0 : std::min(most, old.busy() + old.idle);
+    missing -= refill;
+    old.replicas =
+        old.idle == 0 && !no_stable_server ? 0 : std::min(max_replicas, old.busy() + old.idle);
   }
 }
 
-void AimActiveSet(const model::Fleet& fleet, std::span<const Target> olds, Target& active) {
+void TargetActiveSet(const model::Fleet& fleet, std::span<const SetTarget> old_sets,
+                     SetTarget& active) {
   int wanted = fleet.replicas;
-  std::int64_t room = Ceiling(fleet);  // Now, and once the old sets are as they should be.
-  std::int64_t later = room;
-  for (const Target& old : olds) {
+  std::int64_t room = MaxLiveServers(fleet);
+  std::int64_t eventual_room = room;  // Once the old sets have reached their targets.
+  for (const SetTarget& old : old_sets) {
     wanted -= old.busy();
-    room -= std::max(old.roll.live(), old.replicas);
-    later -= old.busy() + old.idle;
+    room -= std::max(old.by_state.live(), old.replicas);
+    eventual_room -= old.busy() + old.idle;
   }
-  const std::int64_t kept = std::min<std::int64_t>(later, active.roll.places());
-  room = std::max<std::int64_t>({room, kept, active.roll.healthy()});
-  active.Aim(static_cast<int>(std::clamp<std::int64_t>(wanted, 0, room)));
+  const std::int64_t kept = std::min<std::int64_t>(eventual_room, active.by_state.occupied());
+  room = std::max<std::int64_t>({room, kept, active.by_state.healthy()});
+  active.SetReplicas(static_cast<int>(std::clamp<std::int64_t>(wanted, 0, room)));
 }
 
-Servers Dismissals(const Target& target, const model::Blueprint& blueprint, const Family& family) {
+ServerList ServersToShutDown(const SetTarget& target, const model::SharedSpec& shared_spec,
+                             const FleetSnapshot& snapshot) {
   const auto kept = static_cast<std::size_t>(target.idle);
-  if (target.roll.idle.size() <= kept) return {};
-  Servers idle = target.roll.idle;
-  SortForRemoval(blueprint, *family.loads, idle);
-  // The floor of a rollout counts on those that are Ready and fresh.
-  const Member& member = *target.roll.member;
-  const bool rolls = family.members.size() > 1;
+  if (target.by_state.idle <= target.idle) return {};
+  ServerList idle;
+  for (const auto& [name, server] : target.by_state.set_snapshot->servers->idle())
+    idle.push_back(server);
+  SortForRemoval(shared_spec, *snapshot.loads, idle);
+  // Ready servers that were never allocated go last: a rollout's MinReadyReplicas relies on them.
+  const SetSnapshot& set_snapshot = *target.by_state.set_snapshot;
+  const bool in_rollout = snapshot.sets.size() > 1;
   std::ranges::stable_sort(idle, {}, [&](const GameServer* server) {
-    const auto down = member.down_nodes.find(server->status.node);
-    const bool up = down == member.down_nodes.end();
-    const bool counts =
-        rolls && server->status.state == model::State::kReady && (up || family.now < down->second);
-    return std::tuple(counts, rolls && !WasAllocated(*server), up);
+    const auto down = set_snapshot.down_nodes.find(server->status.node);
+    const bool up = down == set_snapshot.down_nodes.end();
+    const bool counts = in_rollout && server->status.state == model::GameServerState::kReady &&
+                        (up || snapshot.now < down->second);
+    return std::tuple(counts, in_rollout && !WasAllocated(*server), up);
   });
   idle.resize(std::min(idle.size() - kept, kMaxChanges));
   return idle;
 }
 
-Servers Overflow(const SetPlan& plan, const Roll& roll, const model::Blueprint& blueprint,
-                 const NodeLoads& loads) {
+ServerList OverflowServers(const SetPlan& plan, const ServersByState& by_state,
+                           const model::SharedSpec& shared_spec, const NodeLoads& loads) {
   int beyond = plan.status.allocated - plan.replicas;
-  if (beyond <= 0 || blueprint.overflow == model::MetadataPatch()) return {};
-  Servers unmarked;
-  for (const GameServer* server : roll.busy) {
-    if (server->status.state != model::State::kAllocated) continue;
-    if (blueprint.overflow.IsOn(*server)) {
+  if (beyond <= 0 || shared_spec.allocation_overflow == model::MetadataPatch()) return {};
+  ServerList unmarked;
+  for (const auto& [name, server] : by_state.set_snapshot->servers->busy()) {
+    if (server->status.state != model::GameServerState::kAllocated) continue;
+    if (shared_spec.allocation_overflow.IsAppliedTo(*server)) {
       --beyond;
     } else {
       unmarked.push_back(server);
     }
   }
-  SortForRemoval(blueprint, loads, unmarked);
+  SortForRemoval(shared_spec, loads, unmarked);
   unmarked.resize(std::clamp<int>(beyond, 0, kMaxChanges));
   return unmarked;
 }
 
-/// Takes the servers that it makes from `allowance`.
-SetPlan PlanSet(const Family& family, const Target& target, bool active, std::int64_t& allowance) {
-  const Roll& roll = target.roll;
-  const model::Blueprint& blueprint = active ? family.fleet->blueprint : target.set().blueprint;
+/// Subtracts the servers that it plans to create from `create_budget`.
+SetPlan PlanSet(const FleetSnapshot& snapshot, const SetTarget& target, bool active,
+                std::int64_t& create_budget) {
+  const ServersByState& by_state = target.by_state;
+  const model::SharedSpec& shared_spec =
+      active ? snapshot.fleet->shared_spec : target.set().shared_spec;
   SetPlan plan{.set = &target.set(),
                .active = active,
                .replicas = target.replicas,
-               .dismiss = Dismissals(target, blueprint, family),
-               .on_down_nodes = roll.on_down_nodes,
-               .discard = roll.broken,
-               .status = CountHeads(*roll.member)};
+               .to_shut_down = ServersToShutDown(target, shared_spec, snapshot),
+               .on_down_nodes = by_state.on_down_nodes,
+               .to_delete = by_state.failed,
+               .status = ReplicaStatusOf(*by_state.set_snapshot)};
   plan.on_down_nodes.resize(std::min(plan.on_down_nodes.size(), kMaxChanges));
-  std::erase_if(plan.dismiss, [&roll](const GameServer* server) {
-    return std::ranges::count(roll.on_down_nodes, server) > 0;
+  std::erase_if(plan.to_shut_down, [&by_state](const GameServer* server) {
+    return std::ranges::count(by_state.on_down_nodes, server) > 0;
   });
-  plan.discard.resize(std::min(plan.discard.size(), kMaxChanges));
-  plan.overflow = Overflow(plan, roll, blueprint, *family.loads);
-  const int wanted =
-      std::min(target.replicas - roll.places(), kMaxStarting - (roll.live() - roll.healthy()));
-  plan.create = static_cast<int>(std::clamp<std::int64_t>(wanted, 0, allowance));
-  allowance -= plan.create;
-  if (roll.healthy() < target.replicas)
-    plan.status.trouble = family.refusal ? family.refusal : roll.member->trouble;
+  plan.to_delete.resize(std::min(plan.to_delete.size(), kMaxChanges));
+  plan.overflow = OverflowServers(plan, by_state, shared_spec, *snapshot.loads);
+  const int wanted = std::min(target.replicas - by_state.occupied(),
+                              kMaxStarting - (by_state.live() - by_state.healthy()));
+  plan.create = static_cast<int>(std::clamp<std::int64_t>(wanted, 0, create_budget));
+  create_budget -= plan.create;
+  if (by_state.healthy() < target.replicas)
+    plan.status.failure =
+        snapshot.create_failure ? snapshot.create_failure : by_state.set_snapshot->failure;
   return plan;
 }
 
 }  // namespace
 
-int ReadyFloor(const model::Fleet& fleet, int busy) {
-  if (fleet.recreates) return 0;
+int MinReadyReplicas(const model::Fleet& fleet, int busy) {
+  if (fleet.recreate_strategy) return 0;
   const int full = std::max(0, fleet.replicas - busy);
   return static_cast<int>(
       full - std::clamp<std::int64_t>(
                  std::max<std::int64_t>(1, fleet.max_unavailable.RoundedDown(full)), 0, full));
 }
 
-Plan PlanFamily(const Family& family) {
-  std::vector<Target> targets = LineUp(family);
-  const model::Fleet* fleet = family.fleet;
-  const bool has_active = fleet != nullptr && !targets.empty() &&
-                          targets[0].set().blueprint.server_id == fleet->blueprint.server_id;
-  Plan plan;
-  const auto review = [&plan](Time at) {
-    plan.review_at = std::min(at, plan.review_at.value_or(at));
+FleetPlan PlanFleet(const FleetSnapshot& snapshot) {
+  std::vector<SetTarget> targets = SortedTargets(snapshot);
+  const model::Fleet* fleet = snapshot.fleet;
+  const bool has_active =
+      fleet != nullptr && !targets.empty() &&
+      targets[0].set().shared_spec.template_hash == fleet->shared_spec.template_hash;
+  FleetPlan plan;
+  const auto requeue_by = [&plan](Time at) {
+    plan.requeue_at = std::min(at, plan.requeue_at.value_or(at));
   };
-  for (Target& target : targets) target.Aim(target.set().replicas);
+  for (SetTarget& target : targets) target.SetReplicas(target.set().replicas);
   if (has_active) {
-    const Roll& active = targets[0].roll;
-    const std::span<Target> olds = std::span(targets).subspan(1);
-    AimOldSets(*fleet, active, family.now, olds);
-    AimActiveSet(*fleet, olds, targets[0]);
-    if (IsUnproven(*fleet, active) && family.now < StallTime(active)) review(StallTime(active));
+    const ServersByState& active = targets[0].by_state;
+    const std::span<SetTarget> old_sets = std::span(targets).subspan(1);
+    TargetOldSets(*fleet, active, snapshot.now, old_sets);
+    TargetActiveSet(*fleet, old_sets, targets[0]);
+    if (HasNoStableServer(*fleet, active) && snapshot.now < StallTime(active))
+      requeue_by(StallTime(active));
   } else if (fleet != nullptr) {
-    // Until the new set exists, the old ones go on, and give nothing up.
-    for (Target& target : targets) target.idle = static_cast<int>(target.roll.idle.size());
-    if (family.may_create_set) plan.new_set = targets.empty() ? fleet->replicas : 0;
-    plan.status.trouble = family.refusal;
+    // Until the new set exists, the old sets keep all their servers.
+    for (SetTarget& target : targets) target.idle = target.by_state.idle;
+    if (snapshot.may_create_set) plan.new_set_replicas = targets.empty() ? fleet->replicas : 0;
+    plan.status.failure = snapshot.create_failure;
   }
 
-  std::int64_t allowance = family.may_create;
+  std::int64_t create_budget = snapshot.max_server_creations;
   if (fleet != nullptr) {
-    std::int64_t room = has_active ? Ceiling(*fleet) : fleet->replicas;
-    for (const Target& target : targets) room -= target.roll.live();
-    allowance = std::clamp<std::int64_t>(room, 0, allowance);
+    std::int64_t room = has_active ? MaxLiveServers(*fleet) : fleet->replicas;
+    for (const SetTarget& target : targets) room -= target.by_state.live();
+    create_budget = std::clamp<std::int64_t>(room, 0, create_budget);
   }
-  for (const Target& target : targets) {
+  for (const SetTarget& target : targets) {
     const bool active = has_active && plan.sets.empty();
-    SetPlan& part = plan.sets.emplace_back(PlanSet(family, target, active, allowance));
-    part.remove =
-        fleet != nullptr && !active && part.replicas == 0 && target.roll.member->servers.empty();
-    AddHeads(part.status, plan.status);
-    if (target.roll.changes_at) review(*target.roll.changes_at);
+    SetPlan& set_plan = plan.sets.emplace_back(PlanSet(snapshot, target, active, create_budget));
+    set_plan.remove = fleet != nullptr && !active && set_plan.replicas == 0 &&
+                      target.by_state.set_snapshot->servers->empty();
+    AddToFleetStatus(set_plan.status, plan.status);
+    if (target.by_state.changes_at) requeue_by(*target.by_state.changes_at);
   }
   return plan;
 }

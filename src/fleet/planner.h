@@ -1,13 +1,13 @@
 #pragma once
 
-#include "fleet/family.h"
+#include "fleet/fleet_snapshot.h"
 
 namespace scrim::fleet {
 
 /// At most this many of a set's servers are removed or labelled in one pass.
 inline constexpr std::size_t kMaxChanges = 64;
 
-/// A set makes no more while this many of its servers are not Ready yet.
+/// A set creates no servers while this many of its servers are not Ready yet.
 inline constexpr int kMaxStarting = 5000;
 
 struct SetPlan {
@@ -16,26 +16,26 @@ struct SetPlan {
   int replicas = 0;
   bool remove = false;
   int create = 0;
-  Servers dismiss;        // Idle ones, to be shut down.
-  Servers on_down_nodes;  // Idle ones, to be made Unhealthy.
-  Servers discard;        // Broken ones, to be deleted.
-  Servers overflow;       // Allocated ones, to be marked as beyond the replicas.
-  model::Headcount status;
+  ServerList to_shut_down;   // Idle servers to shut down.
+  ServerList on_down_nodes;  // Idle servers to mark Unhealthy.
+  ServerList to_delete;      // Unhealthy and Error servers.
+  ServerList overflow;       // Allocated servers to mark as beyond the replicas.
+  model::ReplicaStatus status;
 };
 
-struct Plan {
+struct FleetPlan {
   /// The replicas of a set that is to be made from the Fleet's template.
-  std::optional<int> new_set;
+  std::optional<int> new_set_replicas;
   std::vector<SetPlan> sets;
-  model::Headcount status;  // Of the Fleet.
-  std::optional<Time> review_at;
+  model::ReplicaStatus status;  // Of the Fleet.
+  std::optional<Time> requeue_at;
 };
 
-/// The next pass for a family. It never removes a busy server, keeps the live ones within replicas
-/// and surge, and in a rolling update keeps ReadyFloor of them Ready.
-Plan PlanFamily(const Family& family);
+/// Plans the next pass. The plan never removes a busy server, keeps the live servers within
+/// replicas plus surge, and in a rolling update keeps MinReadyReplicas of them Ready.
+FleetPlan PlanFleet(const FleetSnapshot& snapshot);
 
 /// How many Ready servers a rolling update must leave, while `busy` others are in use.
-int ReadyFloor(const model::Fleet& fleet, int busy);
+int MinReadyReplicas(const model::Fleet& fleet, int busy);
 
 }  // namespace scrim::fleet

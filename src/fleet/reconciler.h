@@ -1,58 +1,59 @@
 #pragma once
 
-#include "fleet/families.h"
+#include "fleet/fleet_cache.h"
 #include "kube/event.h"
 #include "kube/work_queue.h"
 
 namespace scrim::fleet {
 
-/// Takes one pass for one family: plans, makes sure that the plan rests on all that has been made
-/// so far, and writes. A creation has no precondition, so that is what keeps it from being
-/// repeated.
-class Reconciler : Pinned {
+/// Runs one pass for one Fleet or standalone set: plans, checks that the cache shows every object
+/// created so far, and writes. A creation has no precondition, so only that check keeps it from
+/// being repeated.
+class Reconciler : NonCopyable {
  public:
-  /// `wake` asks for another pass. The arguments outlive the Reconciler.
-  Reconciler(Env env, kube::Api& api, Families& families, std::function<void(const Root&)> wake)
+  /// `requeue` asks for another pass. The arguments outlive the Reconciler.
+  Reconciler(Env env, kube::Api& api, FleetCache& cache,
+             std::function<void(const FleetOrSetKey&)> requeue)
       : env_(env),
         api_(api),
-        families_(families),
-        wake_(std::move(wake)),
+        cache_(cache),
+        requeue_(std::move(requeue)),
         events_(env, api, "fleet-controller") {}
 
   /// A job for a queue.
-  Handle Step(const Root& root, kube::WorkQueue::Done done);
+  Future<Result<void>> Reconcile(const FleetOrSetKey& root);
 
-  /// Another leader may have written since, so each family is surveyed before its next write.
-  void Doubt();
+  /// Relists each root before its next write, since another leader may have written.
+  void RequireRelist();
 
  private:
   class Pass;
 
   /// An object that exists, and that our cache has yet to show.
-  struct Awaited {
+  struct AwaitedVersion {
     kube::Resource resource;
     std::string version;
   };
 
-  struct Memo {
-    bool in_doubt = true;                    // Whether objects may exist that we know nothing of.
-    std::map<std::string, Awaited> awaited;  // The latest of each resource.
+  struct ReconcileState {
+    bool needs_relist = true;  // Objects may exist that the cache does not show.
+    std::map<std::string, AwaitedVersion> awaited;  // The latest of each resource.
     Time awaited_since;
     int set_attempt = 0;
-    std::string taken_name;  // The last that a new set could not have.
-    std::optional<model::Trouble> refusal;
-    bool set_refused = false;  // Or a server was.
+    std::string conflicting_set_name;  // The last set name whose creation got a conflict.
+    std::optional<model::ReplicaFailure> create_failure;
+    bool set_rejected = false;  // Whether `create_failure` is about a set or a server.
     Time retry_at;
     Backoff backoff{2s, 2min};
-    Timer alarm;
+    Timer requeue_timer;
   };
 
   Env env_;
   kube::Api& api_;
-  Families& families_;
-  std::function<void(const Root&)> wake_;
+  FleetCache& cache_;
+  std::function<void(const FleetOrSetKey&)> requeue_;
   kube::EventRecorder events_;
-  std::map<Root, Memo> memos_;
+  std::map<FleetOrSetKey, ReconcileState> states_;
 };
 
 }  // namespace scrim::fleet

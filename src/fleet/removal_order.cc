@@ -3,43 +3,44 @@
 namespace scrim::fleet {
 namespace {
 
-/// The smallest goes first. What does not apply to the strategy is the same for all.
-struct Precedence {
-  bool placed = false;
+/// The smallest key is removed first. Fields that the strategy does not use keep their defaults.
+struct RemovalSortKey {
+  bool scheduled = false;
   int node_load = 0;
   std::string_view node;
   bool ready = false;
-  model::Standing standing;
+  model::PrioritySortKey priority_key;
   std::optional<Time> created;
   std::string_view name;
 
-  auto operator<=>(const Precedence&) const = default;
+  auto operator<=>(const RemovalSortKey&) const = default;
 };
 
-Precedence PrecedenceOf(const model::GameServer& server, const model::Blueprint& blueprint,
-                        const NodeLoads& loads) {
-  Precedence precedence{.standing = model::StandingOf(server, blueprint.priorities),
-                        .name = server.meta.key.name};
-  if (blueprint.scheduling == model::Scheduling::kDistributed) {
-    precedence.created = server.created;
-    return precedence;
+RemovalSortKey RemovalSortKeyOf(const model::GameServer& server,
+                                const model::SharedSpec& shared_spec, const NodeLoads& loads) {
+  RemovalSortKey sort_key{.priority_key = model::PrioritySortKeyOf(server, shared_spec.priorities),
+                          .name = server.meta.key.name};
+  if (shared_spec.scheduling == model::Scheduling::kDistributed) {
+    sort_key.created = server.created;
+    return sort_key;
   }
   const auto load = loads.find(server.status.node);
-  precedence.placed = !server.status.node.empty();
-  precedence.node_load = load == loads.end() ? 0 : load->second;
-  precedence.node = server.status.node;
-  precedence.ready = server.status.state >= model::State::kReady;
-  return precedence;
+  sort_key.scheduled = !server.status.node.empty();
+  sort_key.node_load = load == loads.end() ? 0 : load->second;
+  sort_key.node = server.status.node;
+  sort_key.ready = server.status.state >= model::GameServerState::kReady;
+  return sort_key;
 }
 
 }  // namespace
 
-void SortForRemoval(const model::Blueprint& blueprint, const NodeLoads& loads, Servers& servers) {
-  std::map<Precedence, const model::GameServer*> sorted;
+void SortForRemoval(const model::SharedSpec& shared_spec, const NodeLoads& loads,
+                    ServerList& servers) {
+  std::map<RemovalSortKey, const model::GameServer*> sorted;
   for (const model::GameServer* server : servers)
-    sorted[PrecedenceOf(*server, blueprint, loads)] = server;
+    sorted[RemovalSortKeyOf(*server, shared_spec, loads)] = server;
   servers.clear();
-  for (const auto& [precedence, server] : sorted) servers.push_back(server);
+  for (const auto& [sort_key, server] : sorted) servers.push_back(server);
 }
 
 }  // namespace scrim::fleet

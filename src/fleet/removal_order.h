@@ -1,10 +1,11 @@
 #pragma once
 
-#include "fleet/family.h"
+#include "fleet/fleet_snapshot.h"
 
 namespace scrim::fleet {
 
 /// Puts first the servers that a scale-down should take first.
-void SortForRemoval(const model::Blueprint& blueprint, const NodeLoads& loads, Servers& servers);
+void SortForRemoval(const model::SharedSpec& shared_spec, const NodeLoads& loads,
+                    ServerList& servers);
 
 }  // namespace scrim::fleet

@@ -1,5 +1,7 @@
 #include "fleet/writes.h"
 
+#include <ranges>
+
 #include "base/hash.h"
 #include "kube/patch.h"
 #include "model/game_server_patch.h"
@@ -7,55 +9,55 @@
 namespace scrim::fleet {
 namespace {
 
-using kube::Notice;
+using kube::Event;
 using kube::Verb;
 
-/// The labels and annotations of the template.
-Json Decorated(const kube::Resource& resource, const model::Blueprint& blueprint) {
+/// A new object with the labels and annotations of the template.
+Json WithTemplateMetadata(const kube::Resource& resource, const model::SharedSpec& shared_spec) {
   Json object = {
       {"apiVersion", resource.ApiVersion()}, {"kind", resource.kind}, {"metadata", Json::object()}};
   for (const char* map : {"labels", "annotations"}) {
-    if (const Json& given = At(*blueprint.server, {"metadata", map}); given.is_object())
+    if (const Json& given = At(shared_spec.server_template, {"metadata", map}); given.is_object())
       object["metadata"][map] = given;
   }
   return object;
 }
 
-/// A merge patch for what a set takes from its Fleet and may change.
-Json Settings(const model::Blueprint& blueprint) {
-  Json spec = {{"scheduling", model::NameOf(blueprint.scheduling)},
+/// A merge patch for the mutable fields that a set copies from its Fleet.
+Json MutableSpecPatch(const model::SharedSpec& shared_spec) {
+  Json spec = {{"scheduling", model::NameOf(shared_spec.scheduling)},
                {"priorities", nullptr},
                {"allocationOverflow", nullptr}};
-  for (const model::Priority& priority : blueprint.priorities) {
+  for (const model::Priority& priority : shared_spec.priorities) {
     spec["priorities"].push_back(
         {{"type", priority.type == model::Priority::Type::kCounter ? "Counter" : "List"},
          {"key", priority.key},
          {"order", priority.descending ? "Descending" : "Ascending"}});
   }
-  if (blueprint.overflow != model::MetadataPatch()) {
-    spec["allocationOverflow"] = {{"labels", blueprint.overflow.labels},
-                                  {"annotations", blueprint.overflow.annotations}};
+  if (shared_spec.allocation_overflow != model::MetadataPatch()) {
+    spec["allocationOverflow"] = {{"labels", shared_spec.allocation_overflow.labels},
+                                  {"annotations", shared_spec.allocation_overflow.annotations}};
   }
   return spec;
 }
 
-Write CreateSet(const model::Fleet& fleet, int replicas, int attempt) {
+PlannedWrite CreateSet(const model::Fleet& fleet, int replicas, int attempt) {
   const kube::Key& key = fleet.meta.key;
-  const std::string name =
-      fmt::format("{}-{}", key.name.substr(0, 57),
-                  Hex(Hash(fleet.meta.uid, fleet.blueprint.server_id + attempt)).substr(0, 5));
-  Json set = Decorated(model::kGameServerSets, fleet.blueprint);
+  const std::string name = fmt::format(
+      "{}-{}", key.name.substr(0, 57),
+      Hex(Hash(fleet.meta.uid, fleet.shared_spec.template_hash + attempt)).substr(0, 5));
+  Json set = WithTemplateMetadata(model::kGameServerSets, fleet.shared_spec);
   set["metadata"]["name"] = name;
   set["metadata"]["labels"][model::kFleetLabel] = key.name;
   set["metadata"]["ownerReferences"][0] = kube::OwnerReference(model::kFleets, fleet.meta);
-  set["spec"] = {{"replicas", replicas}, {"template", *fleet.blueprint.server}};
-  set["spec"].merge_patch(Settings(fleet.blueprint));
+  set["spec"] = {{"replicas", replicas}, {"template", fleet.shared_spec.server_template}};
+  set["spec"].Merge(MutableSpecPatch(fleet.shared_spec));
   return {{Verb::kCreate, model::kGameServerSets, {.ns = key.ns}, "", std::move(set)},
-          {{model::kFleets, fleet.meta, Notice::Normal("CreatingGameServerSet", "Made " + name)}}};
+          {{model::kFleets, fleet.meta, Event::Normal("CreatingGameServerSet", "Made " + name)}}};
 }
 
-kube::Request CreateServer(const model::GameServerSet& set, const model::Blueprint& blueprint) {
-  Json server = ServerFrom(blueprint);
+kube::Request CreateServer(const model::GameServerSet& set, const model::SharedSpec& shared_spec) {
+  Json server = ServerFromTemplate(shared_spec);
   Json& metadata = server["metadata"];
   metadata["generateName"] = set.meta.key.name + "-";
   metadata["labels"][model::kSetLabel] = set.meta.key.name;
@@ -64,7 +66,7 @@ kube::Request CreateServer(const model::GameServerSet& set, const model::Bluepri
   return {Verb::kCreate, model::kGameServers, {.ns = set.meta.key.ns}, "", std::move(server)};
 }
 
-kube::Request Deletion(const kube::Resource& resource, const kube::Meta& object) {
+kube::Request DeleteRequest(const kube::Resource& resource, const kube::Meta& object) {
   return {Verb::kDelete,
           resource,
           object.key,
@@ -75,20 +77,21 @@ kube::Request Deletion(const kube::Resource& resource, const kube::Meta& object)
 
 // It writes a final state with a precondition instead of deleting: an allocation that we have not
 // seen yet then makes the write fail, and the match survives.
-kube::Request Ending(const model::GameServer& server, model::State state, const char* why) {
+kube::Request EndServerRequest(const model::GameServer& server, model::GameServerState state,
+                               const char* why) {
   model::GameServer after = server;
   after.End(state, why, Time());
   return model::PatchGameServer(server, after);
 }
 
-Json Spelt(const model::Headcount& heads, bool of_set) {
-  Json status = {{"replicas", heads.replicas},
-                 {"readyReplicas", heads.ready},
-                 {"reservedReplicas", heads.reserved},
-                 {"allocatedReplicas", heads.allocated}};
-  if (of_set) status["shutdownReplicas"] = heads.shutdown;
+Json ReplicaStatusJson(const model::ReplicaStatus& counts, bool of_set) {
+  Json status = {{"replicas", counts.replicas},
+                 {"readyReplicas", counts.ready},
+                 {"reservedReplicas", counts.reserved},
+                 {"allocatedReplicas", counts.allocated}};
+  if (of_set) status["shutdownReplicas"] = counts.shutdown;
   for (const auto& [field, sums] :
-       {std::pair("counters", &heads.counters), {"lists", &heads.lists}}) {
+       {std::pair("counters", &counts.counters), {"lists", &counts.lists}}) {
     for (const auto& [name, sum] : *sums) {
       status[field][name] = {{"count", sum.count},
                              {"capacity", sum.capacity},
@@ -96,100 +99,118 @@ Json Spelt(const model::Headcount& heads, bool of_set) {
                              {"allocatedCapacity", sum.allocated_capacity}};
     }
   }
-  if (heads.players)
-    status["players"] = {{"count", heads.players->count}, {"capacity", heads.players->capacity}};
-  if (heads.trouble) {
+  if (counts.players)
+    status["players"] = {{"count", counts.players->count}, {"capacity", counts.players->capacity}};
+  if (counts.failure) {
     status["conditions"][0] = {{"type", "ReplicaFailure"},
                                {"status", "True"},
-                               {"reason", heads.trouble->reason},
-                               {"message", heads.trouble->message}};
+                               {"reason", counts.failure->reason},
+                               {"message", counts.failure->message}};
   }
   return status;
 }
 
-/// It has no precondition, since a wrong status is put right by the next pass.
-void AddStatus(const kube::Resource& resource, const kube::Meta& object,
-               const std::optional<model::Headcount>& old, const model::Headcount& heads,
-               std::vector<Write>& writes) {
-  if (old == heads) return;
-  const bool of_set = resource.Is(model::kGameServerSets);
-  const Json patch = kube::ThreeWayPatch(old ? Spelt(*old, of_set) : Json(), Spelt(heads, of_set));
-  Write& write = writes.emplace_back(
-      Write{{Verb::kMergePatch, resource, object.key, "status", {{"status", patch}}}});
-  if (heads.trouble && (!old || old->trouble != heads.trouble))
-    write.report = {resource, object, {heads.trouble->reason, heads.trouble->message}};
+bool HasEntryMissingFrom(const model::ReplicaStatus& old, const model::ReplicaStatus& status) {
+  return (old.failure && !status.failure) || (old.players && !status.players) ||
+         !std::ranges::includes(std::views::keys(status.counters),
+                                std::views::keys(old.counters)) ||
+         !std::ranges::includes(std::views::keys(status.lists), std::views::keys(old.lists));
 }
 
-void AddServerWrites(const SetPlan& plan, const model::Blueprint& blueprint,
-                     std::vector<Write>& writes) {
+/// The write has no precondition, since the next pass corrects a wrong status.
+void AddStatusWrite(const kube::Resource& resource, const kube::Meta& object,
+                    const std::optional<model::ReplicaStatus>& old,
+                    const model::ReplicaStatus& counts, std::vector<PlannedWrite>& writes) {
+  if (old == counts) return;
+  const bool of_set = resource.Is(model::kGameServerSets);
+  Json patch = ReplicaStatusJson(counts, of_set);
+  if (old && HasEntryMissingFrom(*old, counts))
+    patch = kube::ThreeWayPatch(ReplicaStatusJson(*old, of_set), patch);
+  PlannedWrite& write = writes.emplace_back(
+      PlannedWrite{{Verb::kMergePatch, resource, object.key, "status", {{"status", patch}}}});
+  if (counts.failure && (!old || old->failure != counts.failure))
+    write.success_event = {resource, object, {counts.failure->reason, counts.failure->message}};
+}
+
+void AddServerWrites(const SetPlan& plan, const model::SharedSpec& shared_spec,
+                     std::vector<PlannedWrite>& writes) {
   const model::GameServerSet& set = *plan.set;
-  const auto report = [&](std::size_t count, const char* reason, const char* deed) {
+  const auto attach_event = [&](std::size_t count, const char* reason, const char* verb) {
     if (count == 0) return;
-    writes.back().report = {
+    writes.back().success_event = {
         model::kGameServerSets, set.meta,
-        Notice::Normal(reason, fmt::format("{} {} of its servers", deed, count))};
+        Event::Normal(reason, fmt::format("{} {} of its servers", verb, count))};
   };
-  for (int i = 0; i < plan.create; ++i) writes.push_back({CreateServer(set, blueprint)});
-  report(plan.create, "SuccessfulCreate", "Making");
+  for (int i = 0; i < plan.create; ++i) writes.push_back({CreateServer(set, shared_spec)});
+  attach_event(plan.create, "SuccessfulCreate", "Making");
   for (const model::GameServer* server : plan.on_down_nodes) {
-    writes.push_back({Ending(*server, model::State::kUnhealthy, model::kNodeDown),
-                      {{model::kGameServers, server->meta, {"Unhealthy", model::kNodeDown}}}});
+    writes.push_back(
+        {EndServerRequest(*server, model::GameServerState::kUnhealthy, model::kNodeDownReason),
+         {{model::kGameServers, server->meta, {"Unhealthy", model::kNodeDownReason}}}});
   }
-  for (const model::GameServer* server : plan.dismiss)
-    writes.push_back({Ending(*server, model::State::kShutdown, model::kDismissed)});
-  for (const model::GameServer* server : plan.discard)
-    writes.push_back({Deletion(model::kGameServers, server->meta)});
-  report(plan.dismiss.size() + plan.discard.size(), "SuccessfulDelete", "Removing");
+  for (const model::GameServer* server : plan.to_shut_down)
+    writes.push_back(
+        {EndServerRequest(*server, model::GameServerState::kShutdown, model::kScaledDownReason)});
+  for (const model::GameServer* server : plan.to_delete)
+    writes.push_back({DeleteRequest(model::kGameServers, server->meta)});
+  attach_event(plan.to_shut_down.size() + plan.to_delete.size(), "SuccessfulDelete", "Removing");
   for (const model::GameServer* server : plan.overflow) {
     model::GameServer after = *server;
-    blueprint.overflow.ApplyTo(after);
+    shared_spec.allocation_overflow.ApplyTo(after);
     writes.push_back({model::PatchGameServer(*server, after)});
   }
 }
 
-void AddSetWrites(const model::Fleet* fleet, const SetPlan& plan, std::vector<Write>& writes) {
+void AddSetWrites(const model::Fleet* fleet, const SetPlan& plan,
+                  std::vector<PlannedWrite>& writes) {
   const model::GameServerSet& set = *plan.set;
   const std::string& name = set.meta.key.name;
   if (plan.remove) {
-    writes.push_back({Deletion(model::kGameServerSets, set.meta),
+    writes.push_back({DeleteRequest(model::kGameServerSets, set.meta),
                       {{model::kFleets, fleet->meta,
-                        Notice::Normal("DeletingGameServerSet", "Deleted " + name)}}});
+                        Event::Normal("DeletingGameServerSet", "Deleted " + name)}}});
     return;
   }
-  const model::Blueprint& blueprint = plan.active ? fleet->blueprint : set.blueprint;
-  if (plan.replicas != set.replicas || Settings(blueprint) != Settings(set.blueprint)) {
+  const model::SharedSpec& shared_spec = plan.active ? fleet->shared_spec : set.shared_spec;
+  if (plan.replicas != set.replicas || shared_spec.scheduling != set.shared_spec.scheduling ||
+      shared_spec.priorities != set.shared_spec.priorities ||
+      shared_spec.allocation_overflow != set.shared_spec.allocation_overflow) {
     Json patch = {{"metadata", {{"uid", set.meta.uid}}},
-                  {"spec", kube::ThreeWayPatch(Settings(set.blueprint), Settings(blueprint))}};
+                  {"spec", kube::ThreeWayPatch(MutableSpecPatch(set.shared_spec),
+                                               MutableSpecPatch(shared_spec))}};
     patch["spec"]["replicas"] = plan.replicas;
     writes.push_back(
         {{Verb::kMergePatch, model::kGameServerSets, set.meta.key, "", std::move(patch)}});
   }
   if (plan.replicas != set.replicas) {
-    writes.back().report = {
+    writes.back().success_event = {
         model::kFleets, fleet->meta,
-        Notice::Normal("ScalingGameServerSet",
-                       fmt::format("Scaled {} from {} to {}", name, set.replicas, plan.replicas))};
+        Event::Normal("ScalingGameServerSet",
+                      fmt::format("Scaled {} from {} to {}", name, set.replicas, plan.replicas))};
   }
-  AddServerWrites(plan, blueprint, writes);
-  AddStatus(model::kGameServerSets, set.meta, set.status, plan.status, writes);
+  AddServerWrites(plan, shared_spec, writes);
+  AddStatusWrite(model::kGameServerSets, set.meta, set.status, plan.status, writes);
 }
 
 }  // namespace
 
-Json ServerFrom(const model::Blueprint& blueprint) {
-  Json server = Decorated(model::kGameServers, blueprint);
-  const Json& spec = At(*blueprint.server, {"spec"});
+Json ServerFromTemplate(const model::SharedSpec& shared_spec) {
+  Json server = WithTemplateMetadata(model::kGameServers, shared_spec);
+  const Json& spec = At(shared_spec.server_template, {"spec"});
   server["spec"] = spec.is_object() ? spec : Json::object();
-  server["spec"]["scheduling"] = Settings(blueprint)["scheduling"];
+  server["spec"]["scheduling"] = model::NameOf(shared_spec.scheduling);
   return server;
 }
 
-std::vector<Write> WritesFor(const Family& family, const Plan& plan, int attempt) {
-  std::vector<Write> writes;
-  if (plan.new_set) writes.push_back(CreateSet(*family.fleet, *plan.new_set, attempt));
-  for (const SetPlan& set : plan.sets) AddSetWrites(family.fleet, set, writes);
-  if (family.fleet != nullptr)
-    AddStatus(model::kFleets, family.fleet->meta, family.fleet->status, plan.status, writes);
+std::vector<PlannedWrite> WritesFor(const FleetSnapshot& snapshot, const FleetPlan& plan,
+                                    int attempt) {
+  std::vector<PlannedWrite> writes;
+  if (plan.new_set_replicas)
+    writes.push_back(CreateSet(*snapshot.fleet, *plan.new_set_replicas, attempt));
+  for (const SetPlan& set : plan.sets) AddSetWrites(snapshot.fleet, set, writes);
+  if (snapshot.fleet != nullptr)
+    AddStatusWrite(model::kFleets, snapshot.fleet->meta, snapshot.fleet->status, plan.status,
+                   writes);
   return writes;
 }
 

@@ -5,23 +5,24 @@
 
 namespace scrim::fleet {
 
-struct Write {
+struct PlannedWrite {
   /// The Event that is posted if it succeeds.
-  struct Report {
+  struct SuccessEvent {
     kube::Resource resource;
     kube::Meta subject;
-    kube::Notice notice;
+    kube::Event event;
   };
 
   kube::Request request;
-  std::optional<Report> report;
+  std::optional<SuccessEvent> success_event;
 };
 
-/// What it takes to carry a plan out; nothing if all is as planned. The writes may go in any order.
-/// `attempt` changes the name of a new set, which is otherwise the same for every writer.
-std::vector<Write> WritesFor(const Family& family, const Plan& plan, int attempt);
+/// The writes that carry out a plan, in any order; empty if there is nothing to change. `attempt`
+/// changes the name of a new set, which is otherwise the same for every writer.
+std::vector<PlannedWrite> WritesFor(const FleetSnapshot& snapshot, const FleetPlan& plan,
+                                    int attempt);
 
 /// The GameServer that a template gives, without a name or an owner.
-Json ServerFrom(const model::Blueprint& blueprint);
+Json ServerFromTemplate(const model::SharedSpec& shared_spec);
 
 }  // namespace scrim::fleet

@@ -7,34 +7,34 @@
 namespace scrim::gameserver {
 
 /// Tells whether an Agones controller leads, in any namespace: whether a Lease named
-/// `agones-controller-lock` has a holder and has not run out.
-class AgonesLock : Pinned {
+/// `agones-controller-lock` has a holder and has not expired.
+class AgonesLock : NonCopyable {
  public:
   /// `on_change` runs when free() may have changed.
   AgonesLock(Env env, kube::Api& api, Task on_change);
 
-  /// False until it is known.
+  /// False until the Leases have been listed.
   bool free() const { return leases_.synced() && held_.empty(); }
 
  private:
-  struct Lease {
+  struct AgonesLease {
     kube::Meta meta;
     std::string holder;
     Duration duration{};
     std::optional<Time> renewed;
   };
 
-  static Lease ReadLease(const Field& object);
-  void OnLease(const Lease* before, const Lease* after);
-  void Await(const Lease& lease);
-  void Confirm(const Lease& lease);
-  void Free(const kube::Key& key);
+  static AgonesLease ReadLease(const Field& object);
+  void OnLease(const AgonesLease* before, const AgonesLease* after);
+  void StartExpiryTimer(const AgonesLease& lease);
+  void ConfirmExpiry(const AgonesLease& lease);
+  void MarkFree(const kube::Key& key);
 
   Env env_;
   kube::Api& api_;
   Task on_change_;
-  kube::Informer<Lease> leases_;
-  std::map<kube::Key, Handle> held_;  // The wait for each to run out, or the read that follows.
+  kube::Informer<AgonesLease> leases_;
+  std::map<kube::Key, Handle> held_;  // Each Lease's expiry timer, or the read that follows it.
   Handle changes_;
   Handle sync_;
 };

@@ -2,23 +2,23 @@
 
 namespace scrim::gameserver {
 
-#define SCRIM_PRODUCT(name)  \
-  namespace products::name { \
-  ProductListing Describe(); \
+#define SCRIM_PRODUCT(name)       \
+  namespace products::name {      \
+  ProductRegistration Describe(); \
   }
 #include "products.inc"
 #undef SCRIM_PRODUCT
 
 void CloudProduct::SetEviction(model::Eviction eviction, Json& pod) const {
   Json& metadata = pod["metadata"];
-  metadata["annotations"].emplace(model::kSafeToEvictAnnotation,
-                                  eviction == model::Eviction::kAlways ? "true" : "false");
-  metadata["labels"].emplace(model::kSafeToEvictLabel,
-                             eviction == model::Eviction::kNever ? "false" : "true");
+  metadata["annotations"].SetIfMissing(model::kSafeToEvictAnnotation,
+                                       eviction == model::Eviction::kAlways ? "true" : "false");
+  metadata["labels"].SetIfMissing(model::kSafeToEvictLabel,
+                                  eviction == model::Eviction::kNever ? "false" : "true");
 }
 
-const std::vector<ProductListing>& AllProducts() {
-  static const std::vector<ProductListing> kProducts{
+const std::vector<ProductRegistration>& AllProducts() {
+  static const std::vector<ProductRegistration> kProducts{
 #define SCRIM_PRODUCT(name) products::name::Describe(),
 #include "products.inc"
 #undef SCRIM_PRODUCT
@@ -26,11 +26,11 @@ const std::vector<ProductListing>& AllProducts() {
   return kProducts;
 }
 
-Result<const ProductListing*> FindProduct(const std::string& name) {
+Result<const ProductRegistration*> FindProduct(const std::string& name) {
   Strings known{kDetectProduct};
-  for (const ProductListing& listing : AllProducts()) {
-    if (listing.name == name) return &listing;
-    known.push_back(listing.name);
+  for (const ProductRegistration& registration : AllProducts()) {
+    if (registration.name == name) return &registration;
+    known.push_back(registration.name);
   }
   return Fail("unknown cloud product: {}{}", Quote(name), Suggest(name, known));
 }

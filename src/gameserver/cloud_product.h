@@ -10,28 +10,28 @@
 
 namespace scrim::gameserver {
 
-/// All that differs between kinds of cluster. Each hook starts as plain Kubernetes needs it.
-class CloudProduct : Pinned {
+/// The behaviour that differs between kinds of cluster. The defaults suit plain Kubernetes.
+class CloudProduct : NonCopyable {
  public:
   virtual ~CloudProduct() = default;
 
-  /// What the product forbids of a spec. `path` leads to the spec.
+  /// What the product forbids in a spec. `path` is the field path of the spec.
   virtual kube::Violations Validate(const model::GameServerSpec& /*spec*/,
                                     const std::string& /*path*/) const {
     return {};
   }
 
-  /// The last changes to a new Pod.
+  /// Makes the product's changes to a Pod that is otherwise built.
   virtual void MutatePod(const model::GameServerSpec& /*spec*/, Json& /*pod*/) const {}
 
-  /// Tells the cluster autoscaler and the disruption budget. What the template says stays.
+  /// Marks the Pod for the cluster autoscaler and disruption budget, unless its template does.
   virtual void SetEviction(model::Eviction eviction, Json& pod) const;
 
   virtual std::unique_ptr<PortAllocator> NewPortAllocator(const PortRanges& ranges) const {
     return std::make_unique<LeastUsedPorts>(ranges);
   }
 
-  /// Takes over the host ports that the cluster chose, just before they are first published.
+  /// Copies the host ports that the cluster chose, just before they are first published.
   virtual Result<void> SyncPorts(const model::GamePod& /*pod*/,
                                  model::GameServer& /*server*/) const {
     return {};
@@ -42,20 +42,20 @@ class CloudProduct : Pinned {
 };
 
 /// Each file `products/NAME.cc` defines `products::NAME::Describe()`, and the build lists them.
-struct ProductListing {
+struct ProductRegistration {
   std::string name;
 
   /// MutatingWebhookConfigurations that exist only in such a cluster.
-  Strings telltale_webhooks;
+  Strings identifying_webhooks;
   const CloudProduct* product = nullptr;
 };
 
 inline constexpr const char* kDetectProduct = "auto";
 inline constexpr const char* kGenericProduct = "generic";
 
-const std::vector<ProductListing>& AllProducts();
+const std::vector<ProductRegistration>& AllProducts();
 
 /// Fails with `unknown cloud product: "x"`.
-Result<const ProductListing*> FindProduct(const std::string& name);
+Result<const ProductRegistration*> FindProduct(const std::string& name);
 
 }  // namespace scrim::gameserver

@@ -2,42 +2,41 @@
 
 namespace scrim::gameserver {
 
-Controller::Controller(Env env, kube::Api& api, Caches& caches, kube::LeaderElection& election,
-                       const Settings& settings, const CloudProduct& product)
-    : servers_(caches.servers()),
-      nodes_(caches.nodes()),
+Controller::Controller(Env env, kube::Api& api, SharedInformers& informers,
+                       kube::LeaderElection& election, const GameServerSettings& settings,
+                       const CloudProduct& product)
+    : servers_(informers.servers()),
+      nodes_(informers.nodes()),
       election_(election),
       pods_(env, api,
             {{kube::kPods, "", {fmt::format("{}={}", model::kRoleLabel, model::kGameServerRole)}}},
             model::ReadGamePod),
       ports_(product.NewPortAllocator(settings.port_ranges)),
-      census_(env),
+      metrics_(env),
       queue_(env, "gameserver",
-             [this](const kube::Key& key, kube::WorkQueue::Done done) {
-               if (active_) return reconciler_.Step(key, std::move(done));
-               done({});
-               return Handle();
+             [this](const kube::Key& key) {
+               return active_ ? reconciler_.Reconcile(key) : Result<void>();
              }),
       reconciler_({env, api, servers_, pods_, nodes_, *ports_, queue_, settings, product}) {
   for (const auto& [key, server] : servers_.objects()) OnServer(nullptr, &server);
   subscriptions_.push_back(servers_.OnChange(std::bind_front(&Controller::OnServer, this)));
   subscriptions_.push_back(pods_.OnChange(std::bind_front(&Controller::OnPod, this)));
   subscriptions_.push_back(nodes_.OnChange(std::bind_front(&Controller::OnNode, this)));
-  subscriptions_.push_back(servers_.OnSync([this] { Review(); }));
-  subscriptions_.push_back(pods_.OnSync([this] { Review(); }));
-  subscriptions_.push_back(nodes_.OnSync([this] { Review(); }));
-  subscriptions_.push_back(election_.OnChange([this] { Review(); }));
+  subscriptions_.push_back(servers_.OnSync([this] { UpdateActive(); }));
+  subscriptions_.push_back(pods_.OnSync([this] { UpdateActive(); }));
+  subscriptions_.push_back(nodes_.OnSync([this] { UpdateActive(); }));
+  subscriptions_.push_back(election_.OnChange([this] { UpdateActive(); }));
 }
 
 void Controller::OnServer(const model::GameServer* before, const model::GameServer* after) {
-  census_.Note(before, after);
+  metrics_.OnServerChange(before, after);
   if (before != nullptr && (after == nullptr || after->meta.uid != before->meta.uid)) {
     ports_->Release(before->meta.uid);
     reconciler_.Forget(before->meta.uid);
   }
   if (after == nullptr) return;
-  // Until then, the ports that it was given may be in a write that is under way.
-  if (after->status.state != model::State::kPortAllocation || after->meta.deleting)
+  // In PortAllocation, the server's assigned ports may be in a write that is still in flight.
+  if (after->status.state != model::GameServerState::kPortAllocation || after->meta.deleting)
     ports_->Hold(*after);
   Enqueue(after->meta.key);
 }
@@ -59,10 +58,11 @@ void Controller::Enqueue(const kube::Key& key) {
   if (active_) queue_.Add(key);
 }
 
-void Controller::Review() {
+void Controller::UpdateActive() {
   const bool active = synced() && election_.leading();
-  if (std::exchange(active_, active) == active) return;
-  census_.SetReporting(active);
+  if (active == active_) return;
+  active_ = active;
+  metrics_.SetReporting(active);
   for (const auto& [key, server] : servers_.objects()) Enqueue(key);
 }
 

@@ -3,38 +3,38 @@
 #include <memory>
 #include <vector>
 
-#include "gameserver/census.h"
+#include "gameserver/game_server_metrics.h"
 #include "gameserver/reconciler.h"
 #include "kube/index.h"
 #include "kube/leader_election.h"
 
 namespace scrim::gameserver {
 
-/// Runs GameServers: follows them, their Pods and the Nodes, and while it leads, takes a step for
-/// each that a change touches. A standby keeps the same caches and port books.
-class Controller : Pinned {
+/// Watches GameServers, their Pods and the Nodes, and while it leads, reconciles each server that a
+/// change affects. A standby keeps the same caches and host port usage.
+class Controller : NonCopyable {
  public:
   /// The arguments outlive it.
-  Controller(Env env, kube::Api& api, Caches& caches, kube::LeaderElection& election,
-             const Settings& settings, const CloudProduct& product);
+  Controller(Env env, kube::Api& api, SharedInformers& informers, kube::LeaderElection& election,
+             const GameServerSettings& settings, const CloudProduct& product);
 
   bool synced() const { return servers_.synced() && pods_.synced() && nodes_.synced(); }
-  std::optional<PortBooks> port_books() const { return ports_->books(); }
+  std::optional<HostPortUsage> host_port_usage() const { return ports_->usage(); }
 
  private:
   void OnServer(const model::GameServer* before, const model::GameServer* after);
   void OnPod(const model::GamePod* before, const model::GamePod* after);
   void OnNode(const model::Node* before, const model::Node* after);
   void Enqueue(const kube::Key& key);
-  void Review();
+  void UpdateActive();
 
-  Servers& servers_;
-  Nodes& nodes_;
+  ServerInformer& servers_;
+  NodeInformer& nodes_;
   kube::LeaderElection& election_;
   kube::Informer<model::GamePod> pods_;
   kube::Index<std::string, kube::Key> pods_by_node_;
   std::unique_ptr<PortAllocator> ports_;
-  Census census_;
+  GameServerMetrics metrics_;
   bool active_ = false;
   kube::WorkQueue queue_;
   Reconciler reconciler_;

@@ -9,8 +9,8 @@ namespace scrim::gameserver {
 /// Fills in a new GameServer's defaults, finalizer and first status.
 void ApplyDefaults(const model::FeatureGates& gates, Json& object);
 
-/// Makes the container port of each of a Pod's Passthrough ports its host port, where the cluster
-/// chose that.
-void PassPortsThrough(Json& pod);
+/// Sets `containerPort` to `hostPort` for a Pod's Passthrough ports, on clusters that choose the
+/// host ports themselves.
+void SetPassthroughContainerPorts(Json& pod);
 
 }  // namespace scrim::gameserver

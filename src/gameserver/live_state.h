@@ -4,10 +4,10 @@
 
 namespace scrim::gameserver {
 
-/// What the mutating webhook does to an update of a GameServer for which DropsLiveState holds. It
-/// gets back the labels and annotations that Scrim and the game had put on it. One that also drops
-/// the state, as `kubectl replace` does, gets back its status, ports, defaults, finalizer and owner
-/// too.
-void KeepLiveState(const Json& old, Json& object);
+/// What the mutating webhook does to a GameServer update for which DropsLiveState is true: it
+/// restores the labels and annotations that Scrim and the game had set. If the update also drops
+/// the state, as `kubectl replace` does, it restores the status, ports, defaults, finalizer and
+/// owner too.
+void RestoreLiveState(const Json& old, Json& object);
 
 }  // namespace scrim::gameserver

@@ -8,11 +8,11 @@ constexpr const char* kJournalFolder = "/var/run/scrim";
 constexpr const char* kGrpcPortVariable = "AGONES_SDK_GRPC_PORT";
 constexpr const char* kHttpPortVariable = "AGONES_SDK_HTTP_PORT";
 
-Json Variable(const char* name, const std::string& value) {
+Json EnvVar(const char* name, const std::string& value) {
   return {{"name", name}, {"value", value}};
 }
 
-Json Probe(const char* path, int delay_seconds, int period_seconds) {
+Json SidecarProbe(const char* path, int delay_seconds, int period_seconds) {
   return {{"httpGet", {{"path", path}, {"port", model::kSidecarHealthPort}}},
           {"initialDelaySeconds", delay_seconds},
           {"periodSeconds", period_seconds}};
@@ -22,7 +22,7 @@ std::vector<Json*> ContainersOf(Json& spec) {
   std::vector<Json*> containers;
   for (const char* list : {"containers", "initContainers"}) {
     if (!spec.contains(list)) continue;
-    for (Json& container : spec[list]) containers.push_back(&container);
+    for (Json& container : spec[list].mutable_elements()) containers.push_back(&container);
   }
   return containers;
 }
@@ -34,12 +34,12 @@ Result<Json*> ContainerNamed(Json& spec, const std::string& name) {
   return Fail("the template has no container {}", Quote(name));
 }
 
-Json StartPod(const model::GameServer& server) {
+Json PodFromTemplate(const model::GameServer& server) {
   const kube::Key& key = server.meta.key;
   Json pod = kube::NewObject(kube::kPods, key);
   Json& metadata = pod["metadata"];
   for (const char* field : {"labels", "annotations", "finalizers", "ownerReferences"}) {
-    if (const Json& given = At(*server.spec.pod_template, {"metadata", field}); !given.is_null())
+    if (const Json& given = At(server.spec.pod_template, {"metadata", field}); !given.is_null())
       metadata[field] = given;
   }
   metadata["labels"][model::kRoleLabel] = model::kGameServerRole;
@@ -48,7 +48,7 @@ Json StartPod(const model::GameServer& server) {
   metadata["annotations"][model::kVersionAnnotation] = Version();
   metadata["ownerReferences"].push_back(kube::OwnerReference(model::kGameServers, server.meta));
 
-  pod["spec"] = At(*server.spec.pod_template, {"spec"});
+  pod["spec"] = At(server.spec.pod_template, {"spec"});
   std::string hostname = key.name;
   std::ranges::replace(hostname, '.', '-');
   if (StringAt(pod, {"spec", "hostname"}).empty()) pod["spec"]["hostname"] = hostname;
@@ -74,26 +74,27 @@ Result<void> AddPorts(const model::GameServerSpec& spec, Json& pod) {
   return {};
 }
 
-void TellSdkPorts(const model::SdkServer& sdk, Json& spec) {
+void SetSdkPortVariables(const model::SdkServer& sdk, Json& spec) {
   for (Json* container : ContainersOf(spec)) {
     Json variables = Json::array();
-    for (const Json& variable : At(*container, {"env"})) {
+    for (const Json& variable : At(*container, {"env"}).elements()) {
       const std::string& name = StringAt(variable, {"name"});
       if (name != kGrpcPortVariable && name != kHttpPortVariable) variables.push_back(variable);
     }
-    variables.push_back(Variable(kGrpcPortVariable, std::to_string(sdk.grpc_port)));
-    variables.push_back(Variable(kHttpPortVariable, std::to_string(sdk.http_port)));
+    variables.push_back(EnvVar(kGrpcPortVariable, std::to_string(sdk.grpc_port)));
+    variables.push_back(EnvVar(kHttpPortVariable, std::to_string(sdk.http_port)));
     (*container)["env"] = std::move(variables);
   }
 }
 
 void AddGameProbe(const model::Health& health, Json& game) {
   if (health.disabled || !At(game, {"livenessProbe"}).is_null()) return;
-  game["livenessProbe"] = Probe("/gshealthz", health.initial_delay_seconds, health.period_seconds);
+  game["livenessProbe"] =
+      SidecarProbe("/gshealthz", health.initial_delay_seconds, health.period_seconds);
   game["livenessProbe"]["failureThreshold"] = health.failure_threshold;
 }
 
-// The sidecar's token may change any GameServer of the namespace, so an empty folder covers it.
+// The token can change any GameServer in the namespace, so an empty volume hides it from the game.
 void UseSidecarAccount(const std::string& account, Json& spec, Json& game) {
   spec["serviceAccountName"] = account;
   spec["volumes"].push_back({{"name", "empty"}, {"emptyDir", Json::object()}});
@@ -102,7 +103,7 @@ void UseSidecarAccount(const std::string& account, Json& spec, Json& game) {
                                   {"readOnly", true}});
 }
 
-Json SidecarContainer(const model::GameServer& server, const Settings& settings) {
+Json SidecarContainer(const model::GameServer& server, const GameServerSettings& settings) {
   const SidecarSettings& sidecar = settings.sidecar;
   const model::SdkServer& sdk = server.spec.sdk_server;
   Json own_namespace = {{"name", "POD_NAMESPACE"}};
@@ -112,13 +113,13 @@ Json SidecarContainer(const model::GameServer& server, const Settings& settings)
       {"image", sidecar.image},
       {"args", Json::array({fmt::format("--grpc-port={}", sdk.grpc_port),
                             fmt::format("--http-port={}", sdk.http_port)})},
-      {"env", Json::array({Variable("GAMESERVER_NAME", server.meta.key.name), own_namespace,
-                           Variable("FEATURE_GATES", settings.gates.ToString()),
-                           Variable("LOG_LEVEL", sdk.log_level),
-                           Variable("REQUEST_RATE_LIMIT", FormatDuration(sidecar.batch_period)),
-                           Variable("JOURNAL_FOLDER", kJournalFolder)})},
+      {"env", Json::array({EnvVar("GAMESERVER_NAME", server.meta.key.name), own_namespace,
+                           EnvVar("FEATURE_GATES", settings.gates.ToString()),
+                           EnvVar("LOG_LEVEL", sdk.log_level),
+                           EnvVar("REQUEST_RATE_LIMIT", FormatDuration(sidecar.batch_period)),
+                           EnvVar("JOURNAL_FOLDER", kJournalFolder)})},
       {"volumeMounts", Json::array({{{"name", kJournalVolume}, {"mountPath", kJournalFolder}}})},
-      {"livenessProbe", Probe("/healthz", 3, 3)},
+      {"livenessProbe", SidecarProbe("/healthz", 3, 3)},
       {"securityContext",
        {{"allowPrivilegeEscalation", false}, {"runAsNonRoot", true}, {"runAsUser", sidecar.user}}}};
   container["securityContext"]["capabilities"]["drop"] = Json::array({"ALL"});
@@ -135,8 +136,8 @@ void AddSidecar(Json container, bool native, Json& spec) {
   // In memory, since a volume on disk would keep the cluster autoscaler from removing the node.
   spec["volumes"].push_back({{"name", kJournalVolume}, {"emptyDir", {{"medium", "Memory"}}}});
   Json& list = spec[native ? "initContainers" : "containers"];
-  if (list.is_null()) list = Json::array();
-  list.insert(list.begin(), std::move(container));
+  Json::Elements& containers = list.mutable_list();
+  containers.insert(containers.begin(), std::move(container));
 }
 
 void PreferNodesWithGames(Json& spec) {
@@ -148,12 +149,12 @@ void PreferNodesWithGames(Json& spec) {
       std::move(term));
 }
 
-Result<Json> AssemblePod(const model::GameServer& server, const Settings& settings,
+Result<Json> AssemblePod(const model::GameServer& server, const GameServerSettings& settings,
                          const CloudProduct& product) {
-  Json pod = StartPod(server);
-  Json& spec = pod["spec"];
+  Json pod = PodFromTemplate(server);
   RETURN_IF_ERROR(AddPorts(server.spec, pod));
-  TellSdkPorts(server.spec.sdk_server, spec);
+  Json& spec = pod["spec"];
+  SetSdkPortVariables(server.spec.sdk_server, spec);
   ASSIGN_OR_RETURN(Json * game, ContainerNamed(spec, server.spec.container));
   AddGameProbe(server.spec.health.WithDefaults(), *game);
   if (StringAt(spec, {"serviceAccountName"}).empty())
@@ -167,11 +168,11 @@ Result<Json> AssemblePod(const model::GameServer& server, const Settings& settin
 
 }  // namespace
 
-Result<Json> BuildPod(const model::GameServer& server, const Settings& settings,
+Result<Json> BuildPod(const model::GameServer& server, const GameServerSettings& settings,
                       const CloudProduct& product) {
   try {
     return AssemblePod(server, settings, product);
-  } catch (const Json::exception& error) {
+  } catch (const Json::TypeError& error) {
     return Fail("a field of the template has the wrong type: {}", error.what());
   }
 }

@@ -12,10 +12,10 @@
 namespace scrim::gameserver {
 
 /// How many servers hold each host port.
-using PortBooks = std::map<int, int>;
+using HostPortUsage = std::map<int, int>;
 
-/// Picks host ports before a Pod has a node. Telling it the same thing twice changes nothing.
-class PortAllocator : Pinned {
+/// Picks host ports before a Pod has a node. Hold and Release are idempotent.
+class PortAllocator : NonCopyable {
  public:
   virtual ~PortAllocator() = default;
 
@@ -27,13 +27,13 @@ class PortAllocator : Pinned {
   virtual void Hold(const model::GameServer& /*server*/) {}
   virtual void Release(const std::string& /*uid*/) {}
 
-  /// Nothing if it keeps none.
-  virtual std::optional<PortBooks> books() const { return std::nullopt; }
+  /// Nothing if this allocator does not track usage.
+  virtual std::optional<HostPortUsage> usage() const { return std::nullopt; }
 };
 
-/// Picks the number that the fewest servers hold, and of those the one that has rested longest. A
-/// number repeats only when all are taken, and the scheduler keeps the repeats on different nodes.
-/// So a range is never full: the Pod stays Pending, which is the node autoscaler's signal.
+/// Picks the port that the fewest servers hold, and among those the least recently changed. A port
+/// repeats only when all are taken, and the scheduler keeps the repeats on different nodes. So a
+/// range is never full: the Pod stays Pending, which is the node autoscaler's signal.
 class LeastUsedPorts final : public PortAllocator {
  public:
   explicit LeastUsedPorts(const PortRanges& ranges);
@@ -41,26 +41,26 @@ class LeastUsedPorts final : public PortAllocator {
   Result<void> Assign(model::GameServer& server) override;
   void Hold(const model::GameServer& server) override;
   void Release(const std::string& uid) override;
-  std::optional<PortBooks> books() const override;
+  std::optional<HostPortUsage> usage() const override;
 
  private:
-  struct Slot {
+  struct PortUse {
     int holders = 0;
-    std::uint64_t changed = 0;
+    std::uint64_t last_change = 0;
     int port = 0;
 
-    auto operator<=>(const Slot&) const = default;
+    auto operator<=>(const PortUse&) const = default;
   };
 
-  struct Range {
+  struct RangeUsage {
     PortRange ports;
-    std::vector<Slot> by_port;
-    std::set<Slot> by_use;
+    std::vector<PortUse> by_port;
+    std::set<PortUse> by_use;
   };
 
-  void Count(int port, int change);
+  void AddHolders(int port, int change);
 
-  std::map<std::string, Range> ranges_;
+  std::map<std::string, RangeUsage> ranges_;
   std::map<std::string, std::set<int>> held_;  // By uid.
   std::uint64_t changes_ = 0;
 };

@@ -11,77 +11,79 @@ namespace {
 using kube::Reply;
 using kube::Status;
 using kube::Verb;
-using model::State;
+using model::GameServerState;
 
-/// How long the cache may take to show our own Pod, and how long our own write counts as news.
+/// How long the cache may take to show a Pod that we created, and our last write counts as current.
 constexpr Duration kCacheLag = 2s;
 
-constexpr Duration kLastWords = 500ms;
+constexpr Duration kSidecarFlushTime = 500ms;
 
-/// When to look again at a server whose Pod or Node the cache has got wrong.
-constexpr Duration kSecondLook = 30s;
+/// When to reconcile a server again after the cache was wrong about its Pod or Node.
+constexpr Duration kRecheckDelay = 30s;
 
-bool IsLasting(const Status& refusal) {
-  const bool of_the_moment = refusal.IsTransient() || refusal.code == 401 || refusal.code == 408 ||
-                             refusal.code == Status::kConflict;
-  return !of_the_moment || refusal.BlamesContent();
+bool IsPermanent(const Status& status) {
+  const bool temporary = status.IsTransient() || status.code == 401 || status.code == 408 ||
+                         status.code == Status::kConflict;
+  return !temporary || status.IsCausedByObject();
 }
 
 }  // namespace
 
-/// One step. It has its own copies, since the caches change while it waits for a reply.
-class Reconciler::Turn : Pinned {
+/// One reconciliation. It keeps its versions of the objects, since the caches change while it
+/// awaits a reply. Calling `done` may destroy it.
+class Reconciler::Pass : NonCopyable {
  public:
-  Turn(Reconciler& owner, model::GameServer server, kube::WorkQueue::Done done)
-      : owner_(owner), parts_(owner.parts_), server_(std::move(server)), done_(std::move(done)) {}
+  Pass(Reconciler& owner, std::shared_ptr<const model::GameServer> server,
+       Future<Result<void>>::Callback done)
+      : owner_(owner),
+        deps_(owner.deps_),
+        kept_server_(std::move(server)),
+        done_(std::move(done)) {}
 
   void Start() {
-    if (const model::GamePod* pod = parts_.pods.Find(server_.meta.key);
-        pod != nullptr && Owns(*pod))
-      pod_ = *pod;
-    if (const model::Node* node = pod_ ? parts_.nodes.Find({.name = pod_->node}) : nullptr)
-      node_ = *node;
-    const std::optional<Time> made = memo().pod_made_at;
-    if (!pod_ && made && now() < *made + kCacheLag && server_.status.state >= State::kStarting)
-      return Do(Wait{*made + kCacheLag});
+    std::shared_ptr<ReconcileState>& remembered = owner_.states_[server_.meta.uid];
+    if (remembered == nullptr) remembered = std::make_shared<ReconcileState>();
+    state_ = remembered;
+    pod_ = deps_.pods.FindShared(server_.meta.key);
+    if (pod_ && !Owns(*pod_)) pod_.reset();
+    if (pod_) node_ = deps_.nodes.FindShared({.name = pod_->node});
+    const std::optional<Time> created_at = state_->pod_created_at;
+    if (!pod_ && created_at && now() < *created_at + kCacheLag &&
+        server_.status.state >= GameServerState::kStarting)
+      return Execute(Wait{*created_at + kCacheLag});
     Decide();
   }
 
  private:
-  Time now() const { return parts_.env.runtime.Now(); }
+  Time now() const { return deps_.env.runtime.Now(); }
   bool Owns(const model::GamePod& pod) const { return pod.owner_uid == server_.meta.uid; }
 
-  Memo& memo() {
-    const model::GameServer* cached = parts_.servers.Find(server_.meta.key);
-    const bool exists = cached != nullptr && cached->meta.uid == server_.meta.uid;
-    return exists ? owner_.memos_[server_.meta.uid] : spare_memo_;
-  }
-
   void Decide() {
-    const model::Node* node = node_ ? &*node_ : nullptr;
-    std::optional<Time>& lost_at = memo().address_lost_at;
-    lost_at = LacksAddress(server_, node) ? lost_at.value_or(now()) : std::optional<Time>();
-    const Action action =
-        NextAction({server_, pod_ ? &*pod_ : nullptr, node, now(), lost_at}, parts_.product);
-    const auto* update = std::get_if<Update>(&action);
-    const bool grave =
-        (update != nullptr && update->grave) || std::holds_alternative<MarkPod>(action);
-    if (grave && AwaitsLastWords()) return Do(Wait{*memo().exit_seen_at + kLastWords});
-    if (grave && !fresh_) return ReadPod();
-    if (!grave && fresh_) parts_.env.log.Reach(Rare::kCacheMisled);
-    std::visit([this](const auto& step) { Do(step); }, action);
+    const model::Node* node = node_.get();
+    std::optional<Time>& lost_at = state_->address_lost_at;
+    lost_at = NodeLacksAddress(server_, node) ? lost_at.value_or(now()) : std::optional<Time>();
+    const Action action = NextAction({server_, pod_.get(), node, now(), lost_at}, deps_.product);
+    const auto* update = std::get_if<UpdateServer>(&action);
+    const bool irreversible =
+        (update != nullptr && update->irreversible) || std::holds_alternative<AnnotatePod>(action);
+    if (irreversible && AwaitsSidecarFlush())
+      return Execute(Wait{*state_->exit_seen_at + kSidecarFlushTime});
+    if (irreversible && !read_from_api_) return ReadPod();
+    if (!irreversible && read_from_api_)
+      deps_.env.log.NoteRareBranch(RareBranch::kStaleCacheOverruled);
+    std::visit([this](const auto& step) { Execute(step); }, action);
   }
 
   /// Whether the game has just exited, and its sidecar may still be writing a Shutdown.
-  bool AwaitsLastWords() {
+  bool AwaitsSidecarFlush() {
     if (!pod_ || !pod_->game.exit_code || model::IsFinished(pod_->phase)) return false;
-    std::optional<Time>& seen_at = memo().exit_seen_at;
+    std::optional<Time>& seen_at = state_->exit_seen_at;
     seen_at = seen_at.value_or(now());
-    return now() < *seen_at + kLastWords;
+    return now() < *seen_at + kSidecarFlushTime;
   }
 
   void ReadPod() {
-    fresh_ = true;
+    read_from_api_ = true;
     Read(kube::kPods, server_.meta.key, model::ReadGamePod, pod_, [this] {
       if (pod_ && !Owns(*pod_)) pod_.reset();
       node_.reset();
@@ -90,17 +92,17 @@ class Reconciler::Turn : Pinned {
     });
   }
 
-  /// Leaves nothing in `into` if there is no such object.
+  /// Leaves `into` empty if there is no such object.
   template <typename T>
   void Read(const kube::Resource& resource, const kube::Key& key, T (*read)(const Field&),
-            std::optional<T>& into, const Task& then) {
+            std::shared_ptr<const T>& into, const Task& then) {
     call_ =
-        parts_.api.Send({.resource = resource, .key = key}, [=, this, &into](const Reply& reply) {
+        deps_.api.Send({.resource = resource, .key = key}, [=, this, &into](const Reply& reply) {
           into.reset();
           if (kube::Failed(reply, Status::kNotFound)) return then();
           if (!reply)
             return done_(Fail("cannot read its {}: {}", resource.kind, reply.error().message));
-          auto object = Decode(*reply, read);
+          auto object = DecodeShared(*reply, read);
           if (!object)
             return done_(Fail("cannot read its {}: {}", resource.kind, object.error().message));
           into = std::move(*object);
@@ -108,91 +110,102 @@ class Reconciler::Turn : Pinned {
         });
   }
 
-  /// After a conflict or a deletion, the change that we missed is on its way, and brings a new
-  /// step.
+  /// Conflict and NotFound are not errors: the watch will deliver the missed change, which triggers
+  /// another pass.
   void Write(kube::Request request, const char* purpose, std::function<void(const Json&)> then) {
     call_ =
-        parts_.api.Send(std::move(request), [=, this, then = std::move(then)](const Reply& reply) {
+        deps_.api.Send(std::move(request), [=, this, then = std::move(then)](const Reply& reply) {
           if (!reply && !kube::Failed(reply, Status::kConflict) &&
               !kube::Failed(reply, Status::kNotFound))
             return done_(Fail("cannot {}: {}", purpose, reply.error().message));
           if (reply) then(*reply);
-          Do(Wait{});
+          Execute(Wait{});
         });
   }
 
-  void Do(const Wait& wait) {
+  void Execute(const Wait& wait) {
     std::optional<Time> until = wait.until;
-    if (fresh_) until = std::min(until.value_or(Time::max()), now() + kSecondLook);
-    memo().alarm = !until ? Timer()
-                          : parts_.env.runtime.After(
-                                *until - now(), [&queue = parts_.queue, key = server_.meta.key] {
-                                  queue.Add(key);
-                                });
+    if (read_from_api_) until = std::min(until.value_or(Time::max()), now() + kRecheckDelay);
+    const auto requeue = [&queue = deps_.queue, key = server_.meta.key] { queue.Add(key); };
+    state_->requeue_timer = until ? deps_.env.runtime.After(*until - now(), requeue) : Timer();
     done_({});
   }
 
-  void Do(const Update& update) {
+  void Execute(const UpdateServer& update) {
     Write(model::PatchGameServer(server_, update.after), "change it",
-          [this, notice = update.notice](const Json& stored) {
-            memo().written_version = kube::VersionOf(stored);
-            memo().written_at = now();
+          [this, event = update.event](const Json& stored) {
+            state_->written_version = kube::VersionOf(stored);
+            state_->written_at = now();
             kube::Meta meta = server_.meta;
             meta.resource_version = kube::VersionOf(stored);
-            if (notice) owner_.events_.Post(model::kGameServers, meta, *notice);
-            if (notice && notice->type == kube::Notice::Type::kWarning)
-              parts_.env.log.Warn("gameserver {} is {}: {}", meta.key.ToString(), notice->reason,
-                                  notice->message);
-            parts_.servers.Learn(stored);
+            if (event) owner_.events_.Post(model::kGameServers, meta, *event);
+            if (event && event->type == kube::Event::Type::kWarning)
+              deps_.env.log.Warn("gameserver {} is {}: {}", meta.key.ToString(), event->reason,
+                                 event->message);
+            deps_.servers.AcceptWriteReply(stored);
           });
   }
 
-  void GiveUp(const std::string& why) { Do(MoveTo(server_, State::kError, why, now())); }
-
-  void Do(AssignPorts /*action*/) {
-    model::GameServer after = server_;
-    if (const Result<void> assigned = parts_.ports.Assign(after); !assigned)
-      return GiveUp("It gets no ports: " + assigned.error().message);
-    after.spec.ports = model::SplitByProtocol(after.spec.ports);
-    model::PinPorts(after);
-    Do(MoveTo(std::move(after), State::kCreating, "The ports are picked", now()));
+  void MoveToError(const std::string& why) {
+    Execute(MoveToState(server_, GameServerState::kError, why, now()));
   }
 
-  // No precondition ties a new Pod to its server's version, and by a stale cache a server that has
-  // long ended would get a second Pod.
-  void Do(CreatePod /*action*/) {
-    if (memo().written_version == server_.meta.resource_version &&
-        now() < memo().written_at + kCacheLag)
+  void Execute(AssignPorts /*action*/) {
+    model::GameServer after = server_;
+    if (const Result<void> assigned = deps_.ports.Assign(after); !assigned)
+      return MoveToError("It gets no ports: " + assigned.error().message);
+    after.spec.ports = model::SplitByProtocol(after.spec.ports);
+    model::PinPorts(after);
+    Execute(
+        MoveToState(std::move(after), GameServerState::kCreating, "The ports are picked", now()));
+  }
+
+  // Creating a Pod has no precondition on its server's version, so with a stale cache a server that
+  // ended long ago would get a second Pod.
+  void Execute(CreatePod /*action*/) {
+    if (state_->written_version == server_.meta.resource_version &&
+        now() < state_->written_at + kCacheLag)
       return SendPod();
-    Read(model::kGameServers, server_.meta.key, kube::ReadMeta, live_, [this] {
-      if (live_ && live_->resource_version == server_.meta.resource_version) return SendPod();
-      parts_.env.log.Reach(Rare::kStaleCreationStopped);
+    // An earlier pass may have made the Pod. If it went with its server while our creation was in
+    // flight, that would make a second one.
+    Read(kube::kPods, server_.meta.key, model::ReadGamePod, pod_, [this] {
+      if (!pod_ || !Owns(*pod_)) return SendPodIfServerIsCurrent();
+      deps_.env.log.NoteRareBranch(RareBranch::kPodAlreadyCreated);
+      OnPodCreated();
+    });
+  }
+
+  void SendPodIfServerIsCurrent() {
+    Read(model::kGameServers, server_.meta.key, kube::ReadMeta, live_meta_, [this] {
+      if (live_meta_ && live_meta_->resource_version == server_.meta.resource_version)
+        return SendPod();
+      deps_.env.log.NoteRareBranch(RareBranch::kStaleCreationStopped);
       done_({});
     });
   }
 
   void SendPod() {
-    memo().written_version.clear();  // Our own write vouches for one creation only.
-    Result<Json> pod = BuildPod(server_, parts_.settings, parts_.product);
-    if (!pod) return GiveUp("Its Pod cannot be built: " + pod.error().message);
-    call_ = parts_.api.Send({.verb = Verb::kCreate,
-                             .resource = kube::kPods,
-                             .key = {.ns = server_.meta.key.ns},
-                             .body = std::move(*pod)},
-                            [this](const Reply& reply) {
-                              if (!reply) return OnPodRefused(reply.error());
-                              OnPodMade();
-                            });
+    state_->written_version.clear();  // Only one creation may skip the read.
+    Result<Json> pod = BuildPod(server_, deps_.settings, deps_.product);
+    if (!pod) return MoveToError("Its Pod cannot be built: " + pod.error().message);
+    call_ = deps_.api.Send({.verb = Verb::kCreate,
+                            .resource = kube::kPods,
+                            .key = {.ns = server_.meta.key.ns},
+                            .body = std::move(*pod)},
+                           [this](const Reply& reply) {
+                             if (!reply) return OnPodRejected(reply.error());
+                             OnPodCreated();
+                           });
   }
 
-  void OnPodMade() {
-    memo().pod_made_at = now();
-    Do(MoveTo(server_, State::kStarting, "The Pod is made", now()));
+  void OnPodCreated() {
+    state_->pod_created_at = now();
+    Execute(MoveToState(server_, GameServerState::kStarting, "The Pod is made", now()));
   }
 
-  void OnPodRefused(const Status& status) {
+  void OnPodRejected(const Status& status) {
     if (status.reason == kube::DryRunApi::kReason) return done_({});
-    if (IsLasting(status)) return GiveUp("Its Pod is refused: " + status.message);
+    if (IsPermanent(status)) return MoveToError("Its Pod is refused: " + status.message);
     if (status.reason != "AlreadyExists") {
       if (status.code != Status::kNoReply)
         owner_.events_.Post(model::kGameServers, server_.meta,
@@ -201,23 +214,24 @@ class Reconciler::Turn : Pinned {
     }
     Read(kube::kPods, server_.meta.key, model::ReadGamePod, pod_, [this] {
       const bool ours = pod_ && Owns(*pod_);
-      parts_.env.log.Reach(ours ? Rare::kPodFoundMade : Rare::kPodNameTaken);
-      if (ours) return OnPodMade();
+      deps_.env.log.NoteRareBranch(ours ? RareBranch::kPodAlreadyCreated
+                                        : RareBranch::kPodNameTaken);
+      if (ours) return OnPodCreated();
       if (pod_ && pod_->owner_uid.empty() && !pod_->meta.deleting)
-        return GiveUp("Another Pod has its name");
+        return MoveToError("Another Pod has its name");
       done_(Fail("an earlier Pod of its name has not gone yet"));
     });
   }
 
-  void Do(const MarkPod& mark) {
+  void Execute(const AnnotatePod& action) {
     Json patch;
     patch["metadata"]["uid"] = pod_->meta.uid;
-    patch["metadata"]["annotations"][model::kReadyContainerAnnotation] = mark.container_id;
+    patch["metadata"]["annotations"][model::kReadyContainerAnnotation] = action.container_id;
     Write({Verb::kMergePatch, kube::kPods, pod_->meta.key, "", std::move(patch)},
-          "annotate its Pod", [this](const Json&) { parts_.queue.Add(server_.meta.key); });
+          "annotate its Pod", [this](const Json&) { deps_.queue.Add(server_.meta.key); });
   }
 
-  void Do(DeletePod /*action*/) {
+  void Execute(DeletePod /*action*/) {
     Write({Verb::kDelete,
            kube::kPods,
            pod_->meta.key,
@@ -226,7 +240,7 @@ class Reconciler::Turn : Pinned {
           "delete its Pod", [](const Json&) {});
   }
 
-  void Do(DeleteServer /*action*/) {
+  void Execute(DeleteServer /*action*/) {
     const kube::Meta& meta = server_.meta;
     const Json options = {
         {"propagationPolicy", "Background"},
@@ -234,36 +248,31 @@ class Reconciler::Turn : Pinned {
     Write({Verb::kDelete, model::kGameServers, meta.key, "", options}, "delete it",
           [this](const Json&) {
             owner_.events_.Post(model::kGameServers, server_.meta,
-                                kube::Notice::Normal("Shutdown", "It is being deleted"));
+                                kube::Event::Normal("Shutdown", "It is being deleted"));
           });
   }
 
   Reconciler& owner_;
-  const Parts& parts_;
-  model::GameServer server_;
-  kube::WorkQueue::Done done_;
-  std::optional<model::GamePod> pod_;
-  std::optional<model::Node> node_;
-  std::optional<kube::Meta> live_;
-  bool fresh_ = false;  // Whether the Pod and Node came from the API itself.
-  Memo spare_memo_;     // For a server that has gone meanwhile.
+  const Dependencies& deps_;
+  std::shared_ptr<const model::GameServer> kept_server_;
+  const model::GameServer& server_ = *kept_server_;
+  Future<Result<void>>::Callback done_;
+  std::shared_ptr<const model::GamePod> pod_;
+  std::shared_ptr<const model::Node> node_;
+  std::shared_ptr<const kube::Meta> live_meta_;
+  bool read_from_api_ = false;  // Whether the Pod and Node came from the API, not the cache.
+  std::shared_ptr<ReconcileState> state_;  // Outlives a deletion of the server during the pass.
   Handle call_;
 };
 
-Handle Reconciler::Step(const kube::Key& key, kube::WorkQueue::Done done) {
-  const model::GameServer* server = parts_.servers.Find(key);
-  if (server == nullptr) {
-    done({});
-    return {};
-  }
-  // Finishing drops the Turn, so the copy is what keeps `done` alive while it runs.
-  auto turn =
-      std::make_shared<Turn>(*this, *server, [done = std::move(done)](const Result<void>& result) {
-        const kube::WorkQueue::Done finish = done;
-        finish(result);
-      });
-  turn->Start();
-  return Handle(std::move(turn));
+Future<Result<void>> Reconciler::Reconcile(const kube::Key& key) {
+  std::shared_ptr<const model::GameServer> server = deps_.servers.FindShared(key);
+  if (server == nullptr) return {};
+  return Future<Result<void>>::From([&](auto done) {
+    auto pass = std::make_shared<Pass>(*this, std::move(server), std::move(done));
+    pass->Start();
+    return Handle(std::move(pass));
+  });
 }
 
 }  // namespace scrim::gameserver

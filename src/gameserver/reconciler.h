@@ -3,53 +3,53 @@
 #include <map>
 #include <optional>
 
-#include "gameserver/caches.h"
-#include "gameserver/decide.h"
+#include "gameserver/next_action.h"
+#include "gameserver/shared_informers.h"
 #include "kube/work_queue.h"
 
 namespace scrim::gameserver {
 
-/// Takes one step for one server: decides, reads again where the step cannot be taken back, and
-/// writes. The change that the write causes brings the next step.
-class Reconciler : Pinned {
+/// Performs one action for one server: decides, reads the Pod and Node from the API if the action
+/// is irreversible, and writes. The change that the write causes triggers the next pass.
+class Reconciler : NonCopyable {
  public:
   /// All of these outlive the Reconciler.
-  struct Parts {
+  struct Dependencies {
     Env env;
     kube::Api& api;
-    Servers& servers;
+    ServerInformer& servers;
     const kube::Informer<model::GamePod>& pods;
-    const Nodes& nodes;
+    const NodeInformer& nodes;
     PortAllocator& ports;
     kube::WorkQueue& queue;
-    const Settings& settings;
+    const GameServerSettings& settings;
     const CloudProduct& product;
   };
 
-  explicit Reconciler(const Parts& parts)
-      : parts_(parts), events_(parts.env, parts.api, "gameserver-controller") {}
+  explicit Reconciler(const Dependencies& dependencies)
+      : deps_(dependencies), events_(dependencies.env, dependencies.api, "gameserver-controller") {}
 
   /// A job for the queue.
-  Handle Step(const kube::Key& key, kube::WorkQueue::Done done);
+  Future<Result<void>> Reconcile(const kube::Key& key);
 
-  void Forget(const std::string& uid) { memos_.erase(uid); }
+  void Forget(const std::string& uid) { states_.erase(uid); }
 
  private:
-  class Turn;
+  class Pass;
 
-  /// What is kept of a server between steps. None of it is needed after a restart.
-  struct Memo {
+  /// What is remembered about a server between passes. None of it is needed after a restart.
+  struct ReconcileState {
     std::string written_version;
     Time written_at;
-    std::optional<Time> pod_made_at;
+    std::optional<Time> pod_created_at;
     std::optional<Time> address_lost_at;
     std::optional<Time> exit_seen_at;
-    Timer alarm;
+    Timer requeue_timer;
   };
 
-  Parts parts_;
+  Dependencies deps_;
   kube::EventRecorder events_;
-  std::map<std::string, Memo> memos_;  // By uid.
+  std::map<std::string, std::shared_ptr<ReconcileState>> states_;  // By uid.
 };
 
 }  // namespace scrim::gameserver

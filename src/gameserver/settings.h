@@ -9,7 +9,7 @@
 
 namespace scrim::gameserver {
 
-/// Both ends belong to it.
+/// Includes both ends.
 struct PortRange {
   int first = 0;
   int last = 0;
@@ -30,7 +30,7 @@ struct SidecarSettings {
   std::string service_account = "agones-sdk";
 };
 
-struct Settings {
+struct GameServerSettings {
   PortRanges port_ranges{{model::kDefaultPortRange, {7000, 8000}}};
   SidecarSettings sidecar;
   model::FeatureGates gates;

@@ -12,14 +12,14 @@ namespace {
 using model::PortPolicy;
 
 /// The names of a template's containers.
-struct Containers {
+struct ContainerNames {
   Strings plain;
-  Strings lasting;  // Those, and the init containers that keep running.
+  Strings long_running;  // The plain containers, and the init containers that keep running.
 };
 
-class Validator {
+class GameServerValidator {
  public:
-  Validator(const Settings& settings, const CloudProduct& product)
+  GameServerValidator(const GameServerSettings& settings, const CloudProduct& product)
       : settings_(settings), product_(product) {}
 
   kube::Violations Check(const Field& object) {
@@ -34,7 +34,7 @@ class Validator {
       CheckDevelopment(server.spec, *address);
       return found_;
     }
-    const Containers containers = CheckContainers(pod["spec"]);
+    const ContainerNames containers = CheckContainers(pod["spec"]);
     CheckGameContainer(server.spec.container, containers);
     for (std::size_t i = 0; i < server.spec.ports.size(); ++i)
       CheckPort(server.spec.ports[i], fmt::format("spec.ports[{}]", i), containers);
@@ -80,15 +80,15 @@ class Validator {
     }
   }
 
-  Containers CheckContainers(const Field& pod) {
-    Containers names;
+  ContainerNames CheckContainers(const Field& pod) {
+    ContainerNames names;
     for (const std::string list : {"initContainers", "containers"}) {
       int index = 0;
       for (const Field& container : pod[list].Items()) {
         const std::string name = container["name"].String();
         if (list == "containers") names.plain.push_back(name);
         if (list == "containers" || container["restartPolicy"].String() == "Always")
-          names.lasting.push_back(name);
+          names.long_running.push_back(name);
         CheckResources(container["resources"],
                        fmt::format("spec.template.spec.{}[{}].resources", list, index++));
       }
@@ -111,7 +111,7 @@ class Validator {
     }
   }
 
-  void CheckGameContainer(const std::string& name, const Containers& containers) {
+  void CheckGameContainer(const std::string& name, const ContainerNames& containers) {
     if (containers.plain.empty()) {
       Add("spec.template.spec.containers", "needs the game's container");
     } else if (name.empty()) {
@@ -123,34 +123,35 @@ class Validator {
   }
 
   void CheckPort(const model::GamePort& port, const std::string& path,
-                 const Containers& containers) {
+                 const ContainerNames& containers) {
     const std::string& policy = model::kPortPolicyNames[static_cast<std::size_t>(port.policy)];
     const bool given = port.container_port != 0;
     if (!given && (port.policy == PortPolicy::kDynamic || port.policy == PortPolicy::kStatic))
       Add(path + ".containerPort", "is needed with the policy " + policy);
     if (given && port.policy == PortPolicy::kPassthrough)
       Add(path + ".containerPort", "cannot be given with the policy Passthrough");
-    if (port.host_port != 0 && port.IsPicked())
+    if (port.host_port != 0 && port.HasDynamicHostPort())
       Add(path + ".hostPort", "cannot be given with the policy " + policy);
-    if (port.IsPicked() && !settings_.port_ranges.contains(port.range))
+    if (port.HasDynamicHostPort() && !settings_.port_ranges.contains(port.range))
       Add(path + ".range",
           fmt::format("the controller has no port range {}; see --additional-port-ranges",
                       Quote(port.range)));
-    if (!port.container.empty() && std::ranges::count(containers.lasting, port.container) == 0)
+    if (!port.container.empty() && std::ranges::count(containers.long_running, port.container) == 0)
       Add(path + ".container", fmt::format("there is no container {}", Quote(port.container)));
   }
 
-  const Settings& settings_;
+  const GameServerSettings& settings_;
   const CloudProduct& product_;
   kube::Violations found_;
 };
 
 }  // namespace
 
-kube::Violations Validate(const Json& object, const Settings& settings,
+kube::Violations Validate(const Json& object, const GameServerSettings& settings,
                           const CloudProduct& product) {
-  const auto found =
-      Decode(object, [&](const Field& field) { return Validator(settings, product).Check(field); });
+  const auto found = Decode(object, [&](const Field& field) {
+    return GameServerValidator(settings, product).Check(field);
+  });
   if (found) return *found;
   return {{found.error().place, found.error().problem}};
 }

@@ -12,38 +12,37 @@
 
 namespace scrim::gateway {
 
-// The keys on a Service, and the header that names a caller, are Kuscia's.
+// These label, annotation and header names are compatible with Kuscia's.
 inline constexpr const char* kPortScopeLabel = "kuscia.secretflow/port-scope";
 inline constexpr const char* kAccessDomainAnnotation = "kuscia.secretflow/access-domain";
 inline constexpr const char* kProtocolAnnotation = "kuscia.secretflow/protocol";
 inline constexpr const char* kReadyTimeAnnotation = "kuscia.secretflow/ready-time";
 inline constexpr const char* kCallerHeader = "Kuscia-Source";
 
-/// How a port's hosts are spoken to.
-enum class Protocol { kHttp, kHttps, kGrpc, kGrpcs, kH2c };
+enum class UpstreamProtocol { kHttp, kHttps, kGrpc, kGrpcs, kH2c };
 
-/// In the enum's order. The annotation takes all but the last.
+/// In the enum's order. The protocol annotation accepts all but the last.
 inline const Strings kProtocolNames{"HTTP", "HTTPS", "GRPC", "GRPCS", "H2C"};
 
-constexpr bool IsHttp2(Protocol protocol) { return protocol >= Protocol::kGrpc; }
+constexpr bool IsHttp2(UpstreamProtocol protocol) { return protocol >= UpstreamProtocol::kGrpc; }
 
 /// One TCP port of a Service.
 struct BackendPort {
   int number = 0;  // 0 for an ExternalName Service that lists no port.
   std::string cluster;
-  Protocol protocol = Protocol::kHttp;
+  UpstreamProtocol protocol = UpstreamProtocol::kHttp;
 
   bool operator==(const BackendPort&) const = default;
 };
 
-/// How a Service is reached: all that does not change when its Pods do.
+/// How a Service is routed: everything that stays the same when its Pods change.
 struct Backend {
   kube::Key service;
   Strings names;                   // Host names without a port; `<name>.<namespace>.svc` is first.
-  std::vector<BackendPort> ports;  // The first also takes requests for any other port, or none.
-  std::optional<std::set<std::string>> callers;  // Nothing allows everyone.
+  std::vector<BackendPort> ports;  // The first also serves requests with an unlisted port or none.
+  std::optional<std::set<std::string>> callers;  // If unset, every caller is allowed.
   std::string hash_header;
-  std::string external_name;  // If set, the one host, to be found through DNS.
+  std::string external_name;  // If set, the only host, which is resolved through DNS.
 
   bool operator==(const Backend&) const = default;
 };
@@ -58,13 +57,13 @@ struct Host {
 /// Sorted, with each address once.
 using Hosts = std::vector<Host>;
 
-/// What the gateway makes of one Service. It stands between Kubernetes objects and xDS resources.
-struct Plan {
-  std::optional<Backend> backend;  // Nothing if the Service is not routed; a warning says why.
+/// How the gateway serves one Service: the model between Kubernetes objects and xDS resources.
+struct ServicePlan {
+  std::optional<Backend> backend;  // Unset if the Service is not routed; a warning says why.
   std::vector<Hosts> hosts;        // For each of the backend's ports.
-  std::vector<kube::Notice> warnings;
+  std::vector<kube::Event> warnings;
 
-  bool operator==(const Plan&) const = default;
+  bool operator==(const ServicePlan&) const = default;
 
   bool HasHosts() const {
     return std::ranges::any_of(hosts, [](const Hosts& of_port) { return !of_port.empty(); });

@@ -5,7 +5,7 @@ namespace {
 
 constexpr Gauge kServiceCount{"scrim_gateway_services", "Services in the watched namespaces."};
 
-std::vector<kube::Scope> ScopesOf(const kube::Resource& resource, const Settings& settings) {
+std::vector<kube::Scope> ScopesOf(const kube::Resource& resource, const GatewaySettings& settings) {
   if (settings.Watches(kAllNamespaces)) return {{.resource = resource}};
   std::vector<kube::Scope> scopes;
   for (const std::string& ns : std::set(settings.namespaces.begin(), settings.namespaces.end()))
@@ -15,7 +15,7 @@ std::vector<kube::Scope> ScopesOf(const kube::Resource& resource, const Settings
 
 std::set<std::string> NodesOf(const model::Endpoints& endpoints) {
   std::set<std::string> nodes;
-  for (const model::Subset& subset : endpoints.subsets) {
+  for (const model::EndpointSubset& subset : endpoints.subsets) {
     for (const model::Endpoint& endpoint : subset.endpoints) nodes.insert(endpoint.node);
   }
   return nodes;
@@ -24,8 +24,8 @@ std::set<std::string> NodesOf(const model::Endpoints& endpoints) {
 }  // namespace
 
 Controller::Controller(Env env, kube::Api& api, locality::NodeLabels& nodes,
-                       kube::LeaderElection& election, xds::Store& store, Settings settings,
-                       kube::Informer<model::GameServer>* games)
+                       kube::LeaderElection& election, xds::Store& store, GatewaySettings settings,
+                       kube::Informer<model::GameServer>* game_servers)
     : env_(env),
       nodes_(nodes),
       store_(store),
@@ -35,27 +35,28 @@ Controller::Controller(Env env, kube::Api& api, locality::NodeLabels& nodes,
       services_(env, api, ScopesOf(kube::kServices, settings_), model::ReadService),
       endpoints_(env, api, ScopesOf(settings_.EndpointsResource(), settings_),
                  settings_.UsesSlices() ? model::ReadEndpointSlice : model::ReadEndpoints),
-      games_(games) {
+      game_servers_(game_servers) {
   subscriptions_.push_back(services_.OnChange(std::bind_front(&Controller::OnService, this)));
   subscriptions_.push_back(endpoints_.OnChange(std::bind_front(&Controller::OnEndpoints, this)));
   subscriptions_.push_back(nodes_.OnChange(std::bind_front(&Controller::OnNode, this)));
   subscriptions_.push_back(services_.OnSync([this] { PublishSoon(); }));
   subscriptions_.push_back(endpoints_.OnSync([this] { PublishSoon(); }));
   subscriptions_.push_back(nodes_.OnSync([this] { PublishSoon(); }));
-  if (games_ == nullptr) return;
-  subscriptions_.push_back(games_->OnChange(std::bind_front(&Controller::OnGame, this)));
-  subscriptions_.push_back(games_->OnSync([this] { PublishSoon(); }));
+  if (game_servers_ == nullptr) return;
+  subscriptions_.push_back(
+      game_servers_->OnChange(std::bind_front(&Controller::OnGameServer, this)));
+  subscriptions_.push_back(game_servers_->OnSync([this] { PublishSoon(); }));
 }
 
 void Controller::SetCertificates(const Certificates& certificates) {
   if (settings_.certificates == certificates) return;
-  Publish();  // The new Translator would not know what is still to be withdrawn.
+  Publish();  // A new Translator would not know which resources are still to be removed.
   env_.log.Info("the gateway's certificates have changed");
   settings_.certificates = certificates;
   translator_ = Translator(settings_);
   for (const auto& [key, service] : services_.objects()) changed_.insert(key);
-  if (games_ != nullptr) {
-    for (const auto& [key, server] : games_->objects()) OnGame(nullptr, &server);
+  if (game_servers_ != nullptr) {
+    for (const auto& [key, server] : game_servers_->objects()) OnGameServer(nullptr, &server);
   }
   Publish();
 }
@@ -63,7 +64,8 @@ void Controller::SetCertificates(const Certificates& certificates) {
 void Controller::OnService(const model::Service* before, const model::Service* after) {
   const kube::Key& key = (after != nullptr ? after : before)->meta.key;
   MarkChanged(key);
-  if (settings_.master && key.ns == kMasterNamespace) MarkChanged({settings_.Home(), key.name});
+  if (settings_.master && key.ns == kMasterNamespace)
+    MarkChanged({settings_.HomeNamespace(), key.name});
 }
 
 void Controller::OnEndpoints(const model::Endpoints* before, const model::Endpoints* after) {
@@ -80,16 +82,16 @@ void Controller::OnEndpoints(const model::Endpoints* before, const model::Endpoi
   }
 }
 
-void Controller::OnGame(const model::GameServer* before, const model::GameServer* after) {
-  const std::optional<Plan> old =
+void Controller::OnGameServer(const model::GameServer* before, const model::GameServer* after) {
+  const std::optional<ServicePlan> old =
       before != nullptr ? PlanGameServer(*before, settings_) : std::nullopt;
-  const std::optional<Plan> plan =
+  const std::optional<ServicePlan> plan =
       after != nullptr ? PlanGameServer(*after, settings_) : std::nullopt;
   if (old == plan) return;
   const model::GameServer& server = after != nullptr ? *after : *before;
-  for (const kube::Notice& warning : plan.value_or(Plan()).warnings)
+  for (const kube::Event& warning : plan.value_or(ServicePlan()).warnings)
     env_.log.Warn("gameserver {}: {}", server.meta.key.ToString(), warning.message);
-  translator_.Set(PlanKeyOf(server), plan.value_or(Plan()));
+  changed_game_servers_[PlanKeyOf(server)] = plan.value_or(ServicePlan());
   PublishSoon();
 }
 
@@ -111,24 +113,31 @@ void Controller::PublishSoon() {
 void Controller::Publish() {
   publish_ = {};
   if (!services_.synced() || !endpoints_.synced() || !nodes_.synced()) return;
-  if (games_ != nullptr && !games_->synced()) return;
-  for (const kube::Key& key : std::exchange(changed_, {})) {
+  if (game_servers_ != nullptr && !game_servers_->synced()) return;
+  for (const auto& [key, plan] : changed_game_servers_) translator_.Set(key, plan);
+  changed_game_servers_.clear();
+  const std::set<kube::Key> changed = std::exchange(changed_, {});
+  for (const kube::Key& key : changed) {
     const model::Service* service = services_.Find(key);
-    const Plan plan = service != nullptr ? PlanFor(*service) : Plan();
+    const ServicePlan plan = service != nullptr ? PlanFor(*service) : ServicePlan();
     translator_.Set(key, plan);
-    service != nullptr ? reporter_.Report(*service, plan) : reporter_.Forget(key);
+    if (service != nullptr) {
+      reporter_.Report(*service, plan);
+    } else {
+      reporter_.Forget(key);
+    }
   }
   env_.metrics.Set(kServiceCount, static_cast<double>(services_.objects().size()));
-  store_.Apply(translator_.TakeUpdate());
+  translator_.PublishTo(store_);
 }
 
-Plan Controller::PlanFor(const model::Service& service) const {
-  Surroundings surroundings{
+ServicePlan Controller::PlanFor(const model::Service& service) const {
+  ServiceContext context{
       .node_labels = [this](const std::string& node) { return nodes_.Find(node); },
       .master_name_taken = services_.Find({kMasterNamespace, service.meta.key.name}) != nullptr};
   for (const kube::Key& key : endpoints_by_service_.Find(service.meta.key))
-    surroundings.endpoints.push_back(endpoints_.Find(key));
-  return PlanService(service, surroundings, settings_);
+    context.endpoints.push_back(endpoints_.Find(key));
+  return PlanService(service, context, settings_);
 }
 
 }  // namespace scrim::gateway

@@ -11,7 +11,7 @@ namespace {
 
 bool IsLocal(std::string host) {
   if (host.ends_with('.')) host.pop_back();
-  // Resolvers also take `127.1`, `0x7f000001` and `0177.0.0.1`.
+  // Resolvers also accept `127.1`, `0x7f000001` and `0177.0.0.1`.
   if (in_addr loose{}; inet_aton(host.c_str(), &loose) == 1) {
     const std::uint32_t bits = ntohl(loose.s_addr);
     host = fmt::format("{}.{}.{}.{}", bits >> 24, bits >> 16 & 255, bits >> 8 & 255, bits & 255);
@@ -32,7 +32,7 @@ bool IsLocal(std::string host) {
 }  // namespace
 
 Result<void> CheckExternalName(const std::string& host, const std::vector<model::Port>& ports,
-                               const Settings& settings) {
+                               const GatewaySettings& settings) {
   if (!kube::IsHostName(host) && !IpAddress::Parse(host)) {
     return Fail("externalName {} is not a lower-case host name or an IP address", Quote(host));
   }

@@ -6,18 +6,19 @@
 namespace scrim::gateway {
 namespace {
 
-struct Target {
-  std::size_t service_port = 0;  // An index.
+struct TargetPort {
+  std::size_t service_port_index = 0;
   int number = 0;
 
-  auto operator<=>(const Target&) const = default;
+  auto operator<=>(const TargetPort&) const = default;
 };
 
-/// For each ready address, the ports that it serves and where it is.
-using Candidates = std::map<std::string, std::map<Target, locality::Locality>>;
+/// For each ready address, the ports that it serves and its locality.
+using CandidateHosts = std::map<std::string, std::map<TargetPort, locality::Locality>>;
 
-std::vector<Target> TargetsIn(const model::Subset& subset, const std::vector<model::Port>& ports) {
-  std::vector<Target> targets;
+std::vector<TargetPort> TargetPortsIn(const model::EndpointSubset& subset,
+                                      const std::vector<model::Port>& ports) {
+  std::vector<TargetPort> targets;
   for (std::size_t i = 0; i < ports.size(); ++i) {
     for (const model::Port& port : subset.ports) {
       if (port.name == ports[i].name && port.transport == model::Transport::kTcp &&
@@ -29,15 +30,16 @@ std::vector<Target> TargetsIn(const model::Subset& subset, const std::vector<mod
   return targets;
 }
 
-locality::Locality Locate(const model::Endpoint& endpoint, const Surroundings& surroundings) {
-  const StringMap* labels = surroundings.node_labels(endpoint.node);
+locality::Locality LocalityOfEndpoint(const model::Endpoint& endpoint,
+                                      const ServiceContext& context) {
+  const StringMap* labels = context.node_labels(endpoint.node);
   return labels != nullptr ? locality::LocalityOf(*labels)
                            : locality::Locality{.zone = endpoint.zone};
 }
 
-void Gather(const model::Subset& subset, const std::vector<Target>& targets,
-            const Surroundings& surroundings, Candidates& candidates,
-            std::set<std::string>& invalid) {
+void AddCandidates(const model::EndpointSubset& subset, const std::vector<TargetPort>& targets,
+                   const ServiceContext& context, CandidateHosts& candidates,
+                   std::set<std::string>& invalid) {
   for (const model::Endpoint& endpoint : subset.endpoints) {
     if (!endpoint.ready || targets.empty()) continue;
     const std::optional<IpAddress> ip = IpAddress::Parse(endpoint.address);
@@ -45,21 +47,21 @@ void Gather(const model::Subset& subset, const std::vector<Target>& targets,
       invalid.insert(Quote(endpoint.address));
       continue;
     }
-    const locality::Locality locality = Locate(endpoint, surroundings);
+    const locality::Locality locality = LocalityOfEndpoint(endpoint, context);
     auto& served = candidates[ip->ToString()];
-    for (const Target& target : targets) {
-      // A reused address can be listed on two nodes. Any choice will do that order cannot sway.
+    for (const TargetPort& target : targets) {
+      // A reused address can be listed on two nodes. The maximum does not depend on their order.
       served[target] = std::max(served[target], locality);
     }
   }
 }
 
-/// A few examples, so that the message and with it the Event rarely change as Pods come and go.
-std::string Examples(const std::set<std::string>& addresses) {
-  constexpr std::size_t kMost = 3;
+/// Lists only a few, so that the message, and thus the Event, rarely changes as Pods come and go.
+std::string JoinFirstFew(const std::set<std::string>& addresses) {
+  constexpr std::size_t kLimit = 3;
   Strings shown(addresses.begin(), addresses.end());
-  if (shown.size() > kMost) {
-    shown.resize(kMost);
+  if (shown.size() > kLimit) {
+    shown.resize(kLimit);
     shown.emplace_back("and more");
   }
   return Join(shown);
@@ -67,15 +69,14 @@ std::string Examples(const std::set<std::string>& addresses) {
 
 }  // namespace
 
-std::vector<Hosts> SelectHosts(const std::vector<model::Port>& ports,
-                               const Surroundings& surroundings,
+std::vector<Hosts> SelectHosts(const std::vector<model::Port>& ports, const ServiceContext& context,
                                const std::optional<Whitelist>& whitelist,
-                               std::vector<kube::Notice>& warnings) {
-  Candidates candidates;
+                               std::vector<kube::Event>& warnings) {
+  CandidateHosts candidates;
   std::set<std::string> invalid;
-  for (const model::Endpoints* endpoints : surroundings.endpoints) {
-    for (const model::Subset& subset : endpoints->subsets)
-      Gather(subset, TargetsIn(subset, ports), surroundings, candidates, invalid);
+  for (const model::Endpoints* endpoints : context.endpoints) {
+    for (const model::EndpointSubset& subset : endpoints->subsets)
+      AddCandidates(subset, TargetPortsIn(subset, ports), context, candidates, invalid);
   }
 
   std::vector<Hosts> hosts(ports.size());
@@ -88,7 +89,7 @@ std::vector<Hosts> SelectHosts(const std::vector<model::Port>& ports,
       continue;
     }
     for (const auto& [target, locality] : served)
-      hosts[target.service_port].push_back({locality, {address, target.number}});
+      hosts[target.service_port_index].push_back({locality, {address, target.number}});
   }
   for (Hosts& of_port : hosts) std::ranges::sort(of_port);
 
@@ -96,13 +97,13 @@ std::vector<Hosts> SelectHosts(const std::vector<model::Port>& ports,
     warnings.push_back({"InvalidAddress",
                         "endpoints that are not IP addresses are left out (use an ExternalName "
                         "Service for a host name): " +
-                            Examples(invalid)});
+                            JoinFirstFew(invalid)});
   }
   if (!refused.empty()) {
     warnings.push_back(
         {"NotInWhitelist",
          "endpoints that are not in the whitelist with all of their ports are left out: " +
-             Examples(refused)});
+             JoinFirstFew(refused)});
   }
   return hosts;
 }

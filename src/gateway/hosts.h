@@ -3,15 +3,14 @@
 #include <optional>
 #include <vector>
 
-#include "gateway/plan.h"
+#include "gateway/plan_service.h"
 
 namespace scrim::gateway {
 
-/// The ready hosts behind each of a Service's TCP ports. How the endpoints are spread over slices
-/// makes no difference. Adds a warning for addresses that are no IP addresses or not whitelisted.
-std::vector<Hosts> SelectHosts(const std::vector<model::Port>& ports,
-                               const Surroundings& surroundings,
+/// The ready hosts behind each of a Service's TCP ports, regardless of how the endpoints are split
+/// into slices. Adds a warning for addresses that are not IP addresses or not whitelisted.
+std::vector<Hosts> SelectHosts(const std::vector<model::Port>& ports, const ServiceContext& context,
                                const std::optional<Whitelist>& whitelist,
-                               std::vector<kube::Notice>& warnings);
+                               std::vector<kube::Event>& warnings);
 
 }  // namespace scrim::gateway

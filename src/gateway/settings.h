@@ -17,15 +17,15 @@ inline constexpr const char* kDefaultGameDomain = "gs";
 enum class EndpointsSource { kEndpointSlices, kEndpoints };
 
 struct Certificates {
-  Tls upstream;  // Towards the Services' hosts.
-  Tls internal;  // Of the listeners.
+  Tls upstream;  // For connections to the Services' hosts.
+  Tls internal;  // This and `external` are for the listeners.
   Tls external;
-  bool are_paths = false;  // Whether they name files, in place of holding PEM.
+  bool are_paths = false;  // Whether the fields above hold file paths instead of PEM.
 
   bool operator==(const Certificates&) const = default;
 };
 
-struct Settings {
+struct GatewaySettings {
   Strings namespaces{"default"};
   bool master = false;
   std::string cluster_domain = "cluster.local";
@@ -38,18 +38,18 @@ struct Settings {
   HostPort internal_tls_address{"0.0.0.0", 443};
   HostPort external_address{"0.0.0.0", 1080};
   Certificates certificates;
-  std::string system_roots = "/etc/ssl/certs/ca-certificates.crt";  // Where Envoy runs.
-  std::int64_t trusted_hops = 0;  // Proxies before the external listener.
+  std::string system_roots = "/etc/ssl/certs/ca-certificates.crt";  // A path on Envoy's machine.
+  std::int64_t trusted_hops = 0;  // Proxies in front of the external listener.
   bool trust_caller_header = false;
   bool access_log = false;
 
-  /// Whether the caller that a request names on the external listener can be believed.
-  bool KnowsExternalCallers() const {
+  /// Whether the caller header of a request on the external listener can be trusted.
+  bool TrustsExternalCallerHeader() const {
     return trust_caller_header || !certificates.external.ca.empty();
   }
 
-  /// The namespace whose Services get the short names: the first that is named, or else `default`.
-  std::string Home() const;
+  /// The namespace whose Services get short names: the first listed other than `*`, or `default`.
+  std::string HomeNamespace() const;
   bool Watches(const std::string& ns) const;
   bool UsesSlices() const { return endpoints_source == EndpointsSource::kEndpointSlices; }
   const kube::Resource& EndpointsResource() const;

@@ -15,7 +15,7 @@ struct Whitelist {
   struct Item {
     std::string address;
     std::optional<IpRange> range;  // If the address is an IP address or range.
-    std::set<int> ports;           // Empty allows any.
+    std::set<int> ports;           // If empty, every port is allowed.
   };
 
   /// The first item that matches the host decides, and must list every one of the ports.

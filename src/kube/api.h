@@ -5,13 +5,22 @@
 #include <optional>
 #include <string>
 
-#include "base/handle.h"
+#include "base/future.h"
 #include "base/json.h"
 #include "kube/resource.h"
 
 namespace scrim::kube {
 
-enum class Verb { kGet, kList, kCreate, kUpdate, kMergePatch, kJsonPatch, kDelete };
+enum class Verb {
+  kGet,
+  kList,
+  kCreate,
+  kUpdate,
+  kMergePatch,
+  kJsonPatch,
+  kStrategicPatch,
+  kDelete
+};
 
 constexpr bool IsWrite(Verb verb) { return verb != Verb::kGet && verb != Verb::kList; }
 
@@ -34,6 +43,7 @@ struct Request {
   std::string continue_token;
 
   bool dry_run = false;  // A write is checked and answered, but not stored.
+  bool strict = false;   // A write with an unknown field is refused, as kubectl asks.
 };
 
 /// Why a request failed.
@@ -57,7 +67,7 @@ struct Status {
   bool IsTransient() const { return code == kNoReply || code == kTooManyRequests || code >= 500; }
   /// Whether the object is to blame, rather than the moment or our permissions. A webhook may deny
   /// it with any code, and etcd's limit on its size comes as a 500.
-  bool BlamesContent() const {
+  bool IsCausedByObject() const {
     const auto says = [this](std::string_view words) {
       return message.find(words) != std::string::npos;
     };
@@ -68,7 +78,7 @@ struct Status {
 
   /// Whether the authorizer refused it. Admission and quotas answer 403 too, but word it
   /// differently.
-  bool LacksRight() const {
+  bool IsAuthorizationFailure() const {
     return code == kForbidden && message.find(" cannot ") != std::string::npos;
   }
 };
@@ -76,8 +86,6 @@ struct Status {
 using Reply = tl::expected<Json, Status>;
 
 inline bool Failed(const Reply& reply, int code) { return !reply && reply.error().code == code; }
-
-using ObjectPtr = std::shared_ptr<const Json>;
 
 struct WatchRequest {
   Resource resource;
@@ -90,7 +98,7 @@ enum class EventType { kAdded, kModified, kDeleted, kBookmark };
 
 struct WatchEvent {
   EventType type = EventType::kAdded;
-  ObjectPtr object;  // Of a bookmark, only metadata.resourceVersion means anything.
+  Json object;  // Of a bookmark, only metadata.resourceVersion means anything.
 };
 
 struct WatchCallbacks {
@@ -104,7 +112,7 @@ struct WatchCallbacks {
 /// The Kubernetes API: one request, one reply; one watch, one stream. Callbacks run on the event
 /// loop, never from inside the call. Dropping a Handle silences them, but does not take back a
 /// write.
-class Api : Pinned {
+class Api : NonCopyable {
  public:
   using ReplyCallback = std::function<void(Reply)>;
 
@@ -115,5 +123,11 @@ class Api : Pinned {
 
   virtual Handle Watch(WatchRequest request, WatchCallbacks callbacks) = 0;
 };
+
+/// Api::Send as a step of a chain.
+inline Future<Reply> Call(Api& api, Request request) {
+  return Future<Reply>::From(
+      [&](Api::ReplyCallback done) { return api.Send(std::move(request), std::move(done)); });
+}
 
 }  // namespace scrim::kube

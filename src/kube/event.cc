@@ -4,32 +4,37 @@
 
 namespace scrim::kube {
 
-Request PostEvent(const Resource& resource, const Meta& object, const Notice& notice,
-                  const std::string& component, Time now, std::string_view occasion) {
-  const std::string identity = object.uid + notice.reason + notice.message + std::string(occasion);
+Request CreateEventRequest(const Resource& resource, const Meta& object, const Event& event,
+                           const std::string& component, Time now, std::string_view occasion) {
+  const std::string identity = object.uid + event.reason + event.message + std::string(occasion);
   const std::string name = object.key.name + "." + Hex(Hash(identity));
-  Json event = NewObject(kEvents, {object.key.ns, name});
-  event["involvedObject"] = {{"apiVersion", resource.ApiVersion()},
-                             {"kind", resource.kind},
-                             {"namespace", object.key.ns},
-                             {"name", object.key.name},
-                             {"uid", object.uid}};
-  event["type"] = notice.type == Notice::Type::kWarning ? "Warning" : "Normal";
-  event["reason"] = notice.reason;
-  event["message"] = notice.message;
-  event["source"]["component"] = component;
-  event["count"] = 1;
-  event["firstTimestamp"] = event["lastTimestamp"] = FormatTime(now);
+  const Json time = FormatTime(now);
+  Json created = {{"apiVersion", kEvents.version},
+                  {"count", 1},
+                  {"firstTimestamp", time},
+                  {"involvedObject",
+                   {{"apiVersion", resource.ApiVersion()},
+                    {"kind", resource.kind},
+                    {"name", object.key.name},
+                    {"namespace", object.key.ns},
+                    {"uid", object.uid}}},
+                  {"kind", kEvents.kind},
+                  {"lastTimestamp", time},
+                  {"message", event.message},
+                  {"metadata", {{"name", name}, {"namespace", object.key.ns}}},
+                  {"reason", event.reason},
+                  {"source", {{"component", component}}},
+                  {"type", event.type == Event::Type::kWarning ? "Warning" : "Normal"}};
   return {.verb = Verb::kCreate,
           .resource = kEvents,
           .key = {.ns = object.key.ns},
-          .body = std::move(event)};
+          .body = std::move(created)};
 }
 
-void EventRecorder::Post(const Resource& resource, const Meta& object, const Notice& notice) {
+void EventRecorder::Post(const Resource& resource, const Meta& object, const Event& event) {
   if (waiting_.size() == kMaxWaiting) waiting_.pop_front();
-  waiting_.push_back(
-      PostEvent(resource, object, notice, component_, env_.runtime.Now(), object.resource_version));
+  waiting_.push_back(CreateEventRequest(resource, object, event, component_, env_.runtime.Now(),
+                                        object.resource_version));
   if (!sending_) SendNext();
 }
 
@@ -38,8 +43,8 @@ void EventRecorder::SendNext() {
   if (waiting_.empty()) return;
   sending_ = api_.Send(std::move(waiting_.front()), [this](const Reply& reply) {
     const bool failed = !reply && reply.error().code != Status::kConflict;
-    if (!std::exchange(failing_, failed) && failed)
-      env_.log.Warn("cannot post Events: {}", reply.error().message);
+    if (failed && !failing_) env_.log.Warn("cannot post Events: {}", reply.error().message);
+    failing_ = failed;
     SendNext();
   });
   waiting_.pop_front();

@@ -10,27 +10,27 @@
 namespace scrim::kube {
 
 /// Something about an object, for its owner to read.
-struct Notice {
+struct Event {
   enum class Type { kWarning, kNormal };
 
   std::string reason;  // One word in UpperCamelCase.
   std::string message;
   Type type = Type::kWarning;
 
-  static Notice Normal(std::string reason, std::string message) {
+  static Event Normal(std::string reason, std::string message) {
     return {std::move(reason), std::move(message), Type::kNormal};
   }
 
-  auto operator<=>(const Notice&) const = default;
+  auto operator<=>(const Event&) const = default;
 };
 
 /// Creates an Event. Its name follows from the object, the notice and the `occasion`, so a retry, a
 /// restart or a second replica gets 409 instead of posting it again.
-Request PostEvent(const Resource& resource, const Meta& object, const Notice& notice,
-                  const std::string& component, Time now, std::string_view occasion = "");
+Request CreateEventRequest(const Resource& resource, const Meta& object, const Event& event,
+                           const std::string& component, Time now, std::string_view occasion = "");
 
 /// Posts Events about writes, one at a time and once each, so that they never hold up other work.
-class EventRecorder : Pinned {
+class EventRecorder : NonCopyable {
  public:
   /// More than these are dropped, the oldest first.
   static constexpr std::size_t kMaxWaiting = 1000;
@@ -39,7 +39,7 @@ class EventRecorder : Pinned {
       : env_(env), api_(api), component_(std::move(component)) {}
 
   /// `object` is as the write left it.
-  void Post(const Resource& resource, const Meta& object, const Notice& notice);
+  void Post(const Resource& resource, const Meta& object, const Event& event);
 
  private:
   void SendNext();

@@ -45,9 +45,14 @@ http::Request HttpFormOf(const Request& request) {
   if (request.verb == Verb::kDelete) send("DELETE", "application/json");
   if (request.verb == Verb::kMergePatch) send("PATCH", "application/merge-patch+json");
   if (request.verb == Verb::kJsonPatch) send("PATCH", "application/json-patch+json");
-  if (!request.dry_run) return http;
-  http.query = "dryRun=All";
-  if (request.verb == Verb::kDelete) {  // Where a deletion has a body, its query is not read.
+  if (request.verb == Verb::kStrategicPatch)
+    send("PATCH", "application/strategic-merge-patch+json");
+  if (!request.dry_run && !request.strict) return http;
+  http.query = Query({{"dryRun", request.dry_run ? "All" : ""},
+                      {"fieldValidation", request.strict ? "Strict" : ""}},
+                     {});
+  // Where a deletion has a body, its query is not read.
+  if (request.verb == Verb::kDelete && request.dry_run) {
     Json options = request.body;
     options["dryRun"] = Json::array({"All"});
     http.body = Dump(options);

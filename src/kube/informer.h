@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <ranges>
 #include <set>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace scrim::kube {
 
 /// A cache of typed objects that follows the API. `T` has a `Meta meta`.
 template <typename T>
-class Informer : Pinned {
+class Informer : NonCopyable {
  public:
   using Read = T (*)(const Field& object);
 
@@ -25,7 +26,7 @@ class Informer : Pinned {
   Informer(Env env, Api& api, const std::vector<Scope>& scopes, Read read)
       : log_(env.log), read_(read), unsynced_(scopes.size()) {
     for (const Scope& scope : scopes)
-      feeds_.push_back(std::make_unique<Feed>(*this, env, api, scope));
+      observers_.push_back(std::make_unique<ScopeObserver>(*this, env, api, scope));
   }
 
   Handle OnChange(Handler handler) { return changed_.Subscribe(std::move(handler)); }
@@ -37,34 +38,46 @@ class Informer : Pinned {
   /// Whether the watch has come as far as this version.
   bool HasSeen(const std::string& version) const {
     return std::ranges::none_of(
-        feeds_, [&](const auto& feed) { return IsNewer(version, feed->version()); });
+        observers_, [&](const auto& observer) { return IsNewer(version, observer->version()); });
   }
 
   /// The pointer is good until that object changes.
   const T* Find(const Key& key) const {
     const auto found = objects_.find(key);
-    return found == objects_.end() ? nullptr : &found->second;
+    return found == objects_.end() ? nullptr : found->second.get();
   }
 
-  const std::map<Key, T>& objects() const { return objects_; }
+  /// The same for a caller that keeps this version.
+  std::shared_ptr<const T> FindShared(const Key& key) const {
+    const auto found = objects_.find(key);
+    return found == objects_.end() ? nullptr : found->second;
+  }
+
+  /// Pairs of a key and its object, in the order of the keys.
+  auto objects() const {
+    return std::views::transform(objects_, [](const auto& entry) {
+      return std::pair<const Key&, const T&>(entry.first, *entry.second);
+    });
+  }
 
   /// Takes the reply to a write of a cached object, so that the next decision need not wait for the
   /// watch. Older versions that the watch then brings are skipped.
-  void Learn(const Json& object) {
-    const T* held = Find(KeyOf(object));
-    if (held == nullptr || held->meta.uid != UidOf(object) ||
-        !IsNewer(VersionOf(object), held->meta.resource_version))
+  void AcceptWriteReply(const Json& object) {
+    std::shared_ptr<const T> typed = TryDecode(object, read_);
+    const auto cached = typed != nullptr ? objects_.find(typed->meta.key) : objects_.end();
+    if (cached == objects_.end() || cached->second->meta.uid != typed->meta.uid ||
+        !IsNewer(typed->meta.resource_version, cached->second->meta.resource_version))
       return;
-    auto typed = Decode(object, read_);
-    if (!typed) return;
-    Put(std::move(*typed));
-    ahead_.insert(KeyOf(object));
+    ahead_.insert(typed->meta.key);
+    Store(std::move(typed), cached->second);
   }
 
  private:
-  class Feed final : public Watcher::Observer {
+  using Objects = std::map<Key, std::shared_ptr<const T>>;
+
+  class ScopeObserver final : public Watcher::Observer {
    public:
-    Feed(Informer& informer, Env env, Api& api, const Scope& scope)
+    ScopeObserver(Informer& informer, Env env, Api& api, const Scope& scope)
         : informer_(informer),
           ns_(scope.ns),
           kind_(scope.resource.kind),
@@ -80,20 +93,23 @@ class Informer : Pinned {
 
     void OnListEnd() override {
       informer_.Replace(ns_, std::exchange(listed_, {}));
-      if (!std::exchange(synced_, true) && --informer_.unsynced_ == 0) informer_.synced_.Emit();
+      if (synced_) return;
+      synced_ = true;
+      --informer_.unsynced_;
+      if (informer_.synced()) informer_.synced_.Emit();
     }
 
     void OnChanged(const Json& object) override {
-      if (!informer_.NoteSeen(KeyOf(object), UidOf(object), VersionOf(object))) return;
       auto typed = Parse(object);
-      typed ? informer_.Put(std::move(*typed)) : OnDeleted(object);
+      if (typed) return informer_.StoreIfNew(std::move(*typed));
+      if (!informer_.IsAheadOf(KeyOf(object), UidOf(object), VersionOf(object))) OnDeleted(object);
     }
 
     void OnDeleted(const Json& object) override { informer_.Erase(KeyOf(object)); }
 
    private:
-    tl::expected<T, FieldError> Parse(const Json& object) {
-      auto typed = Decode(object, informer_.read_);
+    tl::expected<std::shared_ptr<const T>, FieldError> Parse(const Json& object) {
+      auto typed = DecodeShared(object, informer_.read_);
       if (!typed)
         informer_.log_.Warn("{} {} is ignored: {}", kind_, KeyOf(object).ToString(),
                             typed.error().message);
@@ -103,59 +119,60 @@ class Informer : Pinned {
     Informer& informer_;
     std::string ns_;
     std::string kind_;
-    std::map<Key, T> listed_;
+    Objects listed_;
     bool synced_ = false;
     Watcher watcher_;
   };
 
-  /// The watch or a list has brought this version. Returns whether it is news to the cache.
-  bool NoteSeen(const Key& key, const std::string& uid, const std::string& version) {
-    const T* held = Find(key);
-    const bool same = held != nullptr && held->meta.uid == uid;
-    if (same && ahead_.contains(key) && IsNewer(held->meta.resource_version, version)) return false;
-    ahead_.erase(key);
-    return !same || held->meta.resource_version != version;
+  /// Whether a write's reply has already brought a later version of this object.
+  bool IsAheadOf(const Key& key, const std::string& uid, const std::string& version) const {
+    const T* cached = ahead_.contains(key) ? Find(key) : nullptr;
+    return cached != nullptr && cached->meta.uid == uid &&
+           IsNewer(cached->meta.resource_version, version);
   }
 
-  void Put(T object) {
-    const auto found = objects_.find(object.meta.key);
-    if (found == objects_.end()) {
-      Key key = object.meta.key;
-      return changed_.Emit(nullptr,
-                           &objects_.emplace(std::move(key), std::move(object)).first->second);
-    }
-    if (found->second.meta.uid != object.meta.uid) log_.Reach(Rare::kObjectReplaced);
-    std::swap(found->second, object);
-    changed_.Emit(&object, &found->second);
+  /// Takes a version from the watch or from a list.
+  void StoreIfNew(std::shared_ptr<const T> object) {
+    const Meta& meta = object->meta;
+    if (IsAheadOf(meta.key, meta.uid, meta.resource_version)) return;
+    std::shared_ptr<const T>& cached = objects_[meta.key];
+    const bool same = cached != nullptr && cached->meta.uid == meta.uid;
+    ahead_.erase(meta.key);
+    if (same && cached->meta.resource_version == meta.resource_version) return;
+    if (cached != nullptr && !same) log_.NoteRareBranch(RareBranch::kObjectReplaced);
+    Store(std::move(object), cached);
+  }
+
+  void Store(std::shared_ptr<const T> object, std::shared_ptr<const T>& cached) {
+    const std::shared_ptr<const T> before = std::exchange(cached, std::move(object));
+    changed_.Emit(before.get(), cached.get());
   }
 
   void Erase(const Key& key) {
     ahead_.erase(key);
-    if (const auto node = objects_.extract(key)) changed_.Emit(&node.mapped(), nullptr);
+    if (const auto node = objects_.extract(key)) changed_.Emit(node.mapped().get(), nullptr);
   }
 
   /// What a list lacks was deleted while we were not watching.
-  void Replace(const std::string& ns, std::map<Key, T> listed) {
+  void Replace(const std::string& ns, Objects listed) {
     std::vector<Key> missing;
     for (auto held = objects_.lower_bound({ns, ""});
          held != objects_.end() && (ns.empty() || held->first.ns == ns); ++held) {
       if (!listed.contains(held->first)) missing.push_back(held->first);
     }
-    for (auto& [key, object] : listed) {
-      if (NoteSeen(key, object.meta.uid, object.meta.resource_version)) Put(std::move(object));
-    }
-    if (!missing.empty()) log_.Reach(Rare::kDeleteMissed);
+    for (auto& [key, object] : listed) StoreIfNew(std::move(object));
+    if (!missing.empty()) log_.NoteRareBranch(RareBranch::kDeleteMissed);
     for (const Key& key : missing) Erase(key);
   }
 
   Log& log_;
   Read read_;
   std::size_t unsynced_;
-  std::map<Key, T> objects_;
-  std::set<Key> ahead_;  // Learnt from a reply, and not yet seen in the watch.
+  Objects objects_;
+  std::set<Key> ahead_;  // Taken from a reply, and not yet seen in the watch.
   Signal<const T*, const T*> changed_;
   Signal<> synced_;
-  std::vector<std::unique_ptr<Feed>> feeds_;
+  std::vector<std::unique_ptr<ScopeObserver>> observers_;
 };
 
 }  // namespace scrim::kube

@@ -32,21 +32,26 @@ LeaderElection::LeaderElection(Env env, Api& api, Key lease, std::string identit
       candidacy_(candidacy),
       leading_(candidacy == Candidacy::kAssumed) {
   env_.metrics.Set(kLeader, 0, {{"lease", key_.name}});
-  if (candidacy == Candidacy::kCompeting) Look();
+  if (candidacy == Candidacy::kCompeting) TryToLead();
 }
 
 void LeaderElection::SetCompeting(bool competing) {
   const Candidacy candidacy = competing ? Candidacy::kCompeting : Candidacy::kAbstaining;
-  if (std::exchange(candidacy_, candidacy) == candidacy) return;
-  if (competing) return Look();
+  if (candidacy == candidacy_) return;
+  candidacy_ = candidacy;
+  if (competing) return TryToLead();
   retry_ = {};
   pending_ = {};
   SetLeading(false);
 }
 
-void LeaderElection::Look() {
+void LeaderElection::TryToLead() {
   // A request on a dead connection must not use up the time that is left to renew.
-  retry_ = env_.runtime.After(kAttemptTimeout, [this] { Look(); });
+  retry_ = env_.runtime.After(kAttemptTimeout, [this] { TryToLead(); });
+  // A leader renews without a read. If another has written since, that gets a conflict.
+  Json written = std::exchange(written_, nullptr);
+  skipped_read_ = leading_ && !written.is_null();
+  if (skipped_read_) return Claim(Verb::kUpdate, std::move(written));
   pending_ =
       api_.Send({.resource = kLeases, .key = key_}, [this](const Reply& reply) { OnLease(reply); });
 }
@@ -59,7 +64,7 @@ void LeaderElection::OnLease(const Reply& reply) {
       return Claim(Verb::kCreate, std::move(lease));
     }
     env_.log.Warn("cannot read the Lease {}: {}", key_.ToString(), reply.error().message);
-    return LookLater();
+    return TryLater();
   }
   if (const Json& spec = At(*reply, {"spec"}); spec != seen_spec_) {
     seen_spec_ = spec;
@@ -69,7 +74,7 @@ void LeaderElection::OnLease(const Reply& reply) {
   const bool free = spec.holder.empty() || env_.runtime.Now() >= seen_at_ + spec.duration;
   if (spec.holder == identity_ || free) return Claim(Verb::kUpdate, *reply);
   SetLeading(false);
-  LookLater();
+  TryLater();
 }
 
 void LeaderElection::Claim(Verb verb, Json lease) {
@@ -85,32 +90,36 @@ void LeaderElection::Claim(Verb verb, Json lease) {
   }
   const Key key{key_.ns, verb == Verb::kCreate ? "" : key_.name};
   pending_ = api_.Send({.verb = verb, .resource = kLeases, .key = key, .body = std::move(lease)},
-                       [this, sent](const Reply& reply) {
-                         // The others count from when they see the write, which is never before we
-                         // sent it.
-                         const Duration left = sent + kRenewDeadline - env_.runtime.Now();
-                         if (reply && left > 0s) {
-                           deadline_ = env_.runtime.After(left, [this] { SetLeading(false); });
-                           SetLeading(true);
-                         } else if (!reply && reply.error().code != Status::kConflict) {
-                           env_.log.Warn("cannot write the Lease {}: {}", key_.ToString(),
-                                         reply.error().message);
-                         }
-                         LookLater();
-                       });
+                       [this, sent](const Reply& reply) { OnClaimed(sent, reply); });
 }
 
-void LeaderElection::LookLater() {
+void LeaderElection::OnClaimed(Time sent, const Reply& reply) {
+  if (skipped_read_ && (Failed(reply, Status::kConflict) || Failed(reply, Status::kNotFound)))
+    return TryToLead();
+  // The others count from when they see the write, which is never before we sent it.
+  const Duration left = sent + kRenewDeadline - env_.runtime.Now();
+  if (reply && left > 0s) {
+    written_ = *reply;
+    deadline_ = env_.runtime.After(left, [this] { SetLeading(false); });
+    SetLeading(true);
+  } else if (!reply && reply.error().code != Status::kConflict) {
+    env_.log.Warn("cannot write the Lease {}: {}", key_.ToString(), reply.error().message);
+  }
+  TryLater();
+}
+
+void LeaderElection::TryLater() {
   retry_ = env_.runtime.After(env_.runtime.Between(kRetryPeriod, kRetryPeriod * 6 / 5),
-                              [this] { Look(); });
+                              [this] { TryToLead(); });
 }
 
 void LeaderElection::SetLeading(bool leading) {
-  if (std::exchange(leading_, leading) == leading) return;
+  if (leading == leading_) return;
+  leading_ = leading;
   env_.metrics.Set(kLeader, leading ? 1 : 0, {{"lease", key_.name}});
   env_.log.Info("{} {} the Lease {}", identity_, leading ? "holds" : "no longer holds",
                 key_.ToString());
-  if (!leading) env_.log.Reach(Rare::kLeadLost);
+  if (!leading) env_.log.NoteRareBranch(RareBranch::kLeadLost);
   changed_.Emit();
 }
 

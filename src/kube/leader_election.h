@@ -11,7 +11,7 @@ namespace scrim::kube {
 
 /// Competes for a Lease. At most one candidate leads at a time, as long as their clocks run at
 /// about the same rate; they need not agree.
-class LeaderElection : Pinned {
+class LeaderElection : NonCopyable {
  public:
   /// A Lease that is made here has this label, by which a running Scrim can be recognised.
   static constexpr const char* kManagedByLabel = "app.kubernetes.io/managed-by";
@@ -47,10 +47,11 @@ class LeaderElection : Pinned {
   void Resign(Task done);
 
  private:
-  void Look();
+  void TryToLead();
   void OnLease(const Reply& reply);
   void Claim(Verb verb, Json lease);
-  void LookLater();
+  void TryLater();
+  void OnClaimed(Time sent, const Reply& reply);
   void SetLeading(bool leading);
 
   Env env_;
@@ -59,6 +60,8 @@ class LeaderElection : Pinned {
   std::string identity_;
   Candidacy candidacy_;
   bool leading_ = false;
+  Json written_;  // The Lease as our last write stored it; null if that failed.
+  bool skipped_read_ = false;
   Json seen_spec_;
   Time seen_at_;  // When, by our own clock, the Lease last changed.
   Signal<> changed_;

@@ -82,7 +82,7 @@ Result<void> ForEachObject(Document document, const DocumentSink& sink) {
   }));
   for (std::size_t i = 0; i < count; ++i) {
     const JsonPath path = bare ? JsonPath{std::to_string(i)} : JsonPath{"items", std::to_string(i)};
-    RETURN_IF_ERROR(ForEachObjectOfItem(document.json, document.Part(path), sink));
+    RETURN_IF_ERROR(ForEachObjectOfItem(document.json, document.Subdocument(path), sink));
   }
   return {};
 }
@@ -101,13 +101,41 @@ Result<void> ReadManifests(Files& files, const std::string& path, const Document
     }
     return ForEachObject(std::move(document), sink);
   };
+  const DocumentSinks sinks{.document = on_document, .item = on_item};
   ASSIGN_OR_RETURN(std::string bytes, files.Read(path));
-  return ReadDocuments(path, std::move(bytes), {.document = on_document, .item = on_item});
+  if (!IsKustomization(path)) return ReadDocuments(path, std::move(bytes), sinks);
+  const std::string command = "kubectl kustomize " + ForShell(ResolvePath(FolderOf(path), "."));
+  Result<std::string> built = files.Kustomize(FolderOf(path));
+  if (!built)
+    return Fail(
+        "{}: a Kustomization is built with `{}`, but {}; run that yourself to see the cause, "
+        "or give its output instead",
+        path, command, built.error().message);
+  return ReadDocuments(fmt::format("<{}>", command), std::move(*built), sinks);
+}
+
+Result<Strings> ListManifests(Files& files, const std::string& path) {
+  ASSIGN_OR_RETURN(Strings documents, ListDocuments(files, path));
+  if (!files.IsFolder(path)) return documents;
+  ASSIGN_OR_RETURN(Strings kustomizations, files.List(path));
+  std::erase_if(kustomizations, std::not_fn(IsKustomization));
+  if (kustomizations.empty()) return documents;
+  const std::string top = std::ranges::min(
+      kustomizations, {}, [](const std::string& file) { return FolderOf(file).size(); });
+  const auto is_below_top = [folder = FolderOf(top) + "/"](const std::string& file) {
+    return file.starts_with(folder);
+  };
+  if (!std::ranges::all_of(kustomizations, is_below_top))
+    return Fail("{} holds several Kustomizations ({}); name the folder of the one to build", path,
+                Join(kustomizations));
+  std::erase_if(documents, is_below_top);
+  documents.insert(std::ranges::lower_bound(documents, top), top);
+  return documents;
 }
 
 Result<void> ReadAllManifests(Files& files, const Strings& paths, const DocumentSink& sink) {
   for (const std::string& path : paths) {
-    ASSIGN_OR_RETURN(const Strings listed, ListDocuments(files, path));
+    ASSIGN_OR_RETURN(const Strings listed, ListManifests(files, path));
     for (const std::string& file : listed) {
       RETURN_IF_ERROR(ReadManifests(files, file, sink));
     }

@@ -10,10 +10,14 @@ namespace scrim::kube {
 /// kind, and, but for an allocation, a name or generateName.
 Result<void> ForEachObject(Document document, const DocumentSink& sink);
 
-/// The same for a file of manifests or a `kubectl get` dump, one object in memory at a time.
+/// The same for a file of manifests or a `kubectl get` dump, one object in memory at a time. A
+/// Kustomization's file stands for what it builds.
 Result<void> ReadManifests(Files& files, const std::string& path, const DocumentSink& sink);
 
-/// The same for files and folders.
+/// As ListDocuments, but a folder with a Kustomization gives only that file.
+Result<Strings> ListManifests(Files& files, const std::string& path);
+
+/// ReadManifests for files and folders.
 Result<void> ReadAllManifests(Files& files, const Strings& paths, const DocumentSink& sink);
 
 }  // namespace scrim::kube

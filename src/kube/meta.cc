@@ -11,7 +11,8 @@ Meta ReadMeta(const Field& object) {
 }
 
 Key KeyOf(const Json& object) {
-  return {StringAt(object, {"metadata", "namespace"}), StringAt(object, {"metadata", "name"})};
+  const Json& metadata = object["metadata"];
+  return {metadata["namespace"].text(), metadata["name"].text()};
 }
 
 const std::string& UidOf(const Json& object) { return StringAt(object, {"metadata", "uid"}); }
@@ -27,7 +28,7 @@ StringMap LabelsOf(const Json& object) {
 
 std::vector<Owner> OwnersOf(const Json& object) {
   std::vector<Owner> owners;
-  for (const Json& owner : At(object, {"metadata", "ownerReferences"})) {
+  for (const Json& owner : At(object, {"metadata", "ownerReferences"}).elements()) {
     owners.push_back(
         {StringAt(owner, {"kind"}), StringAt(owner, {"name"}), StringAt(owner, {"uid"})});
   }
@@ -35,7 +36,7 @@ std::vector<Owner> OwnersOf(const Json& object) {
 }
 
 std::optional<Owner> ControllerOf(const Json& object, const Resource& kind) {
-  for (const Json& owner : At(object, {"metadata", "ownerReferences"})) {
+  for (const Json& owner : At(object, {"metadata", "ownerReferences"}).elements()) {
     if (StringAt(owner, {"kind"}) == kind.kind && At(owner, {"controller"}) == true)
       return Owner{kind.kind, StringAt(owner, {"name"}), StringAt(owner, {"uid"})};
   }

@@ -24,9 +24,9 @@ bool IsDnsLabel(std::string_view text) {
 }
 
 bool IsDnsSubdomain(std::string_view text) {
-  return text.size() <= 253 && std::ranges::all_of(Split(text, '.'), [](const std::string& label) {
-           return IsWord(label, IsLowerOrDigit, "-");
-         });
+  const auto has = [text](const char* part) { return text.find(part) != std::string_view::npos; };
+  return text.size() <= 253 && IsWord(text, IsLowerOrDigit, "-.") && !has("..") && !has(".-") &&
+         !has("-.");
 }
 
 bool IsHostName(std::string_view text) {

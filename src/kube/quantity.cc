@@ -39,7 +39,7 @@ std::optional<long double> ParseQuantity(std::string_view text) {
 
 std::optional<long double> QuantityOf(const Json& value) {
   if (value.is_number()) return ParseQuantity(Dump(value));
-  return value.is_string() ? ParseQuantity(value.get_ref<const std::string&>()) : std::nullopt;
+  return value.is_string() ? ParseQuantity(value.text()) : std::nullopt;
 }
 
 }  // namespace scrim::kube

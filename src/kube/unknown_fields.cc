@@ -4,26 +4,25 @@ namespace scrim::kube {
 namespace {
 
 void DropBelow(const Json& schema, Json& value, const std::string& path, Strings& dropped) {
-  if (value.is_array()) {
-    for (std::size_t i = 0; i < value.size(); ++i)
-      DropBelow(At(schema, {"items"}), value[i], fmt::format("{}[{}]", path, i), dropped);
-  }
+  for (std::size_t i = 0; i < value.elements().size(); ++i)
+    DropBelow(At(schema, {"items"}), value[i], fmt::format("{}[{}]", path, i), dropped);
   // A map in the place of something else is left for the storage to refuse.
   if (!value.is_object() || StringAt(schema, {"type"}) != "object" ||
       At(schema, {"x-kubernetes-preserve-unknown-fields"}) == true)
     return;
-  for (auto field = value.begin(); field != value.end();) {
-    const std::string& key = field.key();
+  Json::Members kept;
+  for (auto& [key, field] : value.mutable_map()) {
     const std::string place = path.empty() ? key : fmt::format("{}.{}", path, key);
     const Json& declared = At(schema, {"properties", key});
     const Json& inner = declared.is_null() ? At(schema, {"additionalProperties"}) : declared;
     if (inner.is_null()) {
       dropped.push_back(place);
-      field = value.erase(field);
     } else {
-      DropBelow(inner, *field++, place, dropped);
+      DropBelow(inner, field, place, dropped);
+      kept.emplace_back(std::move(key), std::move(field));
     }
   }
+  value = std::move(kept);
 }
 
 }  // namespace

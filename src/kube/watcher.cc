@@ -38,7 +38,7 @@ void Watcher::OnPage(bool first, const Reply& reply) {
     return;
   }
   if (first) observer_.OnListStart();
-  for (const Json& object : At(*reply, {"items"})) observer_.OnListed(object);
+  for (const Json& object : At(*reply, {"items"}).elements()) observer_.OnListed(object);
   if (const std::string& token = StringAt(*reply, {"metadata", "continue"}); !token.empty()) {
     return ListPage(token);
   }
@@ -57,10 +57,10 @@ void Watcher::Watch() {
 }
 
 void Watcher::OnEvent(const WatchEvent& event) {
-  if (const std::string& version = VersionOf(*event.object); !version.empty()) version_ = version;
+  if (const std::string& version = VersionOf(event.object); !version.empty()) version_ = version;
   if (event.type == EventType::kBookmark) return;
-  if (event.type == EventType::kDeleted) return observer_.OnDeleted(*event.object);
-  observer_.OnChanged(*event.object);
+  if (event.type == EventType::kDeleted) return observer_.OnDeleted(event.object);
+  observer_.OnChanged(event.object);
 }
 
 void Watcher::OnWatchEnd(const std::optional<Status>& status) {
@@ -69,7 +69,7 @@ void Watcher::OnWatchEnd(const std::optional<Status>& status) {
   // An old version is expected to expire. One fresh from a list is not, and must not cause a loop.
   if ((relist && resumed_) || env_.runtime.Now() - watch_started_ >= kHealthyWatch)
     backoff_.Reset();
-  if (relist) env_.log.Reach(Rare::kWatchExpired);
+  if (relist) env_.log.NoteRareBranch(RareBranch::kWatchExpired);
   resumed_ = true;
   if (status && status->code != Status::kGone) Report("watch", *status);
   pending_ = env_.runtime.After(backoff_.Next(env_.runtime),

@@ -18,7 +18,7 @@ struct Scope {
 
 /// Follows a collection for ever: lists it page by page, watches from there, resumes a watch that
 /// ends, and lists again when its version has expired.
-class Watcher : Pinned {
+class Watcher : NonCopyable {
  public:
   /// None of these may destroy the Watcher.
   class Observer {

@@ -28,9 +28,14 @@ void WorkQueue::StartWaiting() {
     const Key key = std::move(waiting_.front());
     waiting_.pop_front();
     entries_.at(key).state = State::kRunning;
-    const int running = ++running_;
-    Handle call = job_(key, [this, key](const Result<void>& result) { Finish(key, result); });
-    if (running_ == running) entries_.at(key).pending = std::move(call);
+    ++running_;
+    Future<Result<void>> job = job_(key);
+    if (const std::optional<Result<void>> result = job.TakeIfReady()) {
+      Finish(key, *result);
+    } else {
+      entries_.at(key).pending = std::move(job).Await(
+          env_.runtime, [this, key](const Result<void>& result) { Finish(key, result); });
+    }
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/backoff.h"
 #include "base/env.h"
+#include "base/future.h"
 #include "base/result.h"
 #include "kube/resource.h"
 
@@ -14,12 +15,9 @@ namespace scrim::kube {
 
 /// Runs a job for each key that was added: in order, never twice at once for one key, and again
 /// with back-off until it succeeds. It holds one entry a key, so the objects bound its size.
-class WorkQueue : Pinned {
+class WorkQueue : NonCopyable {
  public:
-  using Done = std::function<void(const Result<void>&)>;
-
-  /// Calls `done` once, at once or later. The Handle is held until then.
-  using Job = std::function<Handle(const Key& key, Done done)>;
+  using Job = std::function<Future<Result<void>>(const Key& key)>;
 
   static constexpr int kMaxRunning = 8;
 

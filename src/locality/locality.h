@@ -7,7 +7,7 @@
 
 namespace scrim::locality {
 
-/// Either may be empty.
+/// Either field may be empty.
 struct Locality {
   std::string region;
   std::string zone;
@@ -15,7 +15,7 @@ struct Locality {
   auto operator<=>(const Locality&) const = default;
 };
 
-/// From a node's `topology.kubernetes.io` labels, or else their `failure-domain.beta` forerunners.
+/// Reads a node's `topology.kubernetes.io` labels, or else the older `failure-domain.beta` ones.
 Locality LocalityOf(const StringMap& node_labels);
 
 }  // namespace scrim::locality

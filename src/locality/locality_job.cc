@@ -12,24 +12,24 @@ LocalityJob::LocalityJob(Env env, kube::Api& api, Files& files, Options options,
     Finish(Fail("cannot read node {} within {}: {}", options_.node,
                 FormatDuration(options_.timeout), last_error_));
   });
-  Fetch();
+  FetchNode();
 }
 
-void LocalityJob::Fetch() {
+void LocalityJob::FetchNode() {
   pending_ = api_.Send({.resource = kube::kNodes, .key = {.name = options_.node}},
                        [this](const kube::Reply& reply) { OnReply(reply); });
 }
 
 void LocalityJob::OnReply(const kube::Reply& reply) {
-  if (reply) return Finish(Write(kube::LabelsOf(*reply)));
+  if (reply) return Finish(WriteFiles(kube::LabelsOf(*reply)));
   last_error_ = reply.error().message;
   if (!reply.error().IsTransient())
     return Finish(Fail("cannot read node {}: {}", options_.node, last_error_));
   env_.log.Warn("cannot read node {}, and will try again: {}", options_.node, last_error_);
-  pending_ = env_.runtime.After(backoff_.Next(env_.runtime), [this] { Fetch(); });
+  pending_ = env_.runtime.After(backoff_.Next(env_.runtime), [this] { FetchNode(); });
 }
 
-Result<void> LocalityJob::Write(const StringMap& labels) {
+Result<void> LocalityJob::WriteFiles(const StringMap& labels) {
   const Locality locality = LocalityOf(labels);
   if (locality.region.empty() || locality.zone.empty()) {
     const std::string missing =

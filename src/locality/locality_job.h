@@ -12,7 +12,7 @@ namespace scrim::locality {
 
 /// The work of `scrim-locality`: reads one Node, and writes the files `region`, `zone` and
 /// `locality`. It asks with a single `get`, since that is all that its role allows.
-class LocalityJob : Pinned {
+class LocalityJob : NonCopyable {
  public:
   struct Options {
     std::string node;
@@ -27,9 +27,9 @@ class LocalityJob : Pinned {
               std::function<void(const Result<void>&)> done);
 
  private:
-  void Fetch();
+  void FetchNode();
   void OnReply(const kube::Reply& reply);
-  Result<void> Write(const StringMap& labels);
+  Result<void> WriteFiles(const StringMap& labels);
   void Finish(const Result<void>& result);
 
   Env env_;

@@ -9,7 +9,7 @@
 namespace scrim::locality {
 
 /// The labels of the cluster's nodes, as last seen. Callbacks run on the event loop.
-class NodeLabels : Pinned {
+class NodeLabels : NonCopyable {
  public:
   virtual ~NodeLabels() = default;
 
@@ -17,10 +17,10 @@ class NodeLabels : Pinned {
   virtual bool synced() const = 0;
   virtual Handle OnSync(Task task) = 0;
 
-  /// Null for an unknown node. The pointer is good until the next turn of the loop.
+  /// Null for an unknown node. The pointer is valid until the next turn of the loop.
   virtual const StringMap* Find(const std::string& node) const = 0;
 
-  /// Runs when a node comes, goes, or has other labels.
+  /// `handler` runs when a node is added or deleted, or its labels change.
   virtual Handle OnChange(std::function<void(const std::string& node)> handler) = 0;
 };
 

@@ -12,19 +12,19 @@ inline constexpr const char* kSetLabel = "agones.dev/gameserverset";
 inline constexpr const char* kDevAddressAnnotation = "agones.dev/dev-address";
 inline constexpr const char* kErroredAtAnnotation = "agones.dev/errored-at";
 
-/// When it was last allocated. Each allocation writes a new value, which tells it from the last.
+/// When the server was last allocated. Each allocation writes a different value.
 inline constexpr const char* kLastAllocatedAnnotation = "agones.dev/last-allocated";
 
-/// Ours: the tokens of its latest allocations in this match, and a label for each that had a key.
-inline constexpr const char* kGrantsAnnotation = "scrim.dev/grants";
-inline constexpr const char* kGrantLabelPrefix = "grant.scrim.dev/";
-/// Ours: which batch of its sidecar's calls was written last. Games never see it.
+/// Scrim only: the tokens of this match's latest allocations, and a label for each keyed one.
+inline constexpr const char* kAllocationTokensAnnotation = "scrim.dev/grants";
+inline constexpr const char* kAllocationTokenLabelPrefix = "grant.scrim.dev/";
+/// Scrim only: the last batch of SDK calls that the sidecar wrote. Games never see it.
 inline constexpr const char* kBatchAnnotation = "scrim.dev/sdk-batch";
-/// Ours: why the controller ended it, and what that says when a Fleet did.
-inline constexpr const char* kEndedAnnotation = "scrim.dev/ended-because";
-inline constexpr const char* kDismissed = "Its set no longer needs it";
-inline constexpr const char* kNodeDown = "Its node is down";
-/// Ours: the name of the port that gets a host name on the gateway.
+/// Scrim only: why the controller ended the server, and the two reasons that a Fleet gives.
+inline constexpr const char* kEndReasonAnnotation = "scrim.dev/ended-because";
+inline constexpr const char* kScaledDownReason = "Its set no longer needs it";
+inline constexpr const char* kNodeDownReason = "Its node is down";
+/// Scrim only: the name of the port that gets a host name on the gateway.
 inline constexpr const char* kGatewayPortAnnotation = "scrim.dev/gateway-port";
 
 // On its Pod.

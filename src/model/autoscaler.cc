@@ -12,39 +12,40 @@ ScalingPolicy ReadPolicy(const Field& object) {
   ScalingPolicy policy{type.Choice<ScalingPolicy::Type>(kPolicyNames)};
   const Field settings = object["spec"]["policy"].Required(Lowercase(type.String()));
   const bool by_replicas = policy.type == ScalingPolicy::Type::kBuffer;
-  const std::string least = by_replicas ? "minReplicas" : "minCapacity";
-  const std::string most = by_replicas ? "maxReplicas" : "maxCapacity";
+  const std::string min = by_replicas ? "minReplicas" : "minCapacity";
+  const std::string max = by_replicas ? "maxReplicas" : "maxCapacity";
   if (!by_replicas) policy.key = settings.Required("key").String();
-  policy.buffer = ReadShare(settings.Required("bufferSize"), {1});
-  policy.least = ReadAmount(settings[least]);
-  policy.most = ReadAmount(settings.Required(most));
+  policy.buffer = ReadIntOrPercent(settings.Required("bufferSize"), {1});
+  policy.min = ReadNonNegativeInt(settings[min]);
+  policy.max = ReadNonNegativeInt(settings.Required(max));
 
-  if (policy.least > policy.most) settings[least].Invalid("is above " + most);
+  if (policy.min > policy.max) settings[min].Invalid("is above " + max);
   if (policy.buffer.percent) {
-    if (policy.least < 1)
-      settings.Invalid(fmt::format("needs a {} from 1 up beside a percentage", least));
+    if (policy.min < 1)
+      settings.Invalid(fmt::format("needs a {} from 1 up beside a percentage", min));
     return policy;
   }
-  if (policy.most < policy.buffer.value) settings[most].Invalid("is below bufferSize");
-  if (policy.least != 0 && policy.least < policy.buffer.value)
-    settings[least].Invalid("must be 0, or at least bufferSize");
+  if (policy.max < policy.buffer.value) settings[max].Invalid("is below bufferSize");
+  if (policy.min != 0 && policy.min < policy.buffer.value)
+    settings[min].Invalid("must be 0, or at least bufferSize");
   return policy;
 }
 
 }  // namespace
 
 Autoscaler ReadAutoscaler(const Field& object) {
-  Autoscaler scaler{kube::ReadMeta(object), ReadAmount(object["metadata"]["generation"]),
-                    object["spec"]["fleetName"].String(), Decode(object.json(), ReadPolicy)};
-  scaler.created = object["metadata"]["creationTimestamp"].Moment();
+  Autoscaler autoscaler{kube::ReadMeta(object),
+                        ReadNonNegativeInt(object["metadata"]["generation"]),
+                        object["spec"]["fleetName"].String(), Decode(object.json(), ReadPolicy)};
+  autoscaler.created = object["metadata"]["creationTimestamp"].AsTime();
   if (const int seconds = object["spec"]["sync"]["fixedInterval"]["seconds"].Int(); seconds > 0)
-    scaler.interval = 1s * seconds;
+    autoscaler.interval = 1s * seconds;
   if (const Field status = object["status"]; status.present()) {
-    scaler.status = {status["currentReplicas"].Int(), status["desiredReplicas"].Int(),
-                     status["ableToScale"].Bool(), status["scalingLimited"].Bool(),
-                     status["lastAppliedPolicy"].String()};
+    autoscaler.status = {status["currentReplicas"].Int(), status["desiredReplicas"].Int(),
+                         status["ableToScale"].Bool(), status["scalingLimited"].Bool(),
+                         status["lastAppliedPolicy"].String()};
   }
-  return scaler;
+  return autoscaler;
 }
 
 }  // namespace scrim::model

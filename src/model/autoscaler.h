@@ -12,10 +12,10 @@ struct ScalingPolicy {
 
   Type type = Type::kBuffer;
   std::string key;  // Of the counter or list.
-  Share buffer;
+  IntOrPercent buffer;
   /// Replicas for kBuffer, and capacity for the others.
-  std::int64_t least = 0;
-  std::int64_t most = 0;
+  std::int64_t min = 0;
+  std::int64_t max = 0;
 };
 
 /// In the order of ScalingPolicy::Type.
@@ -24,8 +24,8 @@ inline const Strings kPolicyNames{"Buffer", "Counter", "List"};
 struct AutoscalerStatus {
   int current = 0;
   int desired = 0;
-  bool able = false;
-  bool limited = false;
+  bool able_to_scale = false;
+  bool scaling_limited = false;
   std::string policy;
 
   bool operator==(const AutoscalerStatus&) const = default;
@@ -35,7 +35,7 @@ struct Autoscaler {
   kube::Meta meta;
   std::int64_t generation = 0;
   std::string fleet;
-  tl::expected<ScalingPolicy, FieldError> policy;  // One that we cannot follow may be stored.
+  tl::expected<ScalingPolicy, FieldError> policy;  // A stored policy may be unsupported.
   Duration interval = 30s;
   std::optional<AutoscalerStatus> status;
   std::optional<Time> created;

@@ -12,7 +12,7 @@ std::vector<Port> ReadPorts(const Field& ports) {
 }  // namespace
 
 Endpoints ReadEndpointSlice(const Field& object) {
-  Subset subset{.ports = ReadPorts(object["ports"])};
+  EndpointSubset subset{.ports = ReadPorts(object["ports"])};
   subset.endpoints.reserve(object["endpoints"].json().size());
   for (const Field& endpoint : object["endpoints"].Items()) {
     Strings addresses = endpoint["addresses"].StringList();
@@ -33,7 +33,8 @@ Endpoints ReadEndpoints(const Field& object) {
   Endpoints endpoints{.meta = kube::ReadMeta(object)};
   endpoints.service = endpoints.meta.key.name;
   for (const Field& field : object["subsets"].Items()) {
-    Subset& subset = endpoints.subsets.emplace_back(Subset{.ports = ReadPorts(field["ports"])});
+    EndpointSubset& subset =
+        endpoints.subsets.emplace_back(EndpointSubset{.ports = ReadPorts(field["ports"])});
     for (const bool ready : {true, false}) {
       for (const Field& address : field[ready ? "addresses" : "notReadyAddresses"].Items()) {
         subset.endpoints.push_back(

@@ -19,7 +19,7 @@ struct Endpoint {
 };
 
 /// Addresses that all listen on the same ports.
-struct Subset {
+struct EndpointSubset {
   std::vector<Port> ports;
   std::vector<Endpoint> endpoints;
 };
@@ -27,8 +27,8 @@ struct Subset {
 /// An EndpointSlice or an Endpoints object: some or all of one Service's addresses.
 struct Endpoints {
   kube::Meta meta;
-  std::string service;  // Empty for a slice that belongs to none.
-  std::vector<Subset> subsets;
+  std::string service;  // Empty for a slice that belongs to no Service.
+  std::vector<EndpointSubset> subsets;
 
   kube::Key ServiceKey() const { return {meta.key.ns, service}; }
 };

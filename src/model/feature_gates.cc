@@ -25,7 +25,7 @@ Result<FeatureGates> FeatureGates::Parse(std::string_view text) {
     const auto known =
         std::ranges::find(kGates, name, [](const auto& entry) { return entry.first; });
     if (known == kGates.end()) {
-      gates.others.push_back(name);
+      gates.ignored_names.push_back(name);
     } else {
       gates.*known->second = *on;
     }
@@ -46,7 +46,7 @@ void FeatureGates::AddTo(Flags& flags) {
     return {};
   };
   flags.Add("--feature-gates GATES", "Agones's gates; other names are accepted", set, ToString());
-  flags.OrVariable("FEATURE_GATES");
+  flags.FallBackToEnvironment("FEATURE_GATES");
 }
 
 }  // namespace scrim::model

@@ -1,12 +1,12 @@
 #include "model/fleet.h"
 
 #include "base/hash.h"
-#include "model/template_identity.h"
+#include "model/canonical_template.h"
 
 namespace scrim::model {
 namespace {
 
-Sum ReadSum(const Field& field) {
+AggregatedCount ReadAggregatedCount(const Field& field) {
   const auto number = [&field](const char* key) {
     using Limits = std::numeric_limits<std::int64_t>;  // Agones's sums of lists may overflow.
     return field[key].Int64(0, Limits::min(), Limits::max());
@@ -15,26 +15,26 @@ Sum ReadSum(const Field& field) {
           number("allocatedCapacity")};
 }
 
-std::optional<Headcount> ReadHeadcount(const Field& field) {
+std::optional<ReplicaStatus> ReadReplicaStatus(const Field& field) {
   if (!field.present()) return std::nullopt;
-  Headcount status{field["replicas"].Int(), field["readyReplicas"].Int(),
-                   field["reservedReplicas"].Int(), field["allocatedReplicas"].Int(),
-                   field["shutdownReplicas"].Int()};
+  ReplicaStatus status{field["replicas"].Int(), field["readyReplicas"].Int(),
+                       field["reservedReplicas"].Int(), field["allocatedReplicas"].Int(),
+                       field["shutdownReplicas"].Int()};
   for (const std::string& name : field["counters"].Keys())
-    status.counters[name] = ReadSum(field["counters"][name]);
+    status.counters[name] = ReadAggregatedCount(field["counters"][name]);
   for (const std::string& name : field["lists"].Keys())
-    status.lists[name] = ReadSum(field["lists"][name]);
-  if (field["players"].present()) status.players = ReadSum(field["players"]);
+    status.lists[name] = ReadAggregatedCount(field["lists"][name]);
+  if (field["players"].present()) status.players = ReadAggregatedCount(field["players"]);
   for (const Field& condition : field["conditions"].Items())
-    status.trouble = {condition["reason"].String(), condition["message"].String()};
+    status.failure = {condition["reason"].String(), condition["message"].String()};
   return status;
 }
 
-Blueprint ReadBlueprint(const Field& spec) {
+SharedSpec ReadSharedSpec(const Field& spec) {
   const Field server = spec["template"];
   server["metadata"]["labels"].Map();
   server["metadata"]["annotations"].Map();
-  return {std::make_shared<const Json>(server.json()),
+  return {server.json(),
           Hash(Dump(CanonicalTemplate(server.json()))),
           ReadCounters(server["spec"]["counters"]),
           ReadLists(server["spec"]["lists"]),
@@ -45,7 +45,7 @@ Blueprint ReadBlueprint(const Field& spec) {
 
 }  // namespace
 
-Share ReadShare(const Field& field, Share fallback) {
+IntOrPercent ReadIntOrPercent(const Field& field, IntOrPercent fallback) {
   if (!field.present()) return fallback;
   if (!field.json().is_string()) return {field.Int(1, 1), false};
   const std::string text = field.String();
@@ -58,25 +58,26 @@ Share ReadShare(const Field& field, Share fallback) {
 
 GameServerSet ReadGameServerSet(const Field& object) {
   return {kube::ReadMeta(object),
-          object["metadata"]["creationTimestamp"].Moment(),
+          object["metadata"]["creationTimestamp"].AsTime(),
           kube::ControllerOf(object.json(), kFleets),
           object["metadata"]["labels"][kFleetLabel].String(),
           object["spec"]["replicas"].Int(),
-          ReadBlueprint(object["spec"]),
-          ReadHeadcount(object["status"])};
+          *object["spec"].Shared(ReadSharedSpec),
+          ReadReplicaStatus(object["status"])};
 }
 
 Fleet ReadFleet(const Field& object) {
   const Field strategy = object["spec"]["strategy"];
-  Fleet fleet{.meta = kube::ReadMeta(object),
-              .replicas = object["spec"]["replicas"].Int(),
-              .blueprint = ReadBlueprint(object["spec"]),
-              .recreates = ChoiceOrFirst<bool>(strategy["type"], {"RollingUpdate", "Recreate"}),
-              .status = ReadHeadcount(object["status"])};
-  if (fleet.recreates) return fleet;
-  fleet.max_surge = ReadShare(strategy["rollingUpdate"]["maxSurge"], fleet.max_surge);
+  Fleet fleet{
+      .meta = kube::ReadMeta(object),
+      .replicas = object["spec"]["replicas"].Int(),
+      .shared_spec = *object["spec"].Shared(ReadSharedSpec),
+      .recreate_strategy = ChoiceOrFirst<bool>(strategy["type"], {"RollingUpdate", "Recreate"}),
+      .status = ReadReplicaStatus(object["status"])};
+  if (fleet.recreate_strategy) return fleet;
+  fleet.max_surge = ReadIntOrPercent(strategy["rollingUpdate"]["maxSurge"], fleet.max_surge);
   fleet.max_unavailable =
-      ReadShare(strategy["rollingUpdate"]["maxUnavailable"], fleet.max_unavailable);
+      ReadIntOrPercent(strategy["rollingUpdate"]["maxUnavailable"], fleet.max_unavailable);
   return fleet;
 }
 

@@ -8,8 +8,7 @@ namespace scrim::model {
 inline const kube::Resource kFleets{"agones.dev", "v1", "fleets", "Fleet"};
 inline const kube::Resource kGameServerSets{"agones.dev", "v1", "gameserversets", "GameServerSet"};
 
-/// A number, or a percentage.
-struct Share {
+struct IntOrPercent {
   std::int64_t value = 0;
   bool percent = false;
 
@@ -21,51 +20,51 @@ struct Share {
   }
 };
 
-/// From 1 up, or from 1% to 99%.
-Share ReadShare(const Field& field, Share fallback);
+/// Accepts a number of at least 1, or a percentage from 1% to 99%.
+IntOrPercent ReadIntOrPercent(const Field& field, IntOrPercent fallback);
 
 /// One counter or list, summed over servers.
-struct Sum {
+struct AggregatedCount {
   std::int64_t count = 0;
   std::int64_t capacity = 0;
   std::int64_t allocated_count = 0;
   std::int64_t allocated_capacity = 0;
 
-  bool operator==(const Sum&) const = default;
+  bool operator==(const AggregatedCount&) const = default;
 };
 
 /// Why servers are missing.
-struct Trouble {
+struct ReplicaFailure {
   std::string reason;
   std::string message;
 
-  bool operator==(const Trouble&) const = default;
+  bool operator==(const ReplicaFailure&) const = default;
 };
 
 /// The status of a Fleet or GameServerSet.
-struct Headcount {
-  int replicas = 0;  // All but those that are shut down or being deleted.
+struct ReplicaStatus {
+  int replicas = 0;  // Excludes servers that are Shutdown or being deleted.
   int ready = 0;
   int reserved = 0;
   int allocated = 0;
-  int shutdown = 0;  // A Fleet does not say.
-  std::map<std::string, Sum> counters;
-  std::map<std::string, Sum> lists;
-  std::optional<Sum> players;
-  std::optional<Trouble> trouble;
+  int shutdown = 0;  // Only a GameServerSet reports it.
+  std::map<std::string, AggregatedCount> counters;
+  std::map<std::string, AggregatedCount> lists;
+  std::optional<AggregatedCount> players;
+  std::optional<ReplicaFailure> failure;
 
-  bool operator==(const Headcount&) const = default;
+  bool operator==(const ReplicaStatus&) const = default;
 };
 
-/// What the spec of a Fleet passes on to its GameServerSet.
-struct Blueprint {
-  std::shared_ptr<const Json> server;  // The template, as it was written.
-  std::uint64_t server_id = 0;         // The same for templates that mean the same.
-  Counters counters;                   // Of that template.
+/// The spec fields that a Fleet copies to its GameServerSet.
+struct SharedSpec {
+  Json server_template;             // As it was written.
+  std::uint64_t template_hash = 0;  // Equal for equivalent templates.
+  Counters counters;                // Of that template.
   Lists lists;
   Scheduling scheduling = Scheduling::kPacked;
   Priorities priorities;
-  MetadataPatch overflow;
+  MetadataPatch allocation_overflow;
 };
 
 struct GameServerSet {
@@ -74,18 +73,18 @@ struct GameServerSet {
   std::optional<kube::Owner> fleet;
   std::string fleet_label;
   int replicas = 0;
-  Blueprint blueprint;
-  std::optional<Headcount> status;
+  SharedSpec shared_spec;
+  std::optional<ReplicaStatus> status;
 };
 
 struct Fleet {
   kube::Meta meta;
   int replicas = 0;
-  Blueprint blueprint;
-  bool recreates = false;  // Or it rolls.
-  Share max_surge{25, true};
-  Share max_unavailable{25, true};
-  std::optional<Headcount> status;
+  SharedSpec shared_spec;
+  bool recreate_strategy = false;  // False means RollingUpdate.
+  IntOrPercent max_surge{25, true};
+  IntOrPercent max_unavailable{25, true};
+  std::optional<ReplicaStatus> status;
 };
 
 GameServerSet ReadGameServerSet(const Field& object);

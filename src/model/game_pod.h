@@ -9,7 +9,7 @@ namespace scrim::model {
 
 /// What the controller needs to know of a GameServer's Pod.
 struct GamePod {
-  struct Game {
+  struct GameContainerStatus {
     std::string container_id;
     bool running = false;
     std::optional<int> exit_code;
@@ -23,13 +23,13 @@ struct GamePod {
   PodPhase phase = PodPhase::kPending;
   std::optional<Time> deadline;  // When its deletion stops being graceful.
   bool evicted = false;
-  bool lacks_ports = false;  // Whether the scheduler has found no node with its host ports free.
+  bool no_free_host_ports = false;  // The scheduler found no node with its host ports free.
 
   /// Whether the sidecar is an init container, which ends with the game, or a plain one.
   bool native_sidecar = false;
   bool has_other_containers = false;
   RestartPolicy restart_policy = RestartPolicy::kAlways;
-  Game game;
+  GameContainerStatus game;
 };
 
 GamePod ReadGamePod(const Field& object);

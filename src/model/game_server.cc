@@ -18,11 +18,11 @@ const Strings& StateNames() {
 }  // namespace
 
 GameServerStatus ReadGameServerStatus(const Field& field) {
-  GameServerStatus status{.state = field["state"].Choice<State>(StateNames()),
+  GameServerStatus status{.state = field["state"].Choice<GameServerState>(StateNames()),
                           .node = field["nodeName"].String(),
                           .address = field["address"].String(),
                           .addresses = ReadAddresses(field["addresses"]),
-                          .reserved_until = field["reservedUntil"].Moment(),
+                          .reserved_until = field["reservedUntil"].AsTime(),
                           .counters = ReadCounters(field["counters"]),
                           .lists = ReadLists(field["lists"])};
   for (const Field& port : field["ports"].Items())
@@ -35,7 +35,9 @@ GameServerStatus ReadGameServerStatus(const Field& field) {
   return status;
 }
 
-const std::string& NameOf(State state) { return StateNames()[static_cast<std::size_t>(state)]; }
+const std::string& NameOf(GameServerState state) {
+  return StateNames()[static_cast<std::size_t>(state)];
+}
 
 std::size_t GameServer::AnnotationBytes() const {
   std::size_t bytes = 0;
@@ -43,18 +45,19 @@ std::size_t GameServer::AnnotationBytes() const {
   return bytes;
 }
 
-void GameServer::End(State state, const std::string& why, Time now) {
-  constexpr std::size_t kKeysAndTime = 100;
+void GameServer::End(GameServerState state, const std::string& why, Time now) {
+  constexpr std::size_t kKeyAndTimeBytes = 100;
   status.state = state;
-  if (AnnotationBytes() + why.size() + kKeysAndTime > kMaxAnnotationBytes) return;
-  annotations[kEndedAnnotation] = why;
-  if (state == State::kError) annotations[kErroredAtAnnotation] = FormatTime(now);
+  if (AnnotationBytes() + why.size() + kKeyAndTimeBytes > kMaxAnnotationBytes) return;
+  annotations[kEndReasonAnnotation] = why;
+  if (state == GameServerState::kError) annotations[kErroredAtAnnotation] = FormatTime(now);
 }
 
-void GameServer::ForgetGrants() {
-  annotations.erase(kGrantsAnnotation);
-  std::erase_if(labels,
-                [](const auto& label) { return label.first.starts_with(kGrantLabelPrefix); });
+void GameServer::ClearAllocationTokens() {
+  annotations.erase(kAllocationTokensAnnotation);
+  std::erase_if(labels, [](const auto& label) {
+    return label.first.starts_with(kAllocationTokenLabelPrefix);
+  });
 }
 
 std::optional<std::string> GameServer::DevAddress() const {
@@ -63,13 +66,13 @@ std::optional<std::string> GameServer::DevAddress() const {
 }
 
 std::optional<Result<GamePort>> GameServer::GatewayPort() const {
-  const auto wish = annotations.find(kGatewayPortAnnotation);
-  if (wish == annotations.end()) return std::nullopt;
+  const auto annotation = annotations.find(kGatewayPortAnnotation);
+  if (annotation == annotations.end()) return std::nullopt;
   for (const GamePort& port : SplitByProtocol(spec.ports)) {
-    const bool named = port.name == wish->second || port.name == wish->second + "-tcp";
+    const bool named = port.name == annotation->second || port.name == annotation->second + "-tcp";
     if (named && port.protocol == PortProtocol::kTcp) return port;
   }
-  return Fail("there is no TCP port {} in spec.ports", Quote(wish->second));
+  return Fail("there is no TCP port {} in spec.ports", Quote(annotation->second));
 }
 
 bool DropsLiveState(const Json& old, const Json& object) {
@@ -80,15 +83,16 @@ bool DropsLiveState(const Json& old, const Json& object) {
       drops({"metadata", "annotations", kLastAllocatedAnnotation}) ||
       drops({"metadata", "annotations", kPinnedPortsAnnotation}))
     return true;
-  // A Fleet lists its servers by their labels when its cache is in doubt.
+  // The fleet controller lists servers by this label when its cache may be incomplete.
   if (drops({"metadata", "labels", kSetLabel}) &&
       !At(object, {"metadata", "ownerReferences"}).empty())
     return true;
   if (At(object, {"status", "state"}) != "Allocated") return false;
-  const std::string& grants = StringAt(object, {"metadata", "annotations", kGrantsAnnotation});
-  return drops({"metadata", "annotations", kGrantsAnnotation}) ||
-         std::ranges::any_of(Split(grants, ','), [&](const std::string& token) {
-           return drops({"metadata", "labels", kGrantLabelPrefix + token});
+  const std::string& tokens =
+      StringAt(object, {"metadata", "annotations", kAllocationTokensAnnotation});
+  return drops({"metadata", "annotations", kAllocationTokensAnnotation}) ||
+         std::ranges::any_of(Split(tokens, ','), [&](const std::string& token) {
+           return drops({"metadata", "labels", kAllocationTokenLabelPrefix + token});
          });
 }
 
@@ -96,17 +100,18 @@ GameServer ReadGameServer(const Field& object) {
   const Field metadata = object["metadata"];
   const Field status = object["status"];
   GameServer server{.meta = kube::ReadMeta(object),
-                    .generation = ReadAmount(metadata["generation"]),
-                    .created = metadata["creationTimestamp"].Moment(),
-                    .deleted = metadata["deletionTimestamp"].Moment(),
+                    .generation = ReadNonNegativeInt(metadata["generation"]),
+                    .created = metadata["creationTimestamp"].AsTime(),
+                    .deleted = metadata["deletionTimestamp"].AsTime(),
                     .labels = metadata["labels"].Map(),
                     .annotations = metadata["annotations"].Map(),
                     .finalizers = metadata["finalizers"].StringList(),
-                    .status = ReadGameServerStatus(status),
+                    .spec = *object["spec"].Shared(ReadGameServerSpec),
+                    .status = *status.Shared(ReadGameServerStatus),
                     .has_status = status.present()};
   if (auto set = kube::ControllerOf(object.json(), kGameServerSets))
     server.set_uid = std::move(set->uid);
-  server.spec = ReadGameServerSpec(object["spec"], server.status.state <= State::kCreating);
+  if (server.status.state > GameServerState::kCreating) server.spec.pod_template = nullptr;
   const Field safe = status["eviction"]["safe"];
   server.eviction = safe.present() ? safe.Choice<Eviction>(kEvictionNames) : server.spec.eviction;
   return server;

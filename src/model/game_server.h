@@ -15,13 +15,13 @@ namespace scrim::model {
 
 inline const kube::Resource kGameServers{"agones.dev", "v1", "gameservers", "GameServer"};
 
-/// The type of a Pod's own addresses, among those of its node.
+/// The type in `status.addresses` of the Pod's addresses, as opposed to the node's.
 inline constexpr const char* kPodAddress = "PodIP";
 
 inline constexpr std::size_t kMaxAnnotationBytes = 256 << 10;
 
 /// In the order of a server's life.
-enum class State {
+enum class GameServerState {
   kNone,
   kPortAllocation,
   kCreating,
@@ -37,9 +37,9 @@ enum class State {
 };
 
 /// Empty for kNone.
-const std::string& NameOf(State state);
+const std::string& NameOf(GameServerState state);
 
-constexpr bool IsFinal(State state) { return state >= State::kShutdown; }
+constexpr bool IsFinal(GameServerState state) { return state >= GameServerState::kShutdown; }
 
 struct Players {
   std::int64_t capacity = 0;
@@ -56,10 +56,10 @@ struct PublishedPort {
 };
 
 struct GameServerStatus {
-  State state = State::kNone;
+  GameServerState state = GameServerState::kNone;
   std::string node;
   std::string address;
-  std::vector<Address> addresses;
+  std::vector<NodeAddress> addresses;
   std::vector<PublishedPort> ports;
   std::optional<Time> reserved_until;
   std::optional<Players> players;
@@ -80,30 +80,30 @@ struct GameServer {
   std::string set_uid;  // Of the GameServerSet that controls it, if one does.
   GameServerSpec spec;
   GameServerStatus status;
-  Eviction eviction = Eviction::kNever;  // As the status has it, which the template can overrule.
+  Eviction eviction = Eviction::kNever;  // From the status; the template can override the spec.
   bool has_status = false;  // Whether the object has the key, which a JSON patch must know.
 
   /// Whether nothing may change its state any more.
   bool Ended() const { return meta.deleting || IsFinal(status.state); }
 
-  /// Kubernetes takes kMaxAnnotationBytes.
+  /// Kubernetes accepts at most kMaxAnnotationBytes.
   std::size_t AnnotationBytes() const;
 
-  /// Moves it to a final state, and notes why if there is room: a full server must be able to end.
-  void End(State state, const std::string& why, Time now);
+  /// Sets a final state. `why` is annotated only if it fits, so that any server can be ended.
+  void End(GameServerState state, const std::string& why, Time now);
 
-  /// Its match is over, so no retry of an allocation may get it.
-  void ForgetGrants();
+  /// Call when the match is over, so that no retried allocation gets this server.
+  void ClearAllocationTokens();
 
   /// Where a development server runs. It has no Pod.
   std::optional<std::string> DevAddress() const;
 
-  /// The port that it wants on the gateway, or what is wrong with the wish; nothing if it has none.
+  /// The port that kGatewayPortAnnotation names, or an error; nothing without that annotation.
   std::optional<Result<GamePort>> GatewayPort() const;
 };
 
-/// Whether an update drops what only Scrim can know: the state, its set's label, or its notes of
-/// the ports, of the sidecar's last write and of the match's allocations. The chart has the same
+/// Whether an update drops what only Scrim can know: the state, the set label, or the annotations
+/// on pinned ports, the sidecar's last write and the match's allocations. The chart has the same
 /// condition on its webhook.
 bool DropsLiveState(const Json& old, const Json& object);
 

@@ -4,23 +4,23 @@ namespace scrim::model {
 namespace {
 
 template <typename T>
-Json Written(const T& plain) {
+Json ToJson(const T& plain) {
   return plain;
 }
 
-Json Written(State state) { return NameOf(state); }
-Json Written(Time time) { return FormatMicroTime(time); }
-Json Written(const Address& entry) { return {{"type", entry.type}, {"address", entry.address}}; }
-Json Written(const PublishedPort& port) { return {{"name", port.name}, {"port", port.number}}; }
-Json Written(const ListState& list) {
+Json ToJson(GameServerState state) { return NameOf(state); }
+Json ToJson(Time time) { return FormatMicroTime(time); }
+Json ToJson(const NodeAddress& entry) { return {{"type", entry.type}, {"address", entry.address}}; }
+Json ToJson(const PublishedPort& port) { return {{"name", port.name}, {"port", port.number}}; }
+Json ToJson(const ListState& list) {
   return {{"capacity", list.capacity}, {"values", list.values}};
 }
 
-Json Written(const CounterState& counter) {
+Json ToJson(const CounterState& counter) {
   return {{"count", counter.count}, {"capacity", counter.capacity}};
 }
 
-Json Written(const GamePort& port) {
+Json ToJson(const GamePort& port) {
   Json entry = {{"portPolicy", kPortPolicyNames[static_cast<std::size_t>(port.policy)]},
                 {"protocol", kPortProtocolNames[static_cast<std::size_t>(port.protocol)]},
                 {"range", port.range},
@@ -31,26 +31,26 @@ Json Written(const GamePort& port) {
   return entry;
 }
 
-Json Written(const Players& players) {
+Json ToJson(const Players& players) {
   return {{"count", players.ids.size()}, {"capacity", players.capacity}, {"ids", players.ids}};
 }
 
 template <typename T>
-Json Written(const std::optional<T>& value) {
-  return value ? Written(*value) : Json();
+Json ToJson(const std::optional<T>& value) {
+  return value ? ToJson(*value) : Json();
 }
 
 template <typename T>
-Json Written(const std::vector<T>& items) {
+Json ToJson(const std::vector<T>& items) {
   Json list = Json::array();
-  for (const T& item : items) list.push_back(Written(item));
+  for (const T& item : items) list.push_back(ToJson(item));
   return list;
 }
 
 template <typename T>
-Json Written(const std::map<std::string, T>& entries) {
+Json ToJson(const std::map<std::string, T>& entries) {
   Json map = Json::object();
-  for (const auto& [name, entry] : entries) map[name] = Written(entry);
+  for (const auto& [name, entry] : entries) map[name] = ToJson(entry);
   return map;
 }
 
@@ -58,27 +58,26 @@ Json Written(const std::map<std::string, T>& entries) {
 
 Json StatusJson(const GameServerStatus& status) {
   Json json = {
-      {"state", Written(status.state)},     {"nodeName", status.node},
-      {"address", status.address},          {"addresses", Written(status.addresses)},
-      {"ports", Written(status.ports)},     {"reservedUntil", Written(status.reserved_until)},
-      {"players", Written(status.players)}, {"counters", Written(status.counters)},
-      {"lists", Written(status.lists)}};
-  std::erase_if(json.get_ref<Json::object_t&>(),
-                [](const auto& field) { return field.second.empty(); });
+      {"state", ToJson(status.state)},     {"nodeName", status.node},
+      {"address", status.address},         {"addresses", ToJson(status.addresses)},
+      {"ports", ToJson(status.ports)},     {"reservedUntil", ToJson(status.reserved_until)},
+      {"players", ToJson(status.players)}, {"counters", ToJson(status.counters)},
+      {"lists", ToJson(status.lists)}};
+  std::erase_if(json.mutable_map(), [](const auto& field) { return field.second.empty(); });
   return json;
 }
 
-Json PortsJson(const std::vector<GamePort>& ports) { return Written(ports); }
+Json PortsJson(const std::vector<GamePort>& ports) { return ToJson(ports); }
 
 kube::Request PatchGameServer(const GameServer& before, const GameServer& after) {
-  // A failed `test` gets 422, as an invalid object does. A stale version that is put in gets 409.
-  // For the same reason each field is set whole: no path can be missing from a newer object.
+  // A failed `test` gets 422, as an invalid object does, while `replace` with a stale version gets
+  // 409. To keep that 409, each field is set whole, so no path can be missing in a newer object.
   Json patch = Json::array();
   const auto add = [&patch](const char* op, const char* path, Json value) {
     patch.push_back({{"op", op}, {"path", path}, {"value", std::move(value)}});
   };
   const auto set = [&add](const char* path, const auto& old, const auto& value) {
-    if (value != old) add("add", path, Written(value));
+    if (value != old) add("add", path, ToJson(value));
   };
   add("replace", "/metadata/resourceVersion", before.meta.resource_version);
   set("/metadata/labels", before.labels, after.labels);
@@ -86,7 +85,7 @@ kube::Request PatchGameServer(const GameServer& before, const GameServer& after)
   set("/metadata/finalizers", before.finalizers, after.finalizers);
   set("/spec/ports", before.spec.ports, after.spec.ports);
   if (after.spec.pod_template != before.spec.pod_template)
-    add("add", "/spec/template", *after.spec.pod_template);
+    add("add", "/spec/template", after.spec.pod_template);
 
   const GameServerStatus& old = before.status;
   const GameServerStatus& status = after.status;

@@ -5,10 +5,10 @@
 
 namespace scrim::model {
 
-/// The fields of a status that are set, as a GameServer spells them.
+/// The fields of a status that are set, in the JSON form of a GameServer.
 Json StatusJson(const GameServerStatus& status);
 
-/// The same for `spec.ports`.
+/// The JSON form of `spec.ports`.
 Json PortsJson(const std::vector<GamePort>& ports);
 
 /// The JSON patch that turns `before` into `after`. It gets 409 unless the object is still at the

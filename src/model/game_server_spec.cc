@@ -7,10 +7,10 @@ namespace {
 
 constexpr std::int64_t kDefaultCapacity = 1000;
 
-// The schema allows one more than an int holds.
+// The schema's maximum is one more than the largest int.
 int ReadHealthNumber(const Field& field) {
   return static_cast<int>(
-      std::min<std::int64_t>(ReadAmount(field), std::numeric_limits<int>::max()));
+      std::min<std::int64_t>(ReadNonNegativeInt(field), std::numeric_limits<int>::max()));
 }
 
 int ReadSdkPort(const Field& field, int fallback) {
@@ -18,7 +18,7 @@ int ReadSdkPort(const Field& field, int fallback) {
   return port == 0 ? fallback : port;
 }
 
-std::string NonEmpty(const Field& field, const std::string& fallback) {
+std::string StringOr(const Field& field, const std::string& fallback) {
   const std::string text = field.String();
   return text.empty() ? fallback : text;
 }
@@ -27,8 +27,8 @@ GamePort ReadGamePort(const Field& port, const std::string& game_container) {
   return {port["name"].String(),
           port["portPolicy"].Choice<PortPolicy>(kPortPolicyNames),
           port["protocol"].Choice<PortProtocol>(kPortProtocolNames),
-          NonEmpty(port["range"], kDefaultPortRange),
-          NonEmpty(port["container"], game_container),
+          StringOr(port["range"], kDefaultPortRange),
+          StringOr(port["container"], game_container),
           port["containerPort"].Int(0, 0, 65535),
           port["hostPort"].Int(0, 0, 65535)};
 }
@@ -36,20 +36,21 @@ GamePort ReadGamePort(const Field& port, const std::string& game_container) {
 }  // namespace
 
 Health Health::WithDefaults() const {
-  const auto either = [](int value, int fallback) { return value > 0 ? value : fallback; };
-  return {disabled, either(initial_delay_seconds, kDefaultSeconds),
-          either(period_seconds, kDefaultSeconds), either(failure_threshold, kDefaultThreshold)};
+  const auto positive_or = [](int value, int fallback) { return value > 0 ? value : fallback; };
+  return {disabled, positive_or(initial_delay_seconds, kDefaultSeconds),
+          positive_or(period_seconds, kDefaultSeconds),
+          positive_or(failure_threshold, kDefaultThreshold)};
 }
 
-std::int64_t ReadAmount(const Field& field, std::int64_t fallback) {
+std::int64_t ReadNonNegativeInt(const Field& field, std::int64_t fallback) {
   return field.Int64(fallback, 0, std::numeric_limits<std::int64_t>::max());
 }
 
 Counters ReadCounters(const Field& field) {
   Counters counters;
   for (const std::string& name : field.Keys()) {
-    counters[name] = {ReadAmount(field[name]["count"]),
-                      ReadAmount(field[name]["capacity"], kDefaultCapacity)};
+    counters[name] = {ReadNonNegativeInt(field[name]["count"]),
+                      ReadNonNegativeInt(field[name]["capacity"], kDefaultCapacity)};
   }
   return counters;
 }
@@ -57,13 +58,13 @@ Counters ReadCounters(const Field& field) {
 Lists ReadLists(const Field& field) {
   Lists lists;
   for (const std::string& name : field.Keys()) {
-    lists[name] = {ReadAmount(field[name]["capacity"], kDefaultCapacity),
+    lists[name] = {ReadNonNegativeInt(field[name]["capacity"], kDefaultCapacity),
                    field[name]["values"].StringList()};
   }
   return lists;
 }
 
-GameServerSpec ReadGameServerSpec(const Field& field, bool with_template) {
+GameServerSpec ReadGameServerSpec(const Field& field) {
   const Field health = field["health"];
   const Field sdk = field["sdkServer"];
   GameServerSpec spec{
@@ -81,8 +82,8 @@ GameServerSpec ReadGameServerSpec(const Field& field, bool with_template) {
   for (const Field& port : field["ports"].Items())
     spec.ports.push_back(ReadGamePort(port, spec.container));
   if (field["players"].present())
-    spec.player_capacity = ReadAmount(field["players"]["initialCapacity"]);
-  if (with_template) spec.pod_template = std::make_shared<const Json>(field["template"].json());
+    spec.player_capacity = ReadNonNegativeInt(field["players"]["initialCapacity"]);
+  spec.pod_template = field["template"].json();
   return spec;
 }
 

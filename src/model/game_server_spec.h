@@ -14,7 +14,7 @@ namespace scrim::model {
 inline constexpr std::int64_t kMaxListCapacity = 1000;
 inline constexpr const char* kDefaultPortRange = "default";
 
-// Of each, the first is the default.
+// The first value of each enum is the default.
 enum class PortPolicy { kDynamic, kStatic, kPassthrough, kNone };
 enum class PortProtocol { kUdp, kTcp, kTcpUdp };
 enum class Scheduling { kPacked, kDistributed };
@@ -39,13 +39,13 @@ struct GamePort {
   int container_port = 0;
   int host_port = 0;
 
-  /// Whether the controller picks its host port.
-  bool IsPicked() const {
+  /// Whether the controller assigns its host port.
+  bool HasDynamicHostPort() const {
     return policy == PortPolicy::kDynamic || policy == PortPolicy::kPassthrough;
   }
 
   /// Where players connect.
-  int Published() const { return policy == PortPolicy::kNone ? container_port : host_port; }
+  int PublicPort() const { return policy == PortPolicy::kNone ? container_port : host_port; }
 
   bool operator==(const GamePort&) const = default;
 };
@@ -102,15 +102,14 @@ struct GameServerSpec {
 
   /// As the user wrote it, with fields that we do not know. It is most of a server's size, so it is
   /// null once the Pod is made.
-  std::shared_ptr<const Json> pod_template;
+  Json pod_template;
 };
 
-GameServerSpec ReadGameServerSpec(const Field& field, bool with_template = true);
+GameServerSpec ReadGameServerSpec(const Field& field);
 Counters ReadCounters(const Field& field);
 Lists ReadLists(const Field& field);
 
-/// A whole number from 0 up.
-std::int64_t ReadAmount(const Field& field, std::int64_t fallback = 0);
+std::int64_t ReadNonNegativeInt(const Field& field, std::int64_t fallback = 0);
 
 /// Makes two ports of each TCPUDP one: `<name>-tcp` in its place, and `<name>-udp` at the end.
 std::vector<GamePort> SplitByProtocol(const std::vector<GamePort>& ports);

@@ -4,7 +4,7 @@
 
 namespace scrim::model {
 
-bool MetadataPatch::IsOn(const GameServer& server) const {
+bool MetadataPatch::IsAppliedTo(const GameServer& server) const {
   return std::ranges::includes(server.labels, labels) &&
          std::ranges::includes(server.annotations, annotations);
 }

@@ -10,16 +10,16 @@ struct MetadataPatch {
   StringMap labels;
   StringMap annotations;
 
-  bool IsOn(const GameServer& server) const;
+  bool IsAppliedTo(const GameServer& server) const;
   void ApplyTo(GameServer& server) const;
 
-  /// What Kubernetes would refuse on an object. Each path is `labels` or `annotations`.
+  /// The keys and values that Kubernetes would reject. Each path is `labels` or `annotations`.
   kube::Violations Violations() const;
 
   bool operator==(const MetadataPatch&) const = default;
 };
 
-/// Refuses what Kubernetes would refuse on an object.
+/// Rejects keys and values that Kubernetes would reject.
 MetadataPatch ReadMetadataPatch(const Field& field);
 
 }  // namespace scrim::model

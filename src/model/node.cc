@@ -6,25 +6,23 @@
 namespace scrim::model {
 
 Node ReadNode(const Field& object) {
-  const Json& pods = object["status"]["allocatable"]["pods"].json();
   return {.meta = kube::ReadMeta(object),
           .labels = object["metadata"]["labels"].Map(),
           .ready = ReadCondition(object, "Ready").value_or(true),
           .unschedulable = object["spec"]["unschedulable"].Bool(),
-          .max_pods = ParseInt(pods.is_string() ? pods.get<std::string>() : Dump(pods)),
           .addresses = ReadAddresses(object["status"]["addresses"])};
 }
 
-std::vector<Address> ReadAddresses(const Field& list) {
-  std::vector<Address> addresses;
+std::vector<NodeAddress> ReadAddresses(const Field& list) {
+  std::vector<NodeAddress> addresses;
   for (const Field& entry : list.Items())
     addresses.push_back({entry["type"].String(), entry["address"].String()});
   return addresses;
 }
 
-std::optional<Address> Node::PublicAddress() const {
+std::optional<NodeAddress> Node::PublicAddress() const {
   for (const std::string_view type : kAddressTypes) {
-    for (const Address& entry : addresses) {
+    for (const NodeAddress& entry : addresses) {
       const bool usable = type.ends_with("IP") ? IpAddress::Parse(entry.address).has_value()
                                                : !entry.address.empty();
       if (entry.type == type && usable) return entry;

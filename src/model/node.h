@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -9,14 +8,14 @@
 
 namespace scrim::model {
 
-struct Address {
+struct NodeAddress {
   std::string type;  // `ExternalIP` and the like; on a GameServer also `PodIP`.
   std::string address;
 
-  bool operator==(const Address&) const = default;
+  bool operator==(const NodeAddress&) const = default;
 };
 
-/// Those that players can be sent to, the best first.
+/// The address types that players can be sent to, in order of preference.
 inline constexpr std::array<std::string_view, 4> kAddressTypes{"ExternalDNS", "ExternalIP",
                                                                "InternalDNS", "InternalIP"};
 
@@ -25,14 +24,13 @@ struct Node {
   StringMap labels;
   bool ready = true;  // A Node that reports no condition counts as ready.
   bool unschedulable = false;
-  std::optional<std::int64_t> max_pods;
-  std::vector<Address> addresses;
+  std::vector<NodeAddress> addresses;
 
-  /// Where players reach it: the first external name or IP address, or else internal one.
-  std::optional<Address> PublicAddress() const;
+  /// Where players reach the node: its first valid address in the order of kAddressTypes.
+  std::optional<NodeAddress> PublicAddress() const;
 };
 
 Node ReadNode(const Field& object);
-std::vector<Address> ReadAddresses(const Field& list);
+std::vector<NodeAddress> ReadAddresses(const Field& list);
 
 }  // namespace scrim::model

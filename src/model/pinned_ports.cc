@@ -11,10 +11,10 @@ void PinPorts(GameServer& server) {
 std::optional<std::vector<GamePort>> PortsToRestore(const GameServer& server) {
   const auto pinned = server.annotations.find(kPinnedPortsAnnotation);
   if (pinned == server.annotations.end()) return std::nullopt;
+  if (pinned->second == Dump(PortsJson(server.spec.ports))) return std::nullopt;
   const Json written = {{"container", server.spec.container},
                         {"ports", ParseJson(pinned->second).value_or(Json())}};
-  const auto spec =
-      Decode(written, [](const Field& field) { return ReadGameServerSpec(field, false); });
+  const auto spec = Decode(written, ReadGameServerSpec);
   if (!spec || !written["ports"].is_array() || spec->ports == server.spec.ports)
     return std::nullopt;
   return spec->ports;

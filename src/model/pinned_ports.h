@@ -7,15 +7,15 @@
 
 namespace scrim::model {
 
-// A Pod's ports cannot change, but its server's can, and a mere `kubectl apply` of the same
-// manifest wipes those that were picked. So the controller keeps a copy that such a write leaves.
+// A Pod's ports cannot change, but its server's can: even `kubectl apply` of the same manifest
+// erases the assigned host ports. So the controller keeps a copy in an annotation.
 
 inline constexpr const char* kPinnedPortsAnnotation = "scrim.dev/ports";
 
-/// Takes that copy.
+/// Copies `spec.ports` to the annotation.
 void PinPorts(GameServer& server);
 
-/// The pinned ports, if the spec has others.
+/// The pinned ports, if `spec.ports` differs from them.
 std::optional<std::vector<GamePort>> PortsToRestore(const GameServer& server);
 
 }  // namespace scrim::model

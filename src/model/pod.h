@@ -25,12 +25,11 @@ struct Pod {
   kube::Meta meta;
   StringMap labels;
   std::string node;
-  StringMap node_selector;
   std::vector<Port> ports;    // Of all its containers.
   std::set<Port> host_ports;  // Without names.
   RestartPolicy restart_policy = RestartPolicy::kAlways;
   PodPhase phase = PodPhase::kPending;
-  std::string unschedulable;  // Why, as the scheduler last said.
+  std::string unschedulable_message;  // From the scheduler's condition.
   bool ready = false;
   Strings ips;  // At most one of each family.
 

@@ -13,7 +13,7 @@ std::string NameOf(Transport transport);
 /// A port of a Service, a slice or a container. An empty name is a name like any other.
 struct Port {
   std::string name;
-  int number = 0;  // 0 in a slice that leaves it open.
+  int number = 0;  // 0 in a slice that does not specify it.
   Transport transport = Transport::kTcp;
 
   auto operator<=>(const Port&) const = default;

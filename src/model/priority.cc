@@ -3,7 +3,8 @@
 namespace scrim::model {
 namespace {
 
-std::optional<std::int64_t> RoomIn(const GameServerStatus& status, const Priority& priority) {
+std::optional<std::int64_t> AvailableCapacity(const GameServerStatus& status,
+                                              const Priority& priority) {
   if (priority.type == Priority::Type::kCounter) {
     const auto counter = status.counters.find(priority.key);
     if (counter == status.counters.end()) return std::nullopt;
@@ -27,13 +28,13 @@ Priorities ReadPriorities(const Field& list) {
   return priorities;
 }
 
-Standing StandingOf(const GameServer& server, const Priorities& priorities) {
-  Standing standing;
+PrioritySortKey PrioritySortKeyOf(const GameServer& server, const Priorities& priorities) {
+  PrioritySortKey priority_key;
   for (const Priority& priority : priorities) {
-    const std::optional<std::int64_t> room = RoomIn(server.status, priority);
-    standing.emplace_back(!room, room.value_or(0) * (priority.descending ? -1 : 1));
+    const std::optional<std::int64_t> available = AvailableCapacity(server.status, priority);
+    priority_key.emplace_back(!available, available.value_or(0) * (priority.descending ? -1 : 1));
   }
-  return standing;
+  return priority_key;
 }
 
 }  // namespace scrim::model

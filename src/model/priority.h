@@ -4,7 +4,7 @@
 
 namespace scrim::model {
 
-/// Orders servers by the room that is left in a counter or list.
+/// Orders servers by the available capacity of a counter or list.
 struct Priority {
   enum class Type { kCounter, kList };
 
@@ -17,11 +17,11 @@ struct Priority {
 
 using Priorities = std::vector<Priority>;
 
-/// The smaller comes first. A server that lacks a key comes after those that have it.
-using Standing = std::vector<std::pair<bool, std::int64_t>>;
+/// Smaller keys sort first. A server that lacks the counter or list sorts after those that have it.
+using PrioritySortKey = std::vector<std::pair<bool, std::int64_t>>;
 
 Priorities ReadPriorities(const Field& list);
-Standing StandingOf(const GameServer& server, const Priorities& priorities);
+PrioritySortKey PrioritySortKeyOf(const GameServer& server, const Priorities& priorities);
 
 /// Go's clients send an empty string for a choice that they leave to the default.
 template <typename Enum>

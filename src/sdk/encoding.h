@@ -2,14 +2,14 @@
 
 namespace scrim::sdk {
 
-/// The protocol of 2018 spells keys `stable.agones.dev/…`, and the health fields with capitals.
-enum class Dialect { kCurrent, kLegacy };
+/// The protocol of 2018 prefixes keys with `stable.agones.dev/`, and capitalizes the health fields.
+enum class ProtocolVersion { kCurrent, kLegacy };
 
-enum class Format { kProtobuf, kJson };
+enum class WireFormat { kProtobuf, kJson };
 
 struct Encoding {
-  Format format = Format::kProtobuf;
-  Dialect dialect = Dialect::kCurrent;
+  WireFormat format = WireFormat::kProtobuf;
+  ProtocolVersion protocol = ProtocolVersion::kCurrent;
 
   auto operator<=>(const Encoding&) const = default;
 };

@@ -2,7 +2,7 @@
 
 #include "base/env.h"
 #include "base/http.h"
-#include "sdk/record.h"
+#include "sdk/game_server_store.h"
 
 namespace scrim::sdk {
 
@@ -11,27 +11,28 @@ namespace scrim::sdk {
 /// the kubelet decides how long a start may take.
 class HealthCheck final : public http::Handler {
  public:
-  HealthCheck(Env env, Record& record)
-      : env_(env), record_(record), last_ping_(env.runtime.Now()) {}
+  HealthCheck(Env env, GameServerStore& store)
+      : env_(env), store_(store), last_ping_(env.runtime.Now()) {}
 
   void Ping();
 
-  /// While the Handle lives, silence does not count: a game that waits for an answer may be unable
-  /// to ping.
+  /// While the Handle lives, missed pings do not count: a game that is blocked in a call may be
+  /// unable to ping.
   Handle Pause();
 
-  Handle Serve(const http::Request& request, Respond respond) override;
+  Future<http::Response> Serve(const http::Request& request) override;
 
  private:
-  http::Response Answer(const std::string& path);
-  void Check();
+  http::Response ProbeResponse(std::string_view path);
+  void CheckPings();
   bool failed() const;
 
   Env env_;
-  Record& record_;
+  GameServerStore& store_;
   Time last_ping_;
   int failures_ = 0;
-  std::shared_ptr<int> pauses_ = std::make_shared<int>();  // Each pause shares it.
+  std::shared_ptr<int> pause_refs_ = std::make_shared<int>();  // Each pause holds a reference.
+  Duration period_{};                                          // Of `next_check_`.
   Timer next_check_;
 };
 

@@ -5,26 +5,26 @@
 
 #include "base/files.h"
 #include "base/log.h"
-#include "sdk/batch.h"
+#include "sdk/write_batch.h"
 
 namespace scrim::sdk {
 
-/// The calls that are acknowledged and not yet stored, in a file that outlasts the process. It has
-/// a line of JSON for each batch, and then one for each later call. If the file cannot be written,
-/// that is logged, and the sidecar serves on without it until it can.
+/// The calls that are acknowledged and not yet stored, in a file that survives a restart. It has a
+/// line of JSON for each batch, and then one for each later call. If the file cannot be written,
+/// the sidecar logs that and keeps serving without it until a write succeeds.
 class Journal {
  public:
   /// The file is in `folder`, and belongs to this server alone. `log` and `files` outlive it.
   Journal(Log& log, Files& files, const std::string& folder, const kube::Meta& server);
 
-  /// What an earlier process left, in order.
-  std::vector<Batch> Read();
+  /// The batches that an earlier process left, in order.
+  std::vector<WriteBatch> Read();
 
-  /// Notes one call, which `pending` already holds.
-  void Append(const Batch& call, const std::deque<Batch>& pending);
+  /// Appends one call, which `pending` already includes.
+  void Append(const WriteBatch& call, const std::deque<WriteBatch>& pending);
 
-  /// Makes the file hold just these.
-  void Rewrite(const std::deque<Batch>& pending);
+  /// Replaces the file's content with `pending`.
+  void Rewrite(const std::deque<WriteBatch>& pending);
 
  private:
   static constexpr std::size_t kMaxAppendedBytes = 256 << 10;

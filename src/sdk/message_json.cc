@@ -9,24 +9,25 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-/// Of a repeated field, `index` picks the value.
+/// For a repeated field, `index` selects the element.
 Json ValueToJson(const Message& message, const FieldDescriptor& field, int index = 0) {
-  const auto& access = *message.GetReflection();
+  const auto& reflection = *message.GetReflection();
   switch (field.cpp_type()) {
     case FieldDescriptor::CPPTYPE_BOOL:
-      return access.GetBool(message, &field);
+      return reflection.GetBool(message, &field);
     case FieldDescriptor::CPPTYPE_INT32:
-      return access.GetInt32(message, &field);
+      return reflection.GetInt32(message, &field);
     case FieldDescriptor::CPPTYPE_INT64:
-      return std::to_string(access.GetInt64(message, &field));
+      return std::to_string(reflection.GetInt64(message, &field));
     case FieldDescriptor::CPPTYPE_STRING:
-      return field.is_repeated() ? access.GetRepeatedString(message, &field, index)
-                                 : access.GetString(message, &field);
+      return field.is_repeated() ? reflection.GetRepeatedString(message, &field, index)
+                                 : reflection.GetString(message, &field);
     default:
       if (field.is_repeated())
-        return MessageToJson(access.GetRepeatedMessage(message, &field, index));
-      return access.HasField(message, &field) ? MessageToJson(access.GetMessage(message, &field))
-                                              : Json();
+        return MessageToJson(reflection.GetRepeatedMessage(message, &field, index));
+      return reflection.HasField(message, &field)
+                 ? MessageToJson(reflection.GetMessage(message, &field))
+                 : Json();
   }
 }
 
@@ -35,19 +36,22 @@ Json FieldToJson(const Message& message, const FieldDescriptor& field) {
   Json values = field.is_map() ? Json::object() : Json::array();
   for (int i = 0; i < message.GetReflection()->FieldSize(message, &field); ++i) {
     Json value = ValueToJson(message, field, i);
-    field.is_map() ? void(values[StringAt(value, {"key"})] = std::move(value["value"]))
-                   : values.push_back(std::move(value));
+    if (field.is_map()) {
+      values[StringAt(value, {"key"})] = std::move(value["value"]);
+    } else {
+      values.push_back(std::move(value));
+    }
   }
   return values;
 }
 
-// Engines whose only number is a float write 10.0 and 1e3.
+// Game engines that have only floating-point numbers write integers as 10.0 or 1e3.
 std::int64_t ReadWholeNumber(const Field& field) {
   using Limits = std::numeric_limits<std::int64_t>;
   const Json number =
       field.json().is_string() ? ParseJson(field.String()).value_or(Json()) : field.json();
-  if (number.is_number_float()) {
-    const auto value = number.get<double>();
+  if (number.type() == Json::Type::kFloat) {
+    const auto value = number.number<double>();
     if (value == std::trunc(value) && std::abs(value) < 0x1p63)
       return static_cast<std::int64_t>(value);
   }
@@ -70,20 +74,20 @@ Json MessageToJson(const Message& message) {
 void ReadMessage(const Field& object, Message& message) {
   if (!object.json().is_object()) return object.Invalid("the request must be a JSON object");
   const auto& type = *message.GetDescriptor();
-  const auto& access = *message.GetReflection();
+  const auto& reflection = *message.GetReflection();
   for (int i = 0; i < type.field_count(); ++i) {
     const FieldDescriptor* field = type.field(i);
     const Field value = object[field->name()];
     if (!value.present()) continue;
     if (field->is_repeated()) {
       for (std::string& item : value.StringList())
-        access.AddString(&message, field, std::move(item));
+        reflection.AddString(&message, field, std::move(item));
     } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_STRING) {
-      access.SetString(&message, field, value.String());
+      reflection.SetString(&message, field, value.String());
     } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_INT64) {
-      access.SetInt64(&message, field, ReadWholeNumber(value));
-    } else {  // An Int64Value, which tells 0 from absent.
-      Message& wrapper = *access.MutableMessage(&message, field);
+      reflection.SetInt64(&message, field, ReadWholeNumber(value));
+    } else {  // An Int64Value, which distinguishes 0 from absent.
+      Message& wrapper = *reflection.MutableMessage(&message, field);
       wrapper.GetReflection()->SetInt64(&wrapper, wrapper.GetDescriptor()->field(0),
                                         ReadWholeNumber(value));
     }

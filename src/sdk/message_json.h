@@ -5,10 +5,10 @@
 #include "base/field.h"
 
 // The SDK's messages in JSON. protobuf's own converter cannot write an absent message as null, as
-// games expect, takes text that is not JSON, and costs more than the rest of a call.
+// games expect. It also accepts invalid JSON, and takes longer than the rest of a call.
 namespace scrim::sdk {
 
-/// Fields have their names in the .proto file. Zeros are written, and 64-bit numbers as strings.
+/// Uses the field names of the .proto file. Writes zeros too, and 64-bit numbers as strings.
 Json MessageToJson(const google::protobuf::Message& message);
 
 /// Reads a request. A number may be a string, and unknown keys are dropped.

@@ -15,6 +15,22 @@ std::string KebabCase(std::string_view name) {
   return Lowercase(kebab);
 }
 
+Json SchemaOfMessage(const google::protobuf::Descriptor& type) {
+  Json schema = {{"type", "object"}, {"properties", Json::object()}};
+  for (int i = 0; i < type.field_count(); ++i) {
+    const google::protobuf::FieldDescriptor& field = *type.field(i);
+    Json value =
+        field.message_type() != nullptr ? SchemaOfMessage(*field.message_type()) : Json::object();
+    if (field.is_map()) {
+      value = {{"type", "object"}, {"additionalProperties", At(value, {"properties", "value"})}};
+    } else if (field.is_repeated()) {
+      value = {{"type", "array"}, {"items", value}};
+    }
+    schema["properties"][field.name()] = std::move(value);
+  }
+  return schema;
+}
+
 }  // namespace
 
 http::Request ReadRestRequest(const Field& call, const Field& arguments) {
@@ -27,20 +43,29 @@ http::Request ReadRestRequest(const Field& call, const Field& arguments) {
     return {};
   }
   const Rpc& rpc = AllRpcs()[found - names.begin()];
-  const std::unique_ptr<Message> message(rpc.request->New());
-  const auto& type = *BodyOf(*message).GetDescriptor();
+  const std::unique_ptr<Message> message(rpc.request_prototype->New());
+  const auto& type = *RestBodyOf(*message).GetDescriptor();
   Strings keys;
   for (int i = 0; i < type.field_count(); ++i) keys.push_back(type.field(i)->name());
   arguments.AllowOnly(keys, "argument");
 
-  http::Request request{std::string(rpc.verb), std::string(rpc.route)};
+  http::Request request{std::string(rpc.http_method), std::string(rpc.route)};
   request.body = arguments.present() ? Dump(arguments.json()) : "{}";
-  if (const std::size_t hole = request.path.find("{}"); hole != std::string::npos) {
+  if (const std::size_t placeholder = request.path.find("{}"); placeholder != std::string::npos) {
     if (!arguments[keys[0]].present())
       call.Refuse(fmt::format("{} needs args.{}", *found, keys[0]));
-    request.path.replace(hole, 2, PercentEncode(arguments[keys[0]].String()));
+    request.path.replace(placeholder, 2, PercentEncode(arguments[keys[0]].String()));
   }
   return request;
+}
+
+Json RestReplySchema(const std::string& call) {
+  const Rpc& rpc =
+      *std::ranges::find(AllRpcs(), call, [](const Rpc& one) { return KebabCase(one.name); });
+  const auto& service = *rpc.request_prototype->GetDescriptor()->file()->service(0);
+  Json reply = SchemaOfMessage(*service.FindMethodByName(std::string(rpc.name))->output_type());
+  if (rpc.call_type != Rpc::CallType::kWatch) return reply;
+  return {{"type", "object"}, {"properties", {{"result", reply}}}};
 }
 
 }  // namespace scrim::sdk

@@ -7,17 +7,18 @@ namespace scrim::sdk {
 namespace {
 
 template <typename Request, typename Reply>
-Rpc Unary(Rpc::Stage stage, std::string_view name, std::string_view verb, std::string_view route,
-          Outcome<Reply> (*call)(Record&, const Request&)) {
-  const auto run = [call](Record& record, const Message& request,
-                          Format format) -> Outcome<std::string> {
-    ASSIGN_OR_RETURN(const Reply reply, call(record, static_cast<const Request&>(request)));
-    return format == Format::kJson ? Dump(MessageToJson(reply)) : reply.SerializeAsString();
+Rpc Unary(Rpc::FeatureStage stage, std::string_view name, std::string_view http_method,
+          std::string_view route, StatusOr<Reply> (*call)(GameServerStore&, const Request&)) {
+  const auto run = [call](GameServerStore& store, const Message& request,
+                          WireFormat format) -> StatusOr<std::string> {
+    ASSIGN_OR_RETURN(const Reply reply, call(store, static_cast<const Request&>(request)));
+    return format == WireFormat::kJson ? Dump(MessageToJson(reply)) : reply.SerializeAsString();
   };
-  return {stage, name, verb, route, Rpc::Kind::kUnary, &Request::default_instance(), run};
+  return {stage, name, http_method, route, Rpc::CallType::kUnary, &Request::default_instance(),
+          run};
 }
 
-// A scale-down spares only the servers that are stored as in use.
+// The reply waits for the write, since a scale-down spares a server only once its state is stored.
 Rpc AwaitingState(Rpc rpc) {
   rpc.awaits_state = true;
   return rpc;
@@ -26,8 +27,8 @@ Rpc AwaitingState(Rpc rpc) {
 }  // namespace
 
 const std::vector<Rpc>& AllRpcs() {
-  using enum Rpc::Stage;
-  using enum Rpc::Kind;
+  using enum Rpc::FeatureStage;
+  using enum Rpc::CallType;
   const Message* empty = &stable::Empty::default_instance();
   static const std::vector<Rpc> kRpcs{
       {kStable, "Health", "POST", "/health", kHealth, empty},
@@ -58,7 +59,7 @@ const std::vector<Rpc>& AllRpcs() {
   return kRpcs;
 }
 
-Message& BodyOf(Message& request) {
+Message& RestBodyOf(Message& request) {
   const auto& type = *request.GetDescriptor();
   const bool wraps = type.field_count() > 0 && type.field(0)->message_type() != nullptr;
   return wraps ? *request.GetReflection()->MutableMessage(&request, type.field(0)) : request;

@@ -8,32 +8,32 @@
 #include <vector>
 
 #include "sdk/encoding.h"
-#include "sdk/record.h"
+#include "sdk/game_server_store.h"
 
 namespace scrim::sdk {
 
 using google::protobuf::Message;
 
-/// One call of the SDK, under both of its names.
+/// One call of the SDK, with its gRPC name and its REST route.
 struct Rpc {
-  enum class Stage { kStable, kBeta, kAlpha };
-  enum class Kind { kUnary, kGet, kWatch, kHealth };
+  enum class FeatureStage { kStable, kBeta, kAlpha };
+  enum class CallType { kUnary, kGet, kWatch, kHealth };
 
-  Stage stage = Stage::kStable;
+  FeatureStage stage = FeatureStage::kStable;
   std::string_view name;
-  std::string_view verb;
+  std::string_view http_method;
   std::string_view route;  // A `{}` in it is the first field of the body's message.
-  Kind kind = Kind::kUnary;
-  const Message* request = nullptr;
+  CallType call_type = CallType::kUnary;
+  const Message* request_prototype = nullptr;
 
-  /// Of a kUnary call, the encoded reply.
-  std::function<rpc::Outcome<std::string>(Record&, const Message&, Format)> run;
+  /// Runs a kUnary call, and returns the encoded reply.
+  std::function<rpc::StatusOr<std::string>(GameServerStore&, const Message&, WireFormat)> run;
   bool awaits_state = false;  // Whether the reply waits until the state is stored.
 };
 
 const std::vector<Rpc>& AllRpcs();
 
-/// The message of a request that is the body in REST: itself, or the one that it wraps.
-Message& BodyOf(Message& request);
+/// The message that REST sends as the body: `request` itself, or the message that it wraps.
+Message& RestBodyOf(Message& request);
 
 }  // namespace scrim::sdk

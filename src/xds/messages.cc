@@ -10,32 +10,32 @@ namespace {
 namespace wire = envoy::service::discovery::v3;
 
 template <typename Message>
-Result<Request> DecodeShared(std::string_view bytes, Message& message) {
+Result<DiscoveryRequest> DecodeCommonFields(std::string_view bytes, Message& message) {
   if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     return Fail("its request is not a {}", message.GetTypeName());
   }
-  Request request{message.node().id(), message.type_url(), message.response_nonce()};
+  DiscoveryRequest request{message.node().id(), message.type_url(), message.response_nonce()};
   if (message.has_error_detail()) request.rejection = message.error_detail().message();
   return request;
 }
 
-void Fill(const Resource& resource, google::protobuf::Any& any) {
+void PackResource(const EncodedResource& resource, google::protobuf::Any& any) {
   any.set_type_url(UrlOf(resource.id.type));
   any.set_value(resource.bytes);
 }
 
 }  // namespace
 
-Result<Request> DecodeRequest(Variant variant, std::string_view bytes) {
+Result<DiscoveryRequest> DecodeRequest(Variant variant, std::string_view bytes) {
   if (variant == Variant::kStateOfTheWorld) {
     wire::DiscoveryRequest message;
-    ASSIGN_OR_RETURN(Request request, DecodeShared(bytes, message));
+    ASSIGN_OR_RETURN(DiscoveryRequest request, DecodeCommonFields(bytes, message));
     request.names.assign(message.resource_names().begin(), message.resource_names().end());
     request.version = message.version_info();
     return request;
   }
   wire::DeltaDiscoveryRequest message;
-  ASSIGN_OR_RETURN(Request request, DecodeShared(bytes, message));
+  ASSIGN_OR_RETURN(DiscoveryRequest request, DecodeCommonFields(bytes, message));
   request.names.assign(message.resource_names_subscribe().begin(),
                        message.resource_names_subscribe().end());
   request.unsubscribe.assign(message.resource_names_unsubscribe().begin(),
@@ -45,8 +45,8 @@ Result<Request> DecodeRequest(Variant variant, std::string_view bytes) {
   return request;
 }
 
-std::string EncodeResponse(Variant variant, const Response& response) {
-  // A first response has many thousands of parts, which would each be allocated and freed.
+std::string EncodeResponse(Variant variant, const DiscoveryResponse& response) {
+  // The arena avoids allocating and freeing each of a first response's thousands of messages.
   google::protobuf::Arena arena;
   if (variant == Variant::kStateOfTheWorld) {
     auto& message = *google::protobuf::Arena::CreateMessage<wire::DiscoveryResponse>(&arena);
@@ -54,7 +54,7 @@ std::string EncodeResponse(Variant variant, const Response& response) {
     message.set_version_info(response.version);
     message.set_nonce(response.nonce);
     for (const ResourcePtr& resource : response.resources)
-      Fill(*resource, *message.add_resources());
+      PackResource(*resource, *message.add_resources());
     return message.SerializeAsString();
   }
   auto& message = *google::protobuf::Arena::CreateMessage<wire::DeltaDiscoveryResponse>(&arena);
@@ -65,7 +65,7 @@ std::string EncodeResponse(Variant variant, const Response& response) {
     wire::Resource& entry = *message.add_resources();
     entry.set_name(resource->id.name);
     entry.set_version(Hex(resource->hash));
-    Fill(*resource, *entry.mutable_resource());
+    PackResource(*resource, *entry.mutable_resource());
   }
   for (const std::string& name : response.removed) message.add_removed_resources(name);
   return message.SerializeAsString();
@@ -74,7 +74,7 @@ std::string EncodeResponse(Variant variant, const Response& response) {
 ResourcePtr EmptyAssignment(const std::string& name) {
   envoy::config::endpoint::v3::ClusterLoadAssignment assignment;
   assignment.set_cluster_name(name);
-  return Seal({{Type::kEndpoints, name}, Encode(assignment)});
+  return MakeVersioned({{ResourceType::kEndpoints, name}, Encode(assignment)});
 }
 
 }  // namespace scrim::xds

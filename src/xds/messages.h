@@ -11,13 +11,13 @@
 namespace scrim::xds {
 
 /// A request of either variant.
-struct Request {
+struct DiscoveryRequest {
   std::string node;
   std::string type_url;
   std::string nonce;
   std::optional<std::string> rejection;  // Present in a NACK.
 
-  /// State of the world: all that the client wants. Delta: what it adds to that.
+  /// State of the world: all the names that the client wants. Delta: the names that it adds.
   Strings names;
 
   std::string version;  // State of the world only.
@@ -28,18 +28,17 @@ struct Request {
 };
 
 /// A response of either variant.
-struct Response {
-  Type type = Type::kClusters;
+struct DiscoveryResponse {
+  ResourceType type = ResourceType::kClusters;
   std::string version;
   std::string nonce;
   std::vector<ResourcePtr> resources;
   Strings removed;  // Delta only.
 };
 
-Result<Request> DecodeRequest(Variant variant, std::string_view bytes);
-std::string EncodeResponse(Variant variant, const Response& response);
+Result<DiscoveryRequest> DecodeRequest(Variant variant, std::string_view bytes);
+std::string EncodeResponse(Variant variant, const DiscoveryResponse& response);
 
-/// An assignment with no hosts.
 ResourcePtr EmptyAssignment(const std::string& name);
 
 }  // namespace scrim::xds

@@ -15,12 +15,12 @@ const std::string kUrlPrefix = "type.googleapis.com/";
 
 }  // namespace
 
-const std::string& NameOf(Type type) {
+const std::string& NameOf(ResourceType type) {
   static const Strings kNames{"clusters", "endpoints", "listeners", "routes"};
   return kNames[static_cast<std::size_t>(type)];
 }
 
-const std::string& UrlOf(Type type) {
+const std::string& UrlOf(ResourceType type) {
   static const Strings kUrls{kUrlPrefix + "envoy.config.cluster.v3.Cluster",
                              kUrlPrefix + "envoy.config.endpoint.v3.ClusterLoadAssignment",
                              kUrlPrefix + "envoy.config.listener.v3.Listener",
@@ -28,17 +28,17 @@ const std::string& UrlOf(Type type) {
   return kUrls[static_cast<std::size_t>(type)];
 }
 
-std::optional<Type> TypeWithUrl(std::string_view url) {
-  for (const Type type : kTypes) {
+std::optional<ResourceType> TypeWithUrl(std::string_view url) {
+  for (const ResourceType type : kResourceTypes) {
     if (UrlOf(type) == url) return type;
   }
   return std::nullopt;
 }
 
-ResourcePtr Seal(Resource resource, std::uint64_t salt) {
+ResourcePtr MakeVersioned(EncodedResource resource, std::uint64_t salt) {
   resource.hash = Hash(resource.bytes, salt);
-  std::ranges::sort(resource.needs);
-  return std::make_shared<const Resource>(std::move(resource));
+  std::ranges::sort(resource.dependencies);
+  return std::make_shared<const EncodedResource>(std::move(resource));
 }
 
 std::string Encode(const google::protobuf::MessageLite& message) {

@@ -16,64 +16,64 @@ class MessageLite;
 
 namespace scrim::xds {
 
-/// In the order in which a client must learn of something new.
-enum class Type { kClusters, kEndpoints, kListeners, kRoutes };
+/// Listed in the order in which a client must receive new resources.
+enum class ResourceType { kClusters, kEndpoints, kListeners, kRoutes };
 
-inline constexpr std::array kTypes{Type::kClusters, Type::kEndpoints, Type::kListeners,
-                                   Type::kRoutes};
+inline constexpr std::array kResourceTypes{ResourceType::kClusters, ResourceType::kEndpoints,
+                                           ResourceType::kListeners, ResourceType::kRoutes};
 
 /// `clusters`, `endpoints`, `listeners` or `routes`.
-const std::string& NameOf(Type type);
-const std::string& UrlOf(Type type);
-std::optional<Type> TypeWithUrl(std::string_view url);
+const std::string& NameOf(ResourceType type);
+const std::string& UrlOf(ResourceType type);
+std::optional<ResourceType> TypeWithUrl(std::string_view url);
 
 /// Whether a client may ask for all of the type. These are also the types of which a
 /// state-of-the-world response lists everything, so that leaving one out deletes it.
-constexpr bool HasWildcard(Type type) {
-  return type == Type::kClusters || type == Type::kListeners;
+constexpr bool HasWildcard(ResourceType type) {
+  return type == ResourceType::kClusters || type == ResourceType::kListeners;
 }
 
-/// One `T` for each Type.
+/// One `T` for each ResourceType.
 template <typename T>
 class PerType {
  public:
-  T& operator[](Type type) { return values_[static_cast<std::size_t>(type)]; }
-  const T& operator[](Type type) const { return values_[static_cast<std::size_t>(type)]; }
+  T& operator[](ResourceType type) { return values_[static_cast<std::size_t>(type)]; }
+  const T& operator[](ResourceType type) const { return values_[static_cast<std::size_t>(type)]; }
 
  private:
-  std::array<T, kTypes.size()> values_{};
+  std::array<T, kResourceTypes.size()> values_{};
 };
 
-struct Id {
-  Type type = Type::kClusters;
+struct ResourceId {
+  ResourceType type = ResourceType::kClusters;
   std::string name;
 
-  auto operator<=>(const Id&) const = default;
+  auto operator<=>(const ResourceId&) const = default;
 };
 
 /// A resource is encoded once and shared by all streams.
-struct Resource {
-  Id id;
+struct EncodedResource {
+  ResourceId id;
   std::string bytes;
 
-  /// Sorted: the assignment of a cluster, or the clusters of a route table or listener.
-  Strings needs;
+  /// Sorted names: the assignment of a cluster, or the clusters of a route table or listener.
+  Strings dependencies;
 
   /// Left out of wildcard subscriptions, because only gRPC's clients can use it.
   bool only_by_name = false;
 
-  /// The version. Seal sets it.
+  /// The version. MakeVersioned sets it.
   std::uint64_t hash = 0;
 };
 
-using ResourcePtr = std::shared_ptr<const Resource>;
+using ResourcePtr = std::shared_ptr<const EncodedResource>;
 
 /// Versions a resource by its bytes. An assignment passes the hash of its cluster as `salt`: a
 /// changed cluster waits for a fresh assignment, and a delta client that reconnects in between gets
 /// one only if the version differs.
-ResourcePtr Seal(Resource resource, std::uint64_t salt = 0);
+ResourcePtr MakeVersioned(EncodedResource resource, std::uint64_t salt = 0);
 
-/// Equal messages give equal bytes; Envoy compares those.
+/// Deterministic: equal messages give equal bytes, which matters because Envoy compares the bytes.
 std::string Encode(const google::protobuf::MessageLite& message);
 void Pack(const google::protobuf::MessageLite& message, google::protobuf::Any& any);
 

@@ -11,22 +11,22 @@
 namespace scrim::xds {
 
 /// Serves a Store to any number of clients. Destroying it closes their streams.
-class Server : Pinned {
+class DiscoveryServer : NonCopyable {
  public:
-  Server(Env env, Store& store);
-  ~Server();
+  DiscoveryServer(Env env, Store& store);
+  ~DiscoveryServer();
 
   void Serve(std::unique_ptr<Sink> sink);
 
  private:
-  struct Client;
+  struct ClientSession;
 
   void Close(std::uint64_t id);
-  void CountStreams();
+  void UpdateStreamGauge();
 
   Env env_;
   Store& store_;
-  std::map<std::uint64_t, std::unique_ptr<Client>> clients_;
+  std::map<std::uint64_t, std::unique_ptr<ClientSession>> clients_;
   std::uint64_t next_id_ = 0;
 };
 

@@ -12,13 +12,13 @@ enum class Variant { kStateOfTheWorld, kDelta };
 
 /// One ADS stream to one client, as encoded messages of its variant. Destroying it closes the
 /// stream.
-class Sink : Pinned {
+class Sink : NonCopyable {
  public:
   /// These run on the event loop, never from inside a call to the Sink, and may destroy it.
   struct Callbacks {
     std::function<void(std::string_view request)> on_request;
 
-    /// The client has gone. Runs at most once, last.
+    /// The client has disconnected. Runs at most once, and no callback follows it.
     std::function<void()> on_close;
   };
 
@@ -26,7 +26,7 @@ class Sink : Pinned {
 
   virtual Variant variant() const = 0;
 
-  /// Called once, first.
+  /// Must be called once, before Send.
   virtual void Start(Callbacks callbacks) = 0;
 
   /// Never blocks. Responses arrive in order, or the stream closes.

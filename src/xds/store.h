@@ -9,33 +9,39 @@
 
 namespace scrim::xds {
 
-using Resources = std::map<std::string, ResourcePtr>;
+using ResourcesByName = std::map<std::string, ResourcePtr>;
 
 /// Resources that change together. Null removes one.
-using Update = std::map<Id, ResourcePtr>;
+using ResourceUpdate = std::map<ResourceId, ResourcePtr>;
 
-/// What every client should have.
-class Store : Pinned {
+/// Changed resources that are costly to build. Each is built when it is first read, so the changes
+/// between two reads cost one build. A function must stay callable until then, or until it is
+/// replaced.
+using DeferredResources = std::map<ResourceId, std::function<ResourcePtr()>>;
+
+/// The current resources, which every client should have.
+class Store : NonCopyable {
  public:
-  /// Afterwards, all that a resource needs must be in the Store.
-  void Apply(const Update& update);
+  /// After the update, every dependency of every resource must be in the Store.
+  void Apply(const ResourceUpdate& update, const DeferredResources& deferred = {});
 
-  /// False before the first update. An empty answer then would tell clients to delete everything.
+  /// False before the first update. An empty response then would tell clients to delete everything.
   bool ready() const { return ready_; }
 
   /// Null if there is none.
-  ResourcePtr Find(Type type, const std::string& name) const;
-  const Resources& All(Type type) const { return resources_[type]; }
+  ResourcePtr Find(ResourceType type, const std::string& name) const;
+  const ResourcesByName& All(ResourceType type) const;
 
   /// Runs after the first update, and after each that changed something.
-  Handle OnChange(std::function<void(const std::vector<Id>&)> handler) {
+  Handle OnChange(std::function<void(const std::vector<ResourceId>&)> handler) {
     return changed_.Subscribe(std::move(handler));
   }
 
  private:
-  PerType<Resources> resources_;
+  mutable PerType<ResourcesByName> resources_;
+  mutable PerType<DeferredResources> deferred_;
   bool ready_ = false;
-  Signal<const std::vector<Id>&> changed_;
+  Signal<const std::vector<ResourceId>&> changed_;
 };
 
 }  // namespace scrim::xds

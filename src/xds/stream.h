@@ -17,10 +17,10 @@ namespace scrim::xds {
 ///   3. once it has acknowledged these, the removal of clusters that nothing uses any more.
 ///
 /// An assignment that changes alone is sent at once.
-class Stream : Pinned {
+class Stream : NonCopyable {
  public:
   /// How long routes wait for a client that does not fetch or acknowledge its clusters.
-  static constexpr Duration kPatience = 5s;
+  static constexpr Duration kClusterAckTimeout = 5s;
 
   /// Names that a client may subscribe to or hold, for one type.
   static constexpr std::size_t kMaxNames = 500'000;
@@ -31,25 +31,27 @@ class Stream : Pinned {
   /// An error means that the stream must be closed.
   Result<void> OnRequest(std::string_view bytes);
 
-  /// What the client calls itself, quoted.
-  std::string client() const { return Quote(node_); }
+  /// The client's node ID, quoted.
+  std::string client_name() const { return Quote(node_); }
 
  private:
-  Subscription& Of(Type type) { return subscriptions_[static_cast<std::size_t>(type)]; }
+  Subscription& SubscriptionTo(ResourceType type) {
+    return subscriptions_[static_cast<std::size_t>(type)];
+  }
 
   void Flush();
   void SendClusters();
   void SendEndpoints();
   bool AwaitsClusterRequest();
   bool LacksClusters();
-  bool InUse(const std::string& cluster);
+  bool IsClusterInUse(const std::string& cluster);
   void StageRoutes();
   bool RoundIsOpen() const;
 
-  /// Returns whether that has ended a round.
+  /// Returns whether this call ended a round.
   bool SendRoutes();
-  void LosePatience();
-  void Send(const std::optional<Response>& response);
+  void OnClusterAckTimeout();
+  void Send(const std::optional<DiscoveryResponse>& response);
 
   Env env_;
   Store& store_;
@@ -58,14 +60,14 @@ class Stream : Pinned {
   std::vector<Subscription> subscriptions_;
 
   /// The listeners and routes of this round, which wait for step 1 to end.
-  PerType<Resources> staged_;
+  PerType<ResourcesByName> staged_;
 
-  std::set<std::string> unsent_assignments_;  // Of the new clusters.
-  std::set<Type> unacknowledged_;             // Responses in flight that those clusters depend on.
+  std::set<std::string> unsent_assignments_;  // Those that the new clusters need.
+  std::set<ResourceType> unacknowledged_;     // Responses in flight that those clusters depend on.
   bool resumes_routes_ = false;
   bool may_ask_for_clusters_ = true;
-  bool warned_of_type_ = false;
-  Timer patience_;
+  bool warned_of_unknown_type_ = false;
+  Timer cluster_ack_timer_;
   Handle store_changes_;
 };
 

@@ -11,44 +11,48 @@ namespace {
 
 const std::string kWildcard = "*";
 
-/// Stands for what a delta client brought from an earlier stream, of which we know only the
+/// A placeholder for a resource that a delta client has from an earlier stream. We know only its
 /// version.
-ResourcePtr Remembered(const Id& id, const std::string& version) {
-  Resource resource{id};
+ResourcePtr VersionOnlyResource(const ResourceId& id, const std::string& version) {
+  EncodedResource resource{id};
   std::from_chars(version.data(), version.data() + version.size(), resource.hash, 16);
-  return std::make_shared<const Resource>(std::move(resource));
+  return std::make_shared<const EncodedResource>(std::move(resource));
 }
 
-bool AnyNeeds(const Resources& resources, const std::string& name) {
+bool AnyDependsOn(const ResourcesByName& resources, const std::string& name) {
   return std::ranges::any_of(resources, [&](const auto& entry) {
-    return entry.second != nullptr && std::ranges::binary_search(entry.second->needs, name);
+    return entry.second != nullptr && std::ranges::binary_search(entry.second->dependencies, name);
   });
 }
 
 }  // namespace
 
-bool Subscription::OnRequest(const Request& request) {
-  const bool first = !std::exchange(requested_, true);
-  const bool current = responses_ == 0 || request.nonce == std::to_string(responses_);
+bool Subscription::OnRequest(const DiscoveryRequest& request) {
+  const bool first = !requested_;
+  requested_ = true;
+  const bool nonce_is_current =
+      response_count_ == 0 || request.nonce == std::to_string(response_count_);
   if (variant_ == Variant::kDelta) {
-    Amend(request, first);
-  } else if (current || in_flight_) {
-    // A stale request gets no answer, but its names count: if they drop a resource and the next
-    // request takes it back, the client has forgotten it.
-    Replace(request.names, first);
+    ApplyDeltaRequest(request, first);
+  } else if (nonce_is_current || in_flight_) {
+    // A stale request gets no response, but its names still apply: if it drops a resource and the
+    // next request adds it again, the client no longer has that resource.
+    ReplaceNames(request.names, first);
   }
-  if (!current || !std::exchange(in_flight_, false)) return false;
+  if (!nonce_is_current || !in_flight_) return false;
+  in_flight_ = false;
   if (request.rejection) return true;
   accepted_any_ = true;
-  for (const std::string& name : last_sent_) replaced_.erase(name);
+  for (const std::string& name : last_response_names_) superseded_.erase(name);
   return false;
 }
 
-void Subscription::Replace(const Strings& names, bool first) {
+void Subscription::ReplaceNames(const Strings& names, bool first) {
   // Each acknowledgement repeats all the names, in any order.
   std::uint64_t digest = 0;
   for (const std::string& name : names) digest += Hash(name);
-  if (std::exchange(names_digest_, digest) == digest && !first) return;
+  if (names_digest_ == digest && !first) return;
+  names_digest_ = digest;
 
   ever_named_ = ever_named_ || !names.empty();
   std::set<std::string> wanted(names.begin(), names.end());
@@ -56,14 +60,19 @@ void Subscription::Replace(const Strings& names, bool first) {
   const std::set<std::string> before = std::exchange(names_, std::move(wanted));
   if (first || wildcard != wildcard_) SetWildcard(wildcard);
   for (const std::string& name : before) {
-    if (!names_.contains(name)) wildcard_ ? Touch(name) : Forget(name);
+    if (names_.contains(name)) continue;
+    if (wildcard_) {
+      MarkChanged(name);
+    } else {
+      Forget(name);
+    }
   }
   for (const std::string& name : names_) {
-    if (!before.contains(name)) Owe(name);
+    if (!before.contains(name)) ForceResend(name);
   }
 }
 
-void Subscription::Amend(const Request& request, bool first) {
+void Subscription::ApplyDeltaRequest(const DiscoveryRequest& request, bool first) {
   const auto is_wildcard = [this](const std::string& name) {
     return HasWildcard(type_) && name == kWildcard;
   };
@@ -72,7 +81,11 @@ void Subscription::Amend(const Request& request, bool first) {
       SetWildcard(false);
     } else if (names_.contains(name)) {
       // The client cannot know whether the wildcard covers the name, so it must be told.
-      wildcard_ ? Owe(name) : Forget(name);
+      if (wildcard_) {
+        ForceResend(name);
+      } else {
+        Forget(name);
+      }
       names_.erase(name);
     }
   }
@@ -80,17 +93,17 @@ void Subscription::Amend(const Request& request, bool first) {
   for (const std::string& name : request.names) {
     if (!is_wildcard(name)) {
       names_.insert(name);
-      Owe(name);
+      ForceResend(name);
       continue;
     }
     SetWildcard(true);
-    for (const auto& [held, resource] : held_) owed_.insert(held);
+    for (const auto& [sent_name, resource] : sent_) must_resend_.insert(sent_name);
   }
   if (!first) return;
   for (const auto& [name, version] : request.initial_versions) {
     if (!wildcard_ && !names_.contains(name)) continue;
-    Hold(name, Remembered({type_, name}, version));
-    owed_.erase(name);
+    RecordSent(name, VersionOnlyResource({type_, name}, version));
+    must_resend_.erase(name);
     stale_.insert(name);
   }
 }
@@ -102,80 +115,83 @@ void Subscription::SetWildcard(bool wildcard) {
     return;
   }
   Strings dropped;
-  for (const auto& [name, resource] : held_) {
+  for (const auto& [name, resource] : sent_) {
     if (!names_.contains(name)) dropped.push_back(name);
   }
   for (const std::string& name : dropped) Forget(name);
 }
 
-void Subscription::Touch(const std::string& name) {
+void Subscription::MarkChanged(const std::string& name) {
   if (!wildcard_ && !names_.contains(name)) return;
-  // Clusters come and go without end. One that did both unseen must not stay in a stuck client's
-  // set.
-  const bool unseen = type_ == Type::kClusters && !held_.contains(name) && !owed_.contains(name);
-  if (unseen && store_.Find(type_, name) == nullptr) {
+  // A cluster added and removed before it was sent must leave the stale set, or that set would grow
+  // without bound for a stuck client. One that the client does not want need not enter it.
+  const bool never_sent =
+      type_ == ResourceType::kClusters && !sent_.contains(name) && !must_resend_.contains(name);
+  const ResourcePtr cluster = never_sent ? store_.Find(type_, name) : nullptr;
+  if (never_sent && (cluster == nullptr || !Wants(*cluster))) {
     stale_.erase(name);
   } else {
     stale_.insert(name);
   }
 }
 
-void Subscription::Owe(const std::string& name) {
+void Subscription::ForceResend(const std::string& name) {
   if (!names_.contains(name)) return;
-  owed_.insert(name);
+  must_resend_.insert(name);
   stale_.insert(name);
 }
 
-void Subscription::OweAll() {
-  for (const std::string& name : names_) Owe(name);
+void Subscription::ForceResendAll() {
+  for (const std::string& name : names_) ForceResend(name);
 }
 
 void Subscription::Forget(const std::string& name) {
-  Hold(name, nullptr);
+  RecordSent(name, nullptr);
   stale_.erase(name);
-  owed_.erase(name);
-  offered_.erase(name);
-  replaced_.erase(name);
+  must_resend_.erase(name);
+  queued_.erase(name);
+  superseded_.erase(name);
 }
 
-ResourcePtr Subscription::Hold(const std::string& name, ResourcePtr resource) {
-  const auto entry = held_.try_emplace(name).first;
-  if (entry->second != nullptr) held_hash_ -= entry->second->hash;
-  if (resource != nullptr) held_hash_ += resource->hash;
+ResourcePtr Subscription::RecordSent(const std::string& name, ResourcePtr resource) {
+  const auto entry = sent_.try_emplace(name).first;
+  if (entry->second != nullptr) sent_hash_ -= entry->second->hash;
+  if (resource != nullptr) sent_hash_ += resource->hash;
   ResourcePtr old = std::exchange(entry->second, std::move(resource));
-  if (entry->second == nullptr) held_.erase(entry);
+  if (entry->second == nullptr) sent_.erase(entry);
   return old;
 }
 
-bool Subscription::Wants(const Resource& resource) const {
+bool Subscription::Wants(const EncodedResource& resource) const {
   return names_.contains(resource.id.name) || (wildcard_ && !resource.only_by_name);
 }
 
-ResourcePtr Subscription::Held(const std::string& name) const {
-  const auto found = held_.find(name);
-  return found == held_.end() ? nullptr : found->second;
+ResourcePtr Subscription::LastSent(const std::string& name) const {
+  const auto found = sent_.find(name);
+  return found == sent_.end() ? nullptr : found->second;
 }
 
-bool Subscription::Needs(const std::string& name) const {
-  // Routes that the client brought from an earlier stream could need anything.
-  if (type_ == Type::kRoutes && requested_ && !accepted_any_) return true;
-  return AnyNeeds(held_, name) || AnyNeeds(replaced_, name) || AnyNeeds(offered_, name);
+bool Subscription::DependsOn(const std::string& name) const {
+  // Routes that the client has from an earlier stream could depend on any cluster.
+  if (type_ == ResourceType::kRoutes && requested_ && !accepted_any_) return true;
+  return AnyDependsOn(sent_, name) || AnyDependsOn(superseded_, name) ||
+         AnyDependsOn(queued_, name);
 }
 
-// Returns whether the client must be told.
-bool Subscription::Settle(const std::string& name, ResourcePtr resource, Response& response,
-                          std::vector<ResourcePtr>* changed) {
+// Returns whether anything was added to the response.
+bool Subscription::AddToResponse(const std::string& name, ResourcePtr resource,
+                                 DiscoveryResponse& response, std::vector<ResourcePtr>* changed) {
   if (resource != nullptr && !Wants(*resource)) resource = nullptr;
-  const ResourcePtr held = Hold(name, resource);
-  const bool owed = owed_.erase(name) > 0;
+  const ResourcePtr sent = RecordSent(name, resource);
+  const bool must_resend = must_resend_.erase(name) > 0;
   const bool differs =
-      held == nullptr || resource == nullptr ? held != resource : held->hash != resource->hash;
-  if (!differs && !owed) return false;
+      sent == nullptr || resource == nullptr ? sent != resource : sent->hash != resource->hash;
+  if (!differs && !must_resend) return false;
   if (resource == nullptr && variant_ == Variant::kStateOfTheWorld && !HasWildcard(type_)) {
-    return false;  // This variant has no way to say it.
+    return false;  // This variant cannot express the removal.
   }
-  if (held != nullptr && !held->needs.empty()) replaced_.try_emplace(name, held);
-  last_sent_.push_back(name);
+  if (sent != nullptr && !sent->dependencies.empty()) superseded_.try_emplace(name, sent);
+  last_response_names_.push_back(name);
   if (resource == nullptr) {
     response.removed.push_back(name);
     return true;
@@ -185,21 +201,22 @@ bool Subscription::Settle(const std::string& name, ResourcePtr resource, Respons
   return true;
 }
 
-std::optional<Response> Subscription::Respond(std::vector<ResourcePtr>* changed) {
+std::optional<DiscoveryResponse> Subscription::NextResponse(std::vector<ResourcePtr>* changed) {
   if (!requested_ || in_flight_) return std::nullopt;
-  Response response{.type = type_};
-  last_sent_.clear();
-  bool due = responses_ == 0;
-  for (auto& [name, resource] : std::exchange(offered_, {})) {
-    due = Settle(name, std::move(resource), response, changed) || due;
+  DiscoveryResponse response{.type = type_};
+  last_response_names_.clear();
+  bool due = response_count_ == 0;
+  ResourcesByName queued = std::exchange(queued_, {});
+  for (auto& [name, resource] : queued) {
+    due = AddToResponse(name, std::move(resource), response, changed) || due;
   }
   if (!due) return std::nullopt;
   if (variant_ == Variant::kStateOfTheWorld && HasWildcard(type_)) {
     response.resources.clear();
-    for (const auto& [name, resource] : held_) response.resources.push_back(resource);
+    for (const auto& [name, resource] : sent_) response.resources.push_back(resource);
   }
-  response.version = Hex(held_hash_);
-  response.nonce = std::to_string(++responses_);
+  response.version = Hex(sent_hash_);
+  response.nonce = std::to_string(++response_count_);
   in_flight_ = true;
   return response;
 }

@@ -10,71 +10,71 @@
 
 namespace scrim::xds {
 
-/// One type on one stream: what the client wants, what it holds, and what it must yet be told.
+/// One resource type on one stream: what the client wants, has, and must still be sent.
 ///
-/// It has at most one response in flight. Until that is answered, changes only mark names, so a
-/// slow client costs no more than a set of names and then gets the newest state in one piece.
+/// It has at most one response in flight. Until that is answered, changes only mark names as stale,
+/// so a slow client costs no more than a set of names, and then gets the newest state at once.
 class Subscription {
  public:
-  Subscription(const Store& store, Variant variant, Type type)
+  Subscription(const Store& store, Variant variant, ResourceType type)
       : store_(store), variant_(variant), type_(type) {}
 
   /// Returns whether the request rejects the response in flight.
-  bool OnRequest(const Request& request);
+  bool OnRequest(const DiscoveryRequest& request);
 
-  /// The Store's resource of this name has changed.
-  void Touch(const std::string& name);
+  /// Reports that the Store's resource of this name has changed.
+  void MarkChanged(const std::string& name);
 
-  /// Sends it again even if the client has it, provided that the client asked for it.
-  void Owe(const std::string& name);
-  void OweAll();
+  /// Sends the resource even if the client has it, provided that it subscribed to this name.
+  void ForceResend(const std::string& name);
+  void ForceResendAll();
 
-  /// The names on which the client may be out of date. Offer settles them.
+  /// The names on which the client may be out of date. ClearStale and Enqueue resolve them.
   const std::set<std::string>& stale() const { return stale_; }
 
-  /// A copy, to go through while taking from it.
+  /// A copy of stale(), to iterate over while calling ClearStale.
   Strings StaleNames() const { return {stale_.begin(), stale_.end()}; }
 
-  /// Removes a name from stale(). The caller must Offer it in the end.
-  void Take(const std::string& name) { stale_.erase(name); }
+  /// Removes a name from stale(). The caller must eventually Enqueue it.
+  void ClearStale(const std::string& name) { stale_.erase(name); }
 
-  /// Lets the next response bring the client to this resource, or to none, if it is not there yet.
-  void Offer(const std::string& name, ResourcePtr resource) {
-    offered_.insert_or_assign(offered_.end(), name, std::move(resource));  // Names come in order.
+  /// Queues the resource, or its removal if null. It is sent if the client's copy differs.
+  void Enqueue(const std::string& name, ResourcePtr resource) {
+    queued_.insert_or_assign(queued_.end(), name, std::move(resource));  // Names come in order.
   }
 
   /// The next response, if one is due and the last was answered. `changed` gets the resources in it
   /// that the client does not have.
-  std::optional<Response> Respond(std::vector<ResourcePtr>* changed = nullptr);
+  std::optional<DiscoveryResponse> NextResponse(std::vector<ResourcePtr>* changed = nullptr);
 
   bool requested() const { return requested_; }
   bool wildcard() const { return wildcard_; }
   bool in_flight() const { return in_flight_; }
-  bool answered() const { return responses_ > 0; }
-  std::size_t size() const { return names_.size() + held_.size(); }
-  bool Owes(const std::string& name) const { return owed_.contains(name); }
-  bool Wants(const Resource& resource) const;
+  bool has_responded() const { return response_count_ > 0; }
+  std::size_t size() const { return names_.size() + sent_.size(); }
+  bool MustResend(const std::string& name) const { return must_resend_.contains(name); }
+  bool Wants(const EncodedResource& resource) const;
 
-  /// What was last sent under this name, or null.
-  ResourcePtr Held(const std::string& name) const;
+  /// The resource last sent under this name, or null.
+  ResourcePtr LastSent(const std::string& name) const;
 
-  /// Whether anything that the client has, may still have or is about to get needs `name`.
-  bool Needs(const std::string& name) const;
+  /// Whether a resource that the client has, may still have or is about to get depends on `name`.
+  bool DependsOn(const std::string& name) const;
 
  private:
-  void Replace(const Strings& names, bool first);
-  void Amend(const Request& request, bool first);
+  void ReplaceNames(const Strings& names, bool first);
+  void ApplyDeltaRequest(const DiscoveryRequest& request, bool first);
   void SetWildcard(bool wildcard);
   void Forget(const std::string& name);
 
-  /// Returns what was held before.
-  ResourcePtr Hold(const std::string& name, ResourcePtr resource);
-  bool Settle(const std::string& name, ResourcePtr resource, Response& response,
-              std::vector<ResourcePtr>* changed);
+  /// Returns the resource that was recorded before.
+  ResourcePtr RecordSent(const std::string& name, ResourcePtr resource);
+  bool AddToResponse(const std::string& name, ResourcePtr resource, DiscoveryResponse& response,
+                     std::vector<ResourcePtr>* changed);
 
   const Store& store_;
   Variant variant_;
-  Type type_;
+  ResourceType type_;
 
   bool requested_ = false;
   bool wildcard_ = false;
@@ -83,17 +83,17 @@ class Subscription {
   std::uint64_t names_digest_ = 0;
 
   std::set<std::string> stale_;
-  std::set<std::string> owed_;
-  Resources offered_;
+  std::set<std::string> must_resend_;
+  ResourcesByName queued_;
 
-  Resources held_;
-  std::uint64_t held_hash_ = 0;
+  ResourcesByName sent_;
+  std::uint64_t sent_hash_ = 0;
 
-  /// What the client keeps if it rejects, or has rejected, the newer one in `held_`.
-  Resources replaced_;
-  Strings last_sent_;
+  /// Older versions, which the client keeps if it rejects, or has rejected, those in `sent_`.
+  ResourcesByName superseded_;
+  Strings last_response_names_;
 
-  std::uint64_t responses_ = 0;  // The count is also the latest nonce.
+  std::uint64_t response_count_ = 0;  // The count is also the latest nonce.
   bool in_flight_ = false;
   bool accepted_any_ = false;
 };

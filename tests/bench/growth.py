@@ -3,11 +3,9 @@
 import json
 from functools import partial
 
-from measure import Figures, Target, alternate, row, timed
+from measure import TWELVEFOLD, Figures, alternate, row, timed
 from peers import BIN, ROOT, new_path
 from xds import serve
-
-TWELVEFOLD = Target(12)
 
 
 def fleet_of(servers: int) -> Figures:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import statistics
 import subprocess
 import time
@@ -13,7 +14,7 @@ from peers import BUILD, need, new_path, run
 
 ROUNDS = int(os.environ.get("BENCH_ROUNDS", 3))
 HEADING = "| Work | Scrim | Beside | Ratio | Target | |\n|---|---|---|---|---|---|"
-UNITS = {"µs": 1e-6, "ms": 1e-3, "s": 1, "MiB": 2**20, "/s": 1}
+UNITS = {"µs": 1e-6, "ms": 1e-3, "s": 1, "MiB": 2**20, "/s": 1, "requests": 1}
 
 Figures = dict[str, float]
 Samples = dict[str, list[float]]
@@ -25,9 +26,18 @@ class Target:
 
     ratio: float
     at_most: bool = True
+    least: float = 0
+
+    def holds(self, ratio: float) -> bool:
+        return self.least <= ratio <= self.ratio if self.at_most else ratio >= self.ratio
 
     def __str__(self) -> str:
+        if self.least:
+            return f"{self.least:g} to {self.ratio:g}"
         return ("≤ " if self.at_most else "≥ ") + (f"1/{1 / self.ratio:g}" if self.ratio < 1 else f"{self.ratio:,g}")
+
+
+TWELVEFOLD = Target(12)
 
 
 def alternate(*contenders: Callable[[], Figures] | None, rounds: int = ROUNDS) -> list[Samples]:
@@ -55,7 +65,7 @@ def row(work: str, figure: str, unit: str, ours: Samples, beside: str, theirs: S
         print(f"| {work} | {cell(ours[figure], unit)} | {beside} is absent | | {target or ''} | |", flush=True)
         return
     ratio = statistics.median(ours[figure]) / statistics.median(theirs[figure])
-    verdict = "" if target is None else "holds" if (ratio <= target.ratio if target.at_most else ratio >= target.ratio) else "**missed**"
+    verdict = "" if target is None else "holds" if target.holds(ratio) else "**missed**"
     shown = f"1/{digits(1 / ratio)}" if ratio < 0.5 else digits(ratio)
     print(f"| {work} | {cell(ours[figure], unit)} | {beside}: {cell(theirs[figure], unit)} | {shown} | {target or ''} | {verdict} |", flush=True)
 
@@ -70,8 +80,18 @@ def drive(*arguments: object) -> Figures:
     return json.loads(result.stdout)
 
 
+def cpu_seconds(pid: int) -> float:
+    """What the threads of a running process have used so far."""
+    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in Path(f"/proc/{pid}/task").iterdir()) / 1e9
+
+
+def cpu_seconds_of_ended_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def timed(*command: object) -> Figures:
-    """Wall time and peak memory. The peak comes from GNU time, since a child of ours would start with our own."""
-    peak, began = new_path("peak"), time.monotonic()
+    """Wall time, CPU time and peak memory. The peak comes from GNU time, since a child of ours would start with our own."""
+    peak, began, cpu_before = new_path("peak"), time.monotonic(), cpu_seconds_of_ended_children()
     subprocess.run(["/usr/bin/time", "--format=%M", f"--output={peak}", *map(str, command)], stdout=subprocess.DEVNULL, check=True)
-    return {"seconds": time.monotonic() - began, "peak": 1024 * int(peak.read_text())}
+    return {"seconds": time.monotonic() - began, "cpu": cpu_seconds_of_ended_children() - cpu_before, "peak": 1024 * int(peak.read_text())}

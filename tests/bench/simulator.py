@@ -1,15 +1,19 @@
-"""The simulator on one core, beside real time."""
+"""The simulator on one core, beside a released `scrim` if SCRIM_RELEASED names it."""
 
 import os
+from functools import partial
 from pathlib import Path
 
-from measure import Target, alternate, row, timed
+from measure import Figures, Target, alternate, row, timed
 from peers import BIN
 
-LOAD_SECONDS = 2 * 3600  # The scenario's start and its last matches are not counted, but take their time.
+
+def run_matches(program: Path) -> Figures:
+    core = min(os.sched_getaffinity(0))
+    return timed("taskset", "-c", core, program, "run", Path(__file__).with_name("matches.yaml"))
 
 
 def measure() -> None:
-    core = min(os.sched_getaffinity(0))
-    ours, = alternate(lambda: timed("taskset", "-c", core, BIN / "scrim", "run", Path(__file__).with_name("matches.yaml")))
-    row("Simulator: 100 servers", "seconds", "s", ours, "real time", {"seconds": [LOAD_SECONDS]}, Target(1 / 1000))
+    released = Path(os.environ.get("SCRIM_RELEASED", ""))
+    ours, theirs = alternate(partial(run_matches, BIN / "scrim"), partial(run_matches, released) if released.is_file() else None)
+    row("Simulator, 100 servers: CPU", "cpu", "s", ours, "the released build" if theirs else "SCRIM_RELEASED", theirs, Target(1 / 5))

@@ -105,7 +105,7 @@ class Files(InFolder):
         fleet = {"apiVersion": "agones.dev/v1", "kind": "Fleet", "metadata": {"name": evil}, "spec": {evil: 1}}
         odd = [service, {**service, "metadata": {"name": evil}}, fleet, {"apiVersion": "v1", "kind": evil, "metadata": {"name": "a"}}]
         scenario = self.write("a\x1b[2J.yaml", json.dumps({"scenario": 1, "name": evil, "steps": [
-            {"apply": service}, {"expect": {"ref": "service/web", "has": {evil: 1}, "within": "1s"}}]}))
+            {"apply": service}, {"expect": {"ref": "service/web", "has": {"metadata": {"annotations": {evil: "1"}}}, "within": "1s"}}]}))
         dump = self.write("dump.json", json.dumps(odd))
         mistake = self.write("mistake.yaml", json.dumps({"scenario": 1, "steps": [{evil: 1}]}))
         for arguments in (("run", scenario, *REPORTS), ("run", scenario, "--trace=-"), ("run", mistake), ("fuzz", scenario, "--seeds=1"),

@@ -51,6 +51,22 @@ class Run(InFolder):
             self.assertIn("Usage:", scrim(*command, "--help", check=True).stdout)
             self.assertRegex(scrim(*command, "--version", check=True).stdout, r"^scrim \d+\.\d+\.\d+\n$")
 
+    def test_long_apply_gives_cluster_ips_in_order_on_every_seed(self):
+        services = [{"apiVersion": "v1", "kind": "Service", "metadata": {"name": f"s{n}"}, "spec": {"ports": [{"port": 80}]}}
+                    for n in range(40)]
+        checks = [{"expect": {"ref": f"service/s{n}", "has": {"spec": {"clusterIP": f"10.96.0.{n + 2}"}}}} for n in range(40)]
+        path = self.write("s.json", json.dumps({"scenario": 1, "steps": [{"apply": services}, *checks]}))
+        self.assertEqual(scrim("run", path, "--seeds=5").stdout.splitlines()[-1], "5 passed, 0 failed")
+
+    def test_order_of_a_long_apply_decides_which_service_a_quota_refuses(self):
+        quota = {"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "few"}, "spec": {"hard": {"count/services": "19"}}}
+        services = [{"apiVersion": "v1", "kind": "Service", "metadata": {"name": f"s{n}"}, "spec": {"ports": [{"port": 80}]}}
+                    for n in range(1, 21)]
+        path = self.write("s.json", json.dumps({"scenario": 1, "steps": [
+            {"apply": quota}, {"apply": services, "rejected": "quota"},
+            {"expect": {"ref": "service", "count": 19}}, {"expect": {"ref": "service/s20", "absent": True}}]}))
+        self.assertEqual(scrim("run", path, "--seeds=20").stdout.splitlines()[-1], "20 passed, 0 failed")
+
     def test_filter_and_seeds_choose_the_runs(self):
         self.write("good.yaml", PASSES)
         self.write("bad.yaml", FAILS)
@@ -81,7 +97,7 @@ steps:
         passing, failing = play(2), play(1)
         self.assertEqual((passing.returncode, failing.returncode), (0, 1))
         self.assertIn("load at line 5: 5 asked, 2 refused", passing.stdout)
-        self.assertRegex(passing.stdout, r"1s +1 +0 +2 to 2\n.*\n +3s +1 +1 +0 to 0")
+        self.assertRegex(passing.stdout, r"1s +1 +0 +0 +2 to 2\n.*\n +3s +1 +1 +0 +0 to 0")
         self.assertRegex(failing.stdout, r"load.yaml:5 .*\n  load: want at most 1 refused, have 2")
 
     def test_two_processes_give_the_same_trace_for_one_seed(self):
@@ -95,7 +111,7 @@ steps:
         self.assertTrue(first == trace("5", "4"), "the traces differ")
         self.assertTrue(first.replace(b'"seed":5', b'"seed":6') != trace("6", "4"), "seeds change nothing")
         self.assertEqual({json.loads(line)["event"] for line in first.splitlines()},
-                         {"start", "step", "write", "push", "log", "fault", "guess", "miss", "end"})
+                         {"start", "step", "write", "push", "log", "fault", "guess", "miss", "arrival", "load", "usage", "end"})
 
     def test_terminal_gets_colour_and_progress(self):
         path = self.write("good.yaml", PASSES)

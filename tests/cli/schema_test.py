@@ -16,7 +16,7 @@ VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
 class Schema(InFolder):
     def test_accepts_the_whole_suite(self):
         VALIDATOR.check_schema(SCHEMA)
-        scenarios = [path for path in SUITE.rglob("*.yaml") if path.read_text().startswith("scenario:")]
+        scenarios = [path for path in (*SUITE.rglob("*.yaml"), *ROOT.glob("examples/**/*.yaml")) if path.read_text().startswith("scenario:")]
         self.assertGreater(len(scenarios), 40)
         for path in scenarios:
             with self.subTest(path.name):

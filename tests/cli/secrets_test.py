@@ -14,7 +14,7 @@ from programs import BIN, SUITE, InFolder, scrim
 PIN = 73910482
 PLAIN = "hunter2hunter2!"  # A multiple of three bytes, so that its base64 is the same wherever it starts a text.
 ENCODED = base64.b64encode(PLAIN.encode()).decode()
-ANY_SECRET = re.compile(f"hunter2|{ENCODED}|{PIN}")
+ANY_SECRET = re.compile(f"hunter2|{ENCODED[:8]}|{PIN}")  # The API stores stringData in base64.
 
 
 def marked(place):
@@ -36,7 +36,7 @@ def container(name):
 
 
 POD = {"metadata": metadata(), "spec": {
-    "containers": [container("game")], "initContainers": [container("setup")],
+    "containers": [container("game")], "initContainers": [container("setup") | {"restartPolicy": "Always"}],
     "volumes": [{"name": "a", "csi": {"driver": "d", "volumeAttributes": {"key": marked("csi")}}},
                 {"name": "b", "flexVolume": {"driver": "d", "options": {"key": marked("flex")}}},
                 {"name": "c", "gitRepo": {"repository": f"https://me:{marked('git')}@git.example"}}]}}
@@ -58,7 +58,8 @@ SERVED = [
     make("agones.dev/v1", "Fleet", "arena", spec={"replicas": 1, "allocationOverflow": {"annotations": {"key": marked("overflow")}},
                                                   "template": {"metadata": metadata(), "spec": SERVER}})]
 OBJECTS = [*SERVED,
-           make("batch/v1", "CronJob", "backup", spec={"jobTemplate": {"spec": {"template": POD}}}),
+           make("batch/v1", "CronJob", "backup", spec={"schedule": "0 3 * * *", "jobTemplate": {"spec": {"template": {
+               **POD, "spec": POD["spec"] | {"restartPolicy": "Never"}}}}}),
            make("example.dev/v1", "Database", "scores", source={"password": marked("top")}, status={"source": marked("status")},
                 spec={"users": [{"password": marked("custom")}], "container": container("db"), "sync": {"token": marked("sync")}})]
 HOOKED = make("autoscaling.agones.dev/v1", "FleetAutoscaler", "hooked", spec={
@@ -76,7 +77,7 @@ STEPS = [
     {"request": {"host": "none", "path": "/?key=" + marked("query"), "headers": {"Authorization": marked("request")}, "status": 404}}]
 FAILURES = [
     *({"expect": {"ref": f"{item['kind'].lower()}/{item['metadata']['name']}", "has": {key: None}, "within": "1s"}}
-      for item in OBJECTS for key in item if key not in ("apiVersion", "kind")),
+      for item in OBJECTS for key in item if key not in ("apiVersion", "kind", "stringData")),
     {"expect": {"ref": "secret/db", "has": {"data": {"token": marked("wanted")}}, "within": "1s"}},
     {"expect": {"ref": "pod", "has": {"spec": {"containers": [{"env": []}]}}, "count": 9, "within": "1s"}},
     {"sdk": {"server": "duel", "call": "get-game-server", "has": {"object_meta": {"annotations": None}}}},

@@ -117,7 +117,7 @@ class Sidecar(InFolder):
         self.assertTrue(self.exchange(b"POST /ready HTTP/1.0\r\n\r\n").endswith(b"\r\n\r\n{}"))
         pipelined = self.exchange(b"POST /allocate HTTP/1.1\r\n\r\n"
                                   b"POST /health HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n"
-                                  b"GET http://localhost/gameserver HTTP/1.1\r\nConnection: close\r\n\r\n")
+                                  b"GET http://localhost/gameserver?a=\"b\" HTTP/1.1\r\nConnection: close\r\n\r\n")
         self.assertEqual(pipelined.count(b"200 OK"), 3)
         self.assertIn(b'"Allocated"', pipelined)
         connection = self.connect()

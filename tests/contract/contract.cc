@@ -2,7 +2,7 @@
 
 #include "fakes/kube/kinds.h"
 #include "kube/patch.h"
-#include "model/definitions.h"
+#include "model/crds.h"
 #include "scenarios/local/blocking_call.h"
 
 namespace scrim::tests {
@@ -19,7 +19,7 @@ Contract::Contract() {
             .name;
   Define(kWidgets, true);
   Define(kGadgets, false);
-  for (const Json& definition : model::OwnDefinitions())
+  for (const Json& definition : model::CustomResourceDefinitions())
     Install(Must(fakes::Kinds().Named(kube::KeyOf(definition).name))->resource, definition);
 }
 
@@ -98,11 +98,10 @@ void Contract::Watch(const kube::Resource& resource, const std::string& version,
   events_.clear();
   const auto on_event = [this](const kube::WatchEvent& event) {
     if (event.type == kube::EventType::kBookmark)
-      return bookmarks_.push_back(kube::VersionOf(*event.object));
+      return bookmarks_.push_back(kube::VersionOf(event.object));
     const Strings words{"ADDED ", "MODIFIED ", "DELETED "};
     events_.emplace_back(
-        words[static_cast<std::size_t>(event.type)] + kube::KeyOf(*event.object).name,
-        event.object);
+        words[static_cast<std::size_t>(event.type)] + kube::KeyOf(event.object).name, event.object);
   };
   const auto on_end = [this](const std::optional<kube::Status>& status) {
     events_.emplace_back(fmt::format("END {}", status ? status->code : 200), nullptr);

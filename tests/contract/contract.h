@@ -53,14 +53,14 @@ class Contract : public testing::Test {
 
   std::unique_ptr<Peer> peer_ = Connect();
   std::string ns_;
-  kube::ObjectPtr last_;  // The object of the last Next.
+  Json last_;  // The object of the last Next.
   Strings bookmarks_;
 
  private:
   void Define(const kube::Resource& resource, bool with_status);
   void Install(const kube::Resource& resource, const Json& definition);
 
-  std::deque<std::pair<std::string, kube::ObjectPtr>> events_;
+  std::deque<std::pair<std::string, Json>> events_;
   Handle watch_;
 };
 

@@ -38,7 +38,7 @@ TEST_F(Contract, GameServerPatchTellsAConflictFromAnInvalidObject) {
   EXPECT_EQ(Code(Send(model::PatchGameServer(before, after))), 422);
 
   after.labels["a"] = "b";
-  after.status = {.state = model::State::kReserved,
+  after.status = {.state = model::GameServerState::kReserved,
                   .node = "n",
                   .address = "10.0.0.1",
                   .addresses = {{"PodIP", "10.0.0.2"}},

@@ -4,7 +4,7 @@
 #include "io/kube/http_api.h"
 #include "io/os/disk_files.h"
 #include "io/os/program.h"
-#include "tests/support/simulation.h"
+#include "tests/support/fake_api_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -19,7 +19,7 @@ class FakePeer final : public Peer {
   kube::Api& api() override { return sim_.network; }
 
  private:
-  Simulation sim_;
+  FakeApiFixture sim_;
   fakes::GarbageCollector garbage_{sim_.env(), sim_.server};
 };
 

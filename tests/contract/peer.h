@@ -8,7 +8,7 @@
 namespace scrim::tests {
 
 /// An API server under test, with a garbage collector.
-class Peer : Pinned {
+class Peer : NonCopyable {
  public:
   virtual ~Peer() = default;
 

@@ -5,7 +5,7 @@ namespace {
 
 std::string NamesIn(const Json& list) {
   Strings names;
-  for (const Json& item : list["items"]) names.push_back(kube::KeyOf(item).name);
+  for (const Json& item : list["items"].elements()) names.push_back(kube::KeyOf(item).name);
   return Join(names, " ");
 }
 
@@ -76,8 +76,8 @@ TEST_F(Contract, LeavingASelectorLooksLikeADeletionOfThePreviousContent) {
   const Json outside = Must(Patch(kWidgets, "w", "metadata: {labels: {team: blue}}"));
   EXPECT_EQ(Next(), "ADDED w");
   ASSERT_EQ(Next(), "DELETED w");
-  EXPECT_EQ(kube::LabelsOf(*last_), (StringMap{{"team", "red"}}));
-  EXPECT_EQ(kube::VersionOf(*last_), kube::VersionOf(outside));
+  EXPECT_EQ(kube::LabelsOf(last_), (StringMap{{"team", "red"}}));
+  EXPECT_EQ(kube::VersionOf(last_), kube::VersionOf(outside));
 }
 
 TEST_F(Contract, ExpiredVersionIsGone) {

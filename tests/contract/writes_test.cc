@@ -4,7 +4,7 @@ namespace scrim::tests {
 namespace {
 
 int GenerationOf(const kube::Reply& reply) {
-  return Must(reply)["metadata"]["generation"].get<int>();
+  return Must(reply)["metadata"]["generation"].number<int>();
 }
 
 TEST_F(Contract, StaleVersionConflictsAndChangesNothing) {

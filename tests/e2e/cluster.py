@@ -15,7 +15,8 @@ TOKENS = {"admin": "system:masters", "nobody": "scrim", "matchmaker": "matchmake
 
 
 class Cluster:
-    def __init__(self, controller_manager=True):
+    def __init__(self, controller_manager=True, *flags):
+        """`flags` are for kube-apiserver."""
         self.ca = Authority()
         self.proxy_ca = Authority()
         self.proxy = self.proxy_ca.issue("/CN=front-proxy")
@@ -39,7 +40,7 @@ class Cluster:
             "--requestheader-username-headers=X-Remote-User", "--requestheader-group-headers=X-Remote-Group",
             "--requestheader-extra-headers-prefix=X-Remote-Extra-", f"--proxy-client-cert-file={self.proxy.cert}",
             f"--proxy-client-key-file={self.proxy.key}",
-            "--enable-aggregator-routing", "--shutdown-watch-termination-grace-period=2s")
+            "--enable-aggregator-routing", "--shutdown-watch-termination-grace-period=2s", *flags)
         self.processes = [self.etcd, self.server]
         self.admin = self.kubeconfig({"token": "admin-token"})
         self.wait_until_ready()

@@ -37,6 +37,8 @@ def leads(replica):
 class NodesCase(unittest.TestCase):
     """A cluster whose Pods run, with nothing installed."""
 
+    GAME = f"exec {BIN / 'sample-game'}"
+
     @classmethod
     def keep(cls, process):
         cls.addClassCleanup(process.kill)
@@ -55,7 +57,7 @@ class NodesCase(unittest.TestCase):
             cluster.call("PATCH", f"/api/v1/nodes/{name}", {"spec": {"taints": None}})
         cls.sidecar_kubeconfigs = new_path("kubeconfig-in-")
         kubelet = Process(BUILD / "tests/stand-in-kubelet", f"--kubeconfig={cluster.admin}", f"--pods=metadata.namespace!={NAMESPACE}",
-                          f"--sidecar={BIN / 'scrim-sidecar'}", f"--sidecar-kubeconfigs={cls.sidecar_kubeconfigs}", f"--game=exec {BIN / 'sample-game'}")
+                          f"--sidecar={BIN / 'scrim-sidecar'}", f"--sidecar-kubeconfigs={cls.sidecar_kubeconfigs}", f"--game={cls.GAME}")
         cls.addClassCleanup(kubelet.stop)
         cls.runner = PodRunner(cluster)
         cls.addClassCleanup(cls.runner.stop)

@@ -16,7 +16,7 @@ const lane = (name) => [...document.querySelectorAll(".lane")].find((row) => row
 const texts = (root, selector) => [...root.querySelectorAll(selector)].map((element) => element.textContent);
 const seen = {title: document.title, images: document.images.length, lanes: texts(document, ".label"), message: texts(document, "#message")[0],
   states: texts(lane("gameserver duel"), ".span"), moments: lane("gameserver duel").querySelectorAll(".moment").length,
-  lines: [...document.querySelectorAll("polyline")].map((line) => line.points.length),
+  charts: texts(document, ".chart .label"), faults: document.querySelectorAll(".chart .fault").length,
   pushes: lane("proxy").querySelectorAll(".mark").length,
   details: [...lane("gameserver duel").querySelectorAll(".mark")].map((mark) => (mark.click(), texts(document, "#detail > *").join("\\n")))};
 document.body.textContent = JSON.stringify(seen);
@@ -43,7 +43,8 @@ class Page(unittest.TestCase):
         self.assertIn('want "<b>"', seen["message"])
         self.assertLessEqual({"steps", "fault xds-disconnect", "gameserver duel", "pod duel", "node node-1"}, set(seen["lanes"]))
         self.assertEqual(seen["states"], ["PortAllocation", "Creating", "Starting", "Scheduled", "RequestReady", "Ready", "Allocated"])
-        self.assertEqual((seen["moments"], seen["lines"]), (1, [6, 6, 6]))
+        self.assertEqual((seen["moments"], len(seen["charts"]), seen["faults"]), (1, 5, 5))
+        self.assertIn("asked, 6 in allrefused, 5 in all", seen["charts"][0])
         self.assertGreater(seen["pushes"], 0)
         self.assertIn("</script><img", seen["details"][0])
         self.assertIn('status.state\n- "Ready"\n+ "Allocated"', seen["details"][-1])

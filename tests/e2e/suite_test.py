@@ -50,7 +50,7 @@ class Suite(unittest.TestCase):
         with ThreadPoolExecutor(CLUSTERS) as pool:
             output = "".join(pool.map(self.run_on_own_cluster, (paths[first::CLUSTERS] for first in range(CLUSTERS))))
         skipped = re.findall(r"^skip \S+  line \d+ (.*)", output, re.M)
-        self.assertEqual(set(skipped), {"needs a simulated fault", "needs a simulated Autopilot", "restores an object with a uid"})
+        self.assertEqual(set(skipped), {"needs a simulated fault", "needs a simulated Autopilot", "needs simulated node pools", "restores an object with a uid"})
         passed = len(re.findall("^ok ", output, re.M))
         self.assertGreater(passed, 45)
         print(f"{passed} scenarios passed and {len(skipped)} were skipped ... ", end="", flush=True)

@@ -1,13 +1,14 @@
-"""The typed Pod template of the CRDs, and the upgrade from CRDs that took any."""
+"""The typed Pod template of the CRDs, the table of built-in types, and the upgrade from CRDs that took any."""
 
 import json
 
 import yaml
 
 from control_plane import ControlPlaneCase, game_server
-from peers import ROOT, eventually, new_path, run
+from peers import ROOT, eventually, kubernetes_binary, new_path, run
 
 CRDS = ROOT / "proto/crds/agones.yaml"
+TYPES = ROOT / "fakes/kube/built_in/types.json"
 
 
 def with_game(name, **container):
@@ -23,13 +24,14 @@ def untyped_crds():
 
 
 class Template(ControlPlaneCase):
-    def test_schema_is_what_the_script_makes_of_this_api_server(self):
-        copy = new_path("checkout")
-        for path in (ROOT / "ci/pod-schema", CRDS):
+    def test_schemas_are_what_the_script_makes_of_this_api_server(self):
+        copy, script = new_path("checkout"), ROOT / "ci/kubernetes-schemas"
+        for path in (script, CRDS, TYPES):
             (copy / path.relative_to(ROOT)).parent.mkdir(parents=True)
             (copy / path.relative_to(ROOT)).write_text(path.read_text().replace("hostUsers", "stale"))
-        run("python3", copy / "ci/pod-schema", input=self.cluster.kubectl("get", "--raw", "/openapi/v3/api/v1"), check=True)
-        self.assertEqual((copy / CRDS.relative_to(ROOT)).read_text(), CRDS.read_text())
+        run("python3", copy / script.relative_to(ROOT), kubernetes_binary("kubectl"), f"--kubeconfig={self.cluster.admin}", check=True)
+        for path in (CRDS, TYPES):
+            self.assertEqual((copy / path.relative_to(ROOT)).read_text(), path.read_text())
 
     def test_what_go_cannot_read_or_would_drop_is_refused(self):
         for container, message in (({"env": [{"name": "PORT", "value": 7777}]}, r"env\[0\].value.* must be of type string"),

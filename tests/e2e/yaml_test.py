@@ -84,6 +84,20 @@ def read_by_scrim(folder):
 
 
 class BesideKubectl(unittest.TestCase):
+    def test_folder_with_a_kustomization_is_built(self):
+        folder = new_path("overlay")
+        folder.mkdir()
+        (folder / "rules.yaml").write_text("{apiVersion: v1, kind: ConfigMap, metadata: {name: rules}, data: {players: '2'}}")
+        (folder / "patch.yaml").write_text("- {op: replace, path: /data/players, value: '8'}")
+        (folder / "kustomization.yaml").write_text("{namePrefix: eu-, resources: [rules.yaml], patches: [{path: patch.yaml, target: {name: rules}}]}")
+        steps = [{"apply": str(folder)}, {"expect": {"ref": "configmap/eu-rules", "has": {"data": {"players": "8"}}}}]
+        result = run("env", f"PATH={os.path.dirname(kubernetes_binary('kubectl'))}", BIN / "scrim", "run",
+                     new_path("scenario.json", json.dumps({"scenario": 1, "steps": steps})))
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        (folder / "kustomization.yaml").write_text("secretGenerator: [{name: db, literals: [hunter2]}]")
+        result = run(*result.args)
+        self.assertEqual((result.returncode, "kubectl kustomize" in result.stderr, "hunter2" in result.stderr), (2, True, False))
+
     def test_the_same_object_or_a_refusal_that_names_the_cause(self):
         rng, folder, texts = random.Random(int(os.environ.get("YAML_SEED", 1))), new_path("cases"), {}
         folder.mkdir()

@@ -7,5 +7,6 @@ void scrim::tests::Fuzz(const std::string& input) {
   fakes::MemoryFiles files({{"input", input}});
   const Result<scenarios::Replay> replay = scenarios::Replay::Prepare(files, {.paths = {"input"}});
   if (!replay) return;
-  Require(ParseDocument("written", replay->Text(1)).has_value(), "a replay's scenario is YAML");
+  Require(ParseDocument("written", replay->ScenarioText(1)).has_value(),
+          "a replay's scenario is YAML");
 }

@@ -4,9 +4,9 @@
 #include <array>
 
 #include "io/http/beast_server.h"
-#include "io/os/descriptor.h"
+#include "io/os/file_descriptor.h"
 #include "target.h"
-#include "tests/support/sidecar_rig.h"
+#include "tests/support/sidecar_fixture.h"
 
 namespace scrim::tests {
 namespace {
@@ -20,20 +20,19 @@ constexpr std::string_view kUpgrade =
 class Server final : public http::Handler {
  public:
   Server() {
-    rig_.Start();
+    fixture_.Start();
     while (!(listening_ = io::ServeHttp(loop_, {"127.0.0.1", ++port_}, *this).value_or(Handle()))) {
     }
   }
 
-  Handle Serve(const http::Request& request, Respond respond) override {
+  Future<http::Response> Serve(const http::Request& request) override {
     // Only reads get through, so that no input changes what the next one meets.
-    respond(request.method == "GET" ? *rig_.ports.Send(9358, request) : http::Response());
-    return {};
+    return request.method == "GET" ? *fixture_.SendAtOnce(9358, request) : http::Response();
   }
 
   /// Sends the parts one after another, and returns what came back.
   std::string Converse(const Strings& parts) {
-    const io::Descriptor client(socket(AF_INET, SOCK_STREAM, 0));
+    const io::FileDescriptor client(socket(AF_INET, SOCK_STREAM, 0));
     const linger reset{1, 0};  // Or the ports would run out.
     setsockopt(client.get(), SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
     const sockaddr_in address{AF_INET, htons(port_), {htonl(INADDR_LOOPBACK)}};
@@ -53,7 +52,7 @@ class Server final : public http::Handler {
   }
 
  private:
-  SidecarRig rig_;
+  SidecarFixture fixture_;
   io::AsioLoop loop_;
   std::uint16_t port_ = 21000;
   Handle listening_;

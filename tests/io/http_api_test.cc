@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "io/os/descriptor.h"
 #include "io/os/disk_files.h"
+#include "io/os/file_descriptor.h"
 #include "io/os/free_port.h"
 #include "scenarios/local/blocking_call.h"
 #include "tests/support/values.h"
@@ -36,7 +36,7 @@ class CountingPool final : public httplib::ThreadPool {
 /// A server on loopback that misbehaves in ways that a real one cannot be asked to.
 class HttpApiTest : public testing::Test {
  protected:
-  using Answer = std::function<void(const httplib::Request&, httplib::Response&)>;
+  using RequestHandler = std::function<void(const httplib::Request&, httplib::Response&)>;
 
   HttpApiTest() {
     std::filesystem::create_directories(folder_);
@@ -55,8 +55,8 @@ class HttpApiTest : public testing::Test {
 
   ~HttpApiTest() override {
     api_.reset();
-    over_ = true;
-    over_.notify_all();
+    test_ended_ = true;
+    test_ended_.notify_all();
     server_->stop();
     if (thread_.joinable()) thread_.join();
     std::filesystem::remove_all(folder_);
@@ -67,14 +67,14 @@ class HttpApiTest : public testing::Test {
     return folder_ / name;
   }
 
-  void Start(const Answer& answer) {
-    const auto record = [this, answer](const httplib::Request& request,
-                                       httplib::Response& response) {
+  void Start(const RequestHandler& handler) {
+    const auto record = [this, handler](const httplib::Request& request,
+                                        httplib::Response& response) {
       {
         const std::lock_guard lock(mutex_);
         requests_.push_back(request);
       }
-      answer(request, response);
+      handler(request, response);
     };
     server_->Get(".*", record).Delete(".*", record);
     thread_ = std::thread([this] { server_->listen_after_bind(); });
@@ -87,7 +87,7 @@ class HttpApiTest : public testing::Test {
   }
 
   /// Sends the pieces, and then says nothing more but keeps the connection open.
-  Answer Stream(const Strings& pieces) {
+  RequestHandler StreamThenHang(const Strings& pieces) {
     return [this, pieces](const httplib::Request& /*request*/, httplib::Response& response) {
       response.set_chunked_content_provider(
           "application/json", [this, pieces](std::size_t /*offset*/, httplib::DataSink& sink) {
@@ -99,19 +99,19 @@ class HttpApiTest : public testing::Test {
   }
 
   void KeepIdleConnectionsOpen() { server_->set_keep_alive_timeout(300); }
-  void Hang() const { over_.wait(false); }
+  void Hang() const { test_ended_.wait(false); }
   void AwaitClosedConnection() const { closed_connections_.wait(0); }
 
   kube::Reply Get() {
     return scenarios::CallAndWait(loop_, *api_, {.resource = kube::kNodes, .key = {.name = "n"}});
   }
 
-  /// The versions of its events, then the code and message that it ends with.
+  /// Returns the versions of a watch's events, then the code and message that it ends with.
   Strings WatchToTheEnd() {
     Strings seen;
     bool ended = false;
     const auto on_event = [&](const kube::WatchEvent& event) {
-      seen.push_back(StringAt(*event.object, {"metadata", "resourceVersion"}));
+      seen.push_back(StringAt(event.object, {"metadata", "resourceVersion"}));
     };
     const auto on_end = [&](const std::optional<kube::Status>& status) {
       seen.push_back(status ? fmt::format("{} {}", status->code, status->message) : "end");
@@ -130,7 +130,7 @@ class HttpApiTest : public testing::Test {
 
   std::string LastToken() { return Requests().back().get_header_value("Authorization"); }
 
-  /// Its tokens are `t1`, `t2` and so on.
+  /// Configures an exec plugin whose tokens are `t1`, `t2` and so on.
   void UsePlugin(const std::string& expiry) {
     const std::string script =
         R"(echo >>"$0"; printf '{"apiVersion":"v","status":{"token":"t%d"%s}}' $(wc -l <"$0") "$1")";
@@ -150,7 +150,7 @@ class HttpApiTest : public testing::Test {
  private:
   std::unique_ptr<httplib::SSLServer> server_;
   std::thread thread_;
-  std::atomic<bool> over_ = false;
+  std::atomic<bool> test_ended_ = false;
   std::atomic<int> closed_connections_ = 0;
   std::mutex mutex_;
   std::vector<httplib::Request> requests_;
@@ -198,7 +198,8 @@ TEST_F(HttpApiTest, WriteAfterTheServerClosedAnIdleConnectionIsSentOnce) {
 TEST_F(HttpApiTest, LeaseWaitsForNoOtherRequest) {
   limits_ = {.rate = 1, .burst = 20, .request_timeout = 1h};
   Start([this](const httplib::Request& request, httplib::Response& response) {
-    request.path.ends_with("/leases/lock") ? Succeed(request, response) : Hang();
+    if (request.path.ends_with("/leases/lock")) return Succeed(request, response);
+    Hang();
   });
   std::vector<Handle> slow(1000);
   for (Handle& call : slow)
@@ -296,7 +297,7 @@ TEST_F(HttpApiTest, PluginThatHangsIsBlamed) {
 }
 
 TEST_F(HttpApiTest, PluginGetsNoDescriptorOfOursAndIsNeverQuoted) {
-  const io::Descriptor ours(dup2(STDERR_FILENO, 99));
+  const io::FileDescriptor ours(dup2(STDERR_FILENO, 99));
   config_.exec = {
       {{"sh", "-c", R"(test ! -e /dev/fd/99 && echo '{"apiVersion":"v","status":"secret"}')"}},
       "v"};
@@ -323,19 +324,20 @@ TEST_F(HttpApiTest, ServerThatNeverAnswersIsGivenUpOn) {
 TEST_F(HttpApiTest, WatchThatGoesSilentAfterItsHeadersIsCut) {
   limits_.watch_timeout = 5s;
   limits_.watch_grace = 100ms;
-  Start(Stream({R"({"type":"ADDED","object":{"metadata":{"resourceV)",
-                "ersion\":\"6\"}}}\n"
-                R"({"type":"BOOKMARK",)",
-                R"("object":{"metadata":{"resourceVersion":"7"},"spec":null}})"
-                "\n"}));
+  Start(StreamThenHang({R"({"type":"ADDED","object":{"metadata":{"resourceV)",
+                        "ersion\":\"6\"}}}\n"
+                        R"({"type":"BOOKMARK",)",
+                        R"("object":{"metadata":{"resourceVersion":"7"},"spec":null}})"
+                        "\n"}));
   EXPECT_THAT(WatchToTheEnd(), ElementsAre("6", "7", HasSubstr("did not answer in time")));
   EXPECT_EQ(Requests().back().target,
             "/api/v1/nodes?allowWatchBookmarks=true&resourceVersion=5&timeoutSeconds=5&watch=true");
 }
 
 TEST_F(HttpApiTest, GoneInsideTheStreamEndsTheWatch) {
-  Start(Stream({R"({"type":"ERROR","object":{"kind":"Status","code":410,"message":"too old"}})"
-                "\n"}));
+  Start(StreamThenHang(
+      {R"({"type":"ERROR","object":{"kind":"Status","code":410,"message":"too old"}})"
+       "\n"}));
   EXPECT_THAT(WatchToTheEnd(), ElementsAre("410 too old"));
 }
 
@@ -348,12 +350,13 @@ TEST_F(HttpApiTest, GoneAsAnHttpStatusLooksTheSame) {
 }
 
 TEST_F(HttpApiTest, DroppedWatchDeliversNothingMore) {
-  Start(Stream(Strings(2000, R"({"type":"ADDED","object":{}})"
-                             "\n")));
+  Start(StreamThenHang(Strings(2000, R"({"type":"ADDED","object":{}})"
+                                     "\n")));
   int events = 0;
   Handle watch;
   const auto on_event = [&](const kube::WatchEvent& /*event*/) {
-    if (++events == 1000) watch = {};
+    ++events;
+    if (events == 1000) watch = {};
   };
   watch =
       api_->Watch({.resource = kube::kNodes}, {on_event, [](const auto& /*status*/) { FAIL(); }});

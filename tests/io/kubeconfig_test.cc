@@ -31,7 +31,7 @@ TEST(Kubeconfig, ServerTakesEveryUsualForm) {
 }
 
 TEST(Kubeconfig, PluginGetsItsArgumentsEnvironmentAndCluster) {
-  const io::Command command =
+  const io::ProcessCommand command =
       Must(ConfigWith("server: 'https://a', certificate-authority-data: UEVNMQ==", R"(exec: {
       apiVersion: client.authentication.k8s.io/v1beta1, command: bin/login, args: [get-token],
       env: [{name: PROFILE, value: games}], provideClusterInfo: true, interactiveMode: IfAvailable})"))
@@ -39,7 +39,7 @@ TEST(Kubeconfig, PluginGetsItsArgumentsEnvironmentAndCluster) {
           .command;
   EXPECT_THAT(command.arguments, testing::ElementsAre("home/bin/login", "get-token"));
   EXPECT_EQ(command.environment.at("PROFILE"), "games");
-  EXPECT_EQ(Json::parse(command.environment.at("KUBERNETES_EXEC_INFO"))["spec"],
+  EXPECT_EQ(MustParse(command.environment.at("KUBERNETES_EXEC_INFO"))["spec"],
             Yaml("{interactive: false, cluster: {server: 'https://a', certificate-authority-data: "
                  "UEVNMQ==}}"));
 }

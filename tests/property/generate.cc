@@ -18,13 +18,14 @@ const Strings kAddresses{"10.0.0.1",  "10.0.0.2", "10.0.1.1", "10.0.1.3",
 
 template <typename T>
 void Shuffle(T& list) {
-  for (int i = static_cast<int>(list.size()); i > 1; --i) std::swap(list[i - 1], list[Below(i)]);
+  for (int i = static_cast<int>(list.size()); i > 1; --i)
+    std::swap(list[i - 1], list[RandomBelow(i)]);
 }
 
 template <typename T>
 std::vector<T> SomeOf(std::vector<T> pool, int least, int most) {
   Shuffle(pool);
-  pool.resize(least + Below(most - least + 1));
+  pool.resize(least + RandomBelow(most - least + 1));
   return pool;
 }
 
@@ -52,7 +53,8 @@ Json ServiceJson(const naive::Service& service) {
 Json EndpointsJson(const naive::Service& service) {
   Json object = kube::NewObject(kube::kEndpoints, {service.ns, service.name});
   for (const naive::Pod& pod : service.pods) {
-    Json& subset = object["subsets"].emplace_back(Json{{"ports", PortsJson(pod.ports)}});
+    Json& subset =
+        object["subsets"].mutable_list().emplace_back(Json{{"ports", PortsJson(pod.ports)}});
     subset[pod.ready ? "addresses" : "notReadyAddresses"].push_back(
         {{"ip", pod.address}, {"nodeName", naive::NodeOf(pod.address)}});
   }
@@ -62,7 +64,7 @@ Json EndpointsJson(const naive::Service& service) {
 void AddSlices(const naive::Service& service, bool scramble, std::vector<Json>& objects) {
   std::vector<naive::Pod> pods = service.pods;
   for (const naive::Pod& pod : service.pods) {
-    if (scramble && Below(3) == 0) pods.push_back(pod);
+    if (scramble && RandomBelow(3) == 0) pods.push_back(pod);
   }
   if (scramble) Shuffle(pods);
   std::vector<Json> slices;
@@ -71,7 +73,7 @@ void AddSlices(const naive::Service& service, bool scramble, std::vector<Json>& 
     auto slice = std::ranges::find_if(slices, [&](const Json& made) {
       return made["addressType"] == family && made["ports"] == PortsJson(pod.ports);
     });
-    if (slice == slices.end() || !scramble || Below(4) == 0) {
+    if (slice == slices.end() || !scramble || RandomBelow(4) == 0) {
       slice = slices.insert(
           slices.end(),
           kube::NewObject(kube::kEndpointSlices,
@@ -92,17 +94,20 @@ void AddSlices(const naive::Service& service, bool scramble, std::vector<Json>& 
 
 }  // namespace
 
-int Below(int count) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, count)); }
+int RandomBelow(int count) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, count));
+}
 
-naive::Flags AnyFlags() {
-  naive::Flags flags{SomeOf(kNamespaces, 1, 4), Below(2) == 1, {}, Below(2) == 1};
-  if (Below(2) == 0) return flags;
+naive::GatewayFlags AnyFlags() {
+  naive::GatewayFlags flags{
+      SomeOf(kNamespaces, 1, 4), RandomBelow(2) == 1, {}, RandomBelow(2) == 1};
+  if (RandomBelow(2) == 0) return flags;
   flags.whitelist.emplace();
   for (const std::string& address :
        SomeOf<std::string>({"0.0.0.0/0", "10.0.0.0/24", "10.0.0.0/16", "fd00::/64", "10.0.0.1",
                             "fd01::3", "api.example"},
                            0, 5)) {
-    flags.whitelist->push_back({address, Below(2) == 0
+    flags.whitelist->push_back({address, RandomBelow(2) == 0
                                              ? std::vector<int>()
                                              : SomeOf<int>({80, 443, 8080, 8081, 65535}, 1, 4)});
   }
@@ -110,15 +115,15 @@ naive::Flags AnyFlags() {
 }
 
 std::vector<naive::Pod> AnyPods(const naive::Service& service) {
-  std::vector<naive::Pod> pods(Below(7));
+  std::vector<naive::Pod> pods(RandomBelow(7));
   for (naive::Pod& pod : pods) {
-    pod = {OneOf(kAddresses), Below(4) != 3};
+    pod = {OneOf(kAddresses), RandomBelow(4) != 3};
     for (naive::Port port : service.ports) {
       port.number = OneOf<int>({8080, 8080, 8081, 65535});
-      const int twist = Below(12);
-      if (twist == 9) port.udp = !port.udp;
-      if (twist == 10) port.name += "x";
-      if (twist != 11) pod.ports.push_back(port);
+      const int variation = RandomBelow(12);
+      if (variation == 9) port.udp = !port.udp;
+      if (variation == 10) port.name += "x";
+      if (variation != 11) pod.ports.push_back(port);
     }
   }
   return pods;
@@ -132,19 +137,19 @@ naive::Service AnyService(const std::string& ns, const std::string& name) {
           1, 4)};
   if (service.ports.size() == 1) service.ports[0].name = "";
   service.protocol = OneOf<std::string>({"", "", "", "HTTP", "HTTPS", "GRPC", "GRPCS", "grpc"});
-  if (Below(4) == 3) service.callers = SomeOf(kCallers, 1, 4);
-  service.domain_scope = Below(8) == 7;
-  if (Below(5) == 4)
+  if (RandomBelow(4) == 3) service.callers = SomeOf(kCallers, 1, 4);
+  service.domain_scope = RandomBelow(8) == 7;
+  if (RandomBelow(5) == 4)
     service.external_name = OneOf<std::string>({"api.example", "10.0.0.1", "localhost"});
   service.pods = AnyPods(service);
   return service;
 }
 
-naive::Cluster AnyCluster(const naive::Flags& flags) {
-  naive::Cluster cluster{flags};
+naive::ClusterSpec AnyCluster(const naive::GatewayFlags& flags) {
+  naive::ClusterSpec cluster{flags};
   std::set<std::pair<std::string, std::string>> taken;
-  for (int left = Below(9); left > 0; --left) {
-    const std::string ns = OneOf(Below(4) == 3 ? kNamespaces : flags.namespaces);
+  for (int left = RandomBelow(9); left > 0; --left) {
+    const std::string ns = OneOf(RandomBelow(4) == 3 ? kNamespaces : flags.namespaces);
     const std::string name = OneOf(kNames);
     if (taken.emplace(ns, name).second) cluster.services.push_back(AnyService(ns, name));
   }
@@ -153,29 +158,32 @@ naive::Cluster AnyCluster(const naive::Flags& flags) {
   return cluster;
 }
 
-std::vector<Json> ObjectsOf(const naive::Cluster& cluster, Layout layout) {
+std::vector<Json> ObjectsOf(const naive::ClusterSpec& cluster, EndpointsLayout layout) {
   std::vector<Json> objects;
   for (naive::Service service : cluster.services) {
-    if (layout == Layout::kScrambled) Shuffle(service.callers);
+    if (layout == EndpointsLayout::kScrambled) Shuffle(service.callers);
     objects.push_back(ServiceJson(service));
-    layout == Layout::kEndpoints ? objects.push_back(EndpointsJson(service))
-                                 : AddSlices(service, layout == Layout::kScrambled, objects);
+    if (layout == EndpointsLayout::kEndpoints) {
+      objects.push_back(EndpointsJson(service));
+    } else {
+      AddSlices(service, layout == EndpointsLayout::kScrambled, objects);
+    }
   }
   for (const auto& [node, zone] : cluster.zones) {
     objects.emplace_back(kube::NewObject(
         kube::kNodes, {.name = node}))["metadata"]["labels"]["topology.kubernetes.io/zone"] = zone;
   }
-  if (layout == Layout::kScrambled) Shuffle(objects);
+  if (layout == EndpointsLayout::kScrambled) Shuffle(objects);
   return objects;
 }
 
-gateway::Settings SettingsOf(const naive::Flags& flags) {
-  gateway::Settings settings{.namespaces = flags.namespaces,
-                             .master = flags.master,
-                             .trust_caller_header = flags.trusts_header};
+gateway::GatewaySettings SettingsOf(const naive::GatewayFlags& flags) {
+  gateway::GatewaySettings settings{.namespaces = flags.namespaces,
+                                    .master = flags.master,
+                                    .trust_caller_header = flags.trusts_caller_header};
   if (!flags.whitelist) return settings;
   Json file;
-  for (const naive::Rule& rule : *flags.whitelist)
+  for (const naive::WhitelistRule& rule : *flags.whitelist)
     file["items"].push_back({{"address", rule.address}, {"ports", rule.ports}});
   settings.whitelist = Must(Decode(file, gateway::ReadWhitelist));
   return settings;

@@ -5,10 +5,10 @@
 
 #include "base/json.h"
 #include "gateway/settings.h"
-#include "model.h"
+#include "naive_model.h"
 
-// Draws from rapidcheck, so these work only inside a property. The pools are small, so that names
-// and addresses often meet.
+// These draw from rapidcheck, so they work only inside a property. The pools are small, so that
+// names and addresses often collide.
 namespace scrim::tests {
 
 inline const Strings kNames{
@@ -17,25 +17,26 @@ inline const Strings kNamespaces{"default", "c", "b-c", "master"};
 inline const Strings kCallers{"alice", "Alice", "a.ice", "a|b", "(", ".*", "b", "default", "c"};
 
 /// From 0 to `count - 1`.
-int Below(int count);
+int RandomBelow(int count);
 
 template <typename T>
 T OneOf(const std::vector<T>& pool) {
-  return pool[Below(static_cast<int>(pool.size()))];
+  return pool[RandomBelow(static_cast<int>(pool.size()))];
 }
 
-naive::Flags AnyFlags();
+naive::GatewayFlags AnyFlags();
 std::vector<naive::Pod> AnyPods(const naive::Service& service);
 naive::Service AnyService(const std::string& ns, const std::string& name);
-naive::Cluster AnyCluster(const naive::Flags& flags);
+naive::ClusterSpec AnyCluster(const naive::GatewayFlags& flags);
 
-enum class Layout {
+enum class EndpointsLayout {
   kSlicePerPod,
-  kScrambled,  // Pods share slices or stand in several, and everything is shuffled.
+  kScrambled,  // Pods share slices or appear in several, and everything is shuffled.
   kEndpoints,
 };
 
-std::vector<Json> ObjectsOf(const naive::Cluster& cluster, Layout layout = Layout::kSlicePerPod);
-gateway::Settings SettingsOf(const naive::Flags& flags);
+std::vector<Json> ObjectsOf(const naive::ClusterSpec& cluster,
+                            EndpointsLayout layout = EndpointsLayout::kSlicePerPod);
+gateway::GatewaySettings SettingsOf(const naive::GatewayFlags& flags);
 
 }  // namespace scrim::tests

@@ -3,7 +3,7 @@
 
 #include "fakes/runtime/memory_files.h"
 #include "kube/meta.h"
-#include "observe.h"
+#include "observe_gateway.h"
 #include "scenarios/engine/simulated_world.h"
 #include "tests/support/values.h"
 
@@ -13,18 +13,18 @@ namespace {
 using scenarios::Fault;
 
 /// The production controller in a simulation, whose invariants look at every single response.
-class History {
+class GatewaySimulation {
  public:
-  explicit History(const naive::Flags& flags)
+  explicit GatewaySimulation(const naive::GatewayFlags& flags)
       : scenario_{.controller = {.gateway = SettingsOf(flags)}},
-        world_(scenario_, Below(1 << 30), files_, trace_) {
+        world_(scenario_, RandomBelow(1 << 30), files_, trace_) {
     for (const std::string& ns : kNamespaces) Put(kube::NewObject(kube::kNamespaces, {.name = ns}));
   }
 
   /// Writes every object again, changed or not, and deletes the others.
-  void Become(const naive::Cluster& cluster) {
+  void ApplyCluster(const naive::ClusterSpec& cluster) {
     std::set<std::pair<std::string, kube::Key>> kept;
-    for (const Json& object : ObjectsOf(cluster, Layout::kScrambled)) {
+    for (const Json& object : ObjectsOf(cluster, EndpointsLayout::kScrambled)) {
       kept.emplace(StringAt(object, {"kind"}), kube::KeyOf(object));
       Put(object);
       world_.loop().RunFor(1ms * OneOf<int>({0, 0, 3, 20}));
@@ -39,8 +39,8 @@ class History {
     objects_ = std::move(kept);
   }
 
-  void Misbehave() {
-    using enum Fault::Kind;
+  void InjectRandomFault() {
+    using enum scenarios::FaultKind;
     Fault fault = OneOf<Fault>({{kDropWatches},
                                 {kCompact},
                                 {kXdsDisconnect},
@@ -51,17 +51,17 @@ class History {
                                 {kStallWatches, "services"},
                                 {kStallWatches, "nodes"},
                                 {kStallWatches, "endpointslices.discovery.k8s.io"}});
-    fault.span = 1ms * OneOf<int>({0, 100, 3000});
+    fault.duration = 1ms * OneOf<int>({0, 100, 3000});
     Must(world_.Inject(fault));
   }
 
-  void Pause() { world_.loop().RunFor(1ms * OneOf<int>({0, 10, 40, 250, 2000})); }
+  void RunForRandomTime() { world_.loop().RunFor(1ms * OneOf<int>({0, 10, 40, 250, 2000})); }
 
-  void ExpectAtRest(const naive::Cluster& cluster) {
+  void SettleAndCheck(const naive::ClusterSpec& cluster) {
     world_.Settle();
     RC_ASSERT(world_.violation().value_or("") == "");
     for (const auto& proxy : world_.proxies())
-      RC_ASSERT(Disagreement(proxy->config(), cluster) == "");
+      RC_ASSERT(FirstDisagreement(proxy->config(), cluster) == "");
   }
 
   const scenarios::Proxies& proxies() const { return world_.proxies(); }
@@ -69,7 +69,7 @@ class History {
  private:
   void Put(Json object) {
     object["metadata"]["uid"] = StringAt(object, {"kind"}) + kube::KeyOf(object).ToString();
-    world_.Admit({{.object = std::move(object)}});
+    world_.PrepareApply({{.object = std::move(object)}});
   }
 
   scenarios::Scenario scenario_;
@@ -82,22 +82,23 @@ class History {
 // At rest, the `converged` invariant compares bytes with a fresh build, and the model checks the
 // routing, so a host that the whitelist has come to refuse must be gone.
 RC_GTEST_PROP(Gateway, AnyHistoryConvergesWithClosedReferencesOnTheWay, ()) {
-  const naive::Flags flags = AnyFlags();
-  History history(flags);
-  naive::Cluster cluster;
-  for (int left = 1 + Below(5); left > 0; --left) {
-    for (int faults = Below(3); faults > 0; --faults) history.Misbehave();
-    history.Pause();
+  const naive::GatewayFlags flags = AnyFlags();
+  GatewaySimulation simulation(flags);
+  naive::ClusterSpec cluster;
+  for (int left = 1 + RandomBelow(5); left > 0; --left) {
+    for (int faults = RandomBelow(3); faults > 0; --faults) simulation.InjectRandomFault();
+    simulation.RunForRandomTime();
     cluster = AnyCluster(flags);
-    history.Become(cluster);
-    if (Below(2) == 1) history.Misbehave();  // While the changes are still on their way.
-    history.Pause();
+    simulation.ApplyCluster(cluster);
+    if (RandomBelow(2) == 1)
+      simulation.InjectRandomFault();  // While the changes are still on their way.
+    simulation.RunForRandomTime();
   }
-  history.ExpectAtRest(cluster);
+  simulation.SettleAndCheck(cluster);
 
-  history.Become({flags});
-  history.ExpectAtRest({flags});
-  for (const auto& proxy : history.proxies()) {
+  simulation.ApplyCluster({flags});
+  simulation.SettleAndCheck({flags});
+  for (const auto& proxy : simulation.proxies()) {
     RC_ASSERT(proxy->config().clusters.empty() && proxy->config().assignments.empty());
     for (const auto& [name, table] : proxy->config().route_tables)
       RC_ASSERT(table.domains.size() == 1U);

@@ -3,78 +3,86 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "fleet/scaling.h"
+#include "fleet/desired_replicas.h"
 #include "generate.h"
 
 namespace scrim::tests {
 namespace {
 
 using model::GameServer;
-using model::State;
+using model::GameServerState;
 
 /// A Fleet with any sets and servers, on which plans are carried out at once.
-class Yard {
+class RandomFleet {
  public:
-  Yard() {
-    fleet.replicas = Below(25);
-    fleet.recreates = Below(4) == 0;
-    fleet.max_surge = OneOf<model::Share>({{1}, {3}, {25, true}, {99, true}});
-    fleet.max_unavailable = OneOf<model::Share>({{1}, {3}, {25, true}, {99, true}});
-    fleet.blueprint.scheduling =
+  RandomFleet() {
+    fleet.replicas = RandomBelow(25);
+    fleet.recreate_strategy = RandomBelow(4) == 0;
+    fleet.max_surge = OneOf<model::IntOrPercent>({{1}, {3}, {25, true}, {99, true}});
+    fleet.max_unavailable = OneOf<model::IntOrPercent>({{1}, {3}, {25, true}, {99, true}});
+    fleet.shared_spec.scheduling =
         OneOf<model::Scheduling>({model::Scheduling::kPacked, model::Scheduling::kDistributed});
-    fleet.blueprint.counters["rooms"] = {Below(2), 4};
-    for (int left = Below(4); left > 0; --left) {
-      const std::string set = AddSet(Below(3), Below(20));
-      for (int servers = Below(15); servers > 0; --servers) {
-        AddServer(set, OneOf<State>({State::kStarting, State::kReady, State::kReady, State::kReady,
-                                     State::kAllocated, State::kReserved, State::kUnhealthy,
-                                     State::kShutdown}));
+    fleet.shared_spec.counters["rooms"] = {RandomBelow(2), 4};
+    for (int left = RandomBelow(4); left > 0; --left) {
+      const std::string set = AddSet(RandomBelow(3), RandomBelow(20));
+      for (int servers = RandomBelow(15); servers > 0; --servers) {
+        AddServer(
+            set, OneOf<GameServerState>({GameServerState::kStarting, GameServerState::kReady,
+                                         GameServerState::kReady, GameServerState::kReady,
+                                         GameServerState::kAllocated, GameServerState::kReserved,
+                                         GameServerState::kUnhealthy, GameServerState::kShutdown}));
       }
     }
   }
 
-  fleet::Family Family() const {
-    fleet::Family family{.fleet = &fleet, .loads = &loads_};
+  fleet::FleetSnapshot Snapshot() const {
+    fleet::FleetSnapshot snapshot{.fleet = &fleet, .loads = &loads_};
     for (const auto& [name, set] : sets) {
-      fleet::Member& member = family.members.emplace_back(fleet::Member{&set});
+      // Every server is added and those of other sets are removed, so removals are tested too.
+      fleet::SetServers& own = servers_by_set_[name] = {};
+      for (const auto& [own_name, server] : servers) own.Add(server);
       for (const auto& [own_name, server] : servers) {
-        if (server.set_uid == name) member.servers.push_back(&server);
+        if (server.set_uid != name) own.Remove(server);
       }
+      snapshot.sets.push_back({&set, &own});
     }
-    return family;
+    return snapshot;
   }
 
   /// Returns whether the plan changed anything.
-  bool Pass() {
-    const fleet::Plan plan = fleet::PlanFamily(Family());
-    bool changed = plan.new_set.has_value();
-    if (plan.new_set) AddSet(fleet.blueprint.server_id, *plan.new_set);
-    for (const fleet::SetPlan& part : plan.sets) {
-      const std::string set = part.set->meta.uid;
-      changed = changed || part.remove || part.create > 0 || !part.dismiss.empty() ||
-                !part.discard.empty() || part.replicas != part.set->replicas;
-      RC_ASSERT(part.replicas >= 0);
-      sets[set].replicas = part.replicas;
-      for (int i = 0; i < part.create; ++i) AddServer(set, State::kStarting);
-      for (const GameServer* server : part.dismiss)
-        servers[server->meta.uid].status.state = State::kShutdown;
-      for (const GameServer* server : part.discard) servers.erase(std::string(server->meta.uid));
-      if (part.remove) sets.erase(set);
+  bool RunPass() {
+    const fleet::FleetPlan plan = fleet::PlanFleet(Snapshot());
+    bool changed = plan.new_set_replicas.has_value();
+    if (plan.new_set_replicas) AddSet(fleet.shared_spec.template_hash, *plan.new_set_replicas);
+    for (const fleet::SetPlan& set_plan : plan.sets) {
+      const std::string set = set_plan.set->meta.uid;
+      changed = changed || set_plan.remove || set_plan.create > 0 ||
+                !set_plan.to_shut_down.empty() || !set_plan.to_delete.empty() ||
+                set_plan.replicas != set_plan.set->replicas;
+      RC_ASSERT(set_plan.replicas >= 0);
+      sets[set].replicas = set_plan.replicas;
+      for (int i = 0; i < set_plan.create; ++i) AddServer(set, GameServerState::kStarting);
+      for (const GameServer* server : set_plan.to_shut_down)
+        servers[server->meta.uid].status.state = GameServerState::kShutdown;
+      for (const GameServer* server : set_plan.to_delete)
+        servers.erase(std::string(server->meta.uid));
+      if (set_plan.remove) sets.erase(set);
     }
     std::erase_if(servers, [this](const auto& entry) {
-      return entry.second.status.state == State::kShutdown || !sets.contains(entry.second.set_uid);
+      return entry.second.status.state == GameServerState::kShutdown ||
+             !sets.contains(entry.second.set_uid);
     });
     return changed;
   }
 
   /// Runs passes until nothing changes. Servers of the build `broken` never become Ready.
   void Settle(std::optional<std::uint64_t> broken = std::nullopt) {
-    for (int pass = 0, calm = 0; calm < 2; ++pass) {
+    for (int pass = 0, unchanged_passes = 0; unchanged_passes < 2; ++pass) {
       RC_ASSERT(pass < 200);
-      calm = Pass() ? 0 : calm + 1;
+      unchanged_passes = RunPass() ? 0 : unchanged_passes + 1;
       for (auto& [name, server] : servers) {
-        if (server.status.state == State::kStarting && BuildOf(server) != broken)
-          server.status.state = State::kReady;
+        if (server.status.state == GameServerState::kStarting && BuildOf(server) != broken)
+          server.status.state = GameServerState::kReady;
       }
     }
   }
@@ -86,18 +94,20 @@ class Yard {
   int Busy() const { return Count(fleet::IsBusy); }
   int Live() const { return Busy() + Count(fleet::IsIdle); }
   int Ready() const {
-    return Count([](const GameServer& server) { return server.status.state == State::kReady; });
+    return Count(
+        [](const GameServer& server) { return server.status.state == GameServerState::kReady; });
   }
   std::uint64_t BuildOf(const GameServer& server) const {
-    return sets.at(server.set_uid).blueprint.server_id;
+    return sets.at(server.set_uid).shared_spec.template_hash;
   }
 
-  /// Worked out apart from the planner's.
-  int Floor() const {
-    const int full = fleet.recreates ? 0 : fleet.replicas - Busy();
-    const model::Share share = fleet.max_unavailable;
+  /// Computed independently of the planner's MinReadyReplicas.
+  int MinReady() const {
+    const int full = fleet.recreate_strategy ? 0 : fleet.replicas - Busy();
+    const model::IntOrPercent max_unavailable = fleet.max_unavailable;
     return full -
-           std::max(1, static_cast<int>(share.percent ? full * share.value / 100 : share.value));
+           std::max(1, static_cast<int>(max_unavailable.percent ? full * max_unavailable.value / 100
+                                                                : max_unavailable.value));
   }
 
   model::Fleet fleet;
@@ -105,6 +115,8 @@ class Yard {
   std::map<std::string, GameServer> servers;
 
  private:
+  mutable std::map<std::string, fleet::SetServers> servers_by_set_;
+
   kube::Meta NewMeta() {
     const std::string name = std::to_string(++made_);
     return {{"default", name}, name};
@@ -112,16 +124,17 @@ class Yard {
 
   std::string AddSet(std::uint64_t build, int replicas) {
     const model::GameServerSet set{
-        .meta = NewMeta(), .replicas = replicas, .blueprint = {.server_id = build}};
+        .meta = NewMeta(), .replicas = replicas, .shared_spec = {.template_hash = build}};
     return sets.emplace(set.meta.uid, set).first->first;
   }
 
-  void AddServer(const std::string& set, State state) {
+  void AddServer(const std::string& set, GameServerState state) {
     GameServer server{.meta = NewMeta(), .set_uid = set};
     server.status = {.state = state,
                      .node = OneOf<std::string>({"a", "b"}),
-                     .counters = fleet.blueprint.counters};
-    if (state == State::kAllocated) server.status.counters["rooms"].count = Below(5);
+                     .counters = fleet.shared_spec.counters};
+    if (state == GameServerState::kAllocated)
+      server.status.counters["rooms"].count = RandomBelow(5);
     servers.emplace(server.meta.uid, server);
   }
 
@@ -130,86 +143,93 @@ class Yard {
 };
 
 RC_GTEST_PROP(Planner, NeverRemovesABusyServer, ()) {
-  Yard yard;
-  const int busy = yard.Busy();
-  yard.Settle();
-  RC_ASSERT(yard.Busy() == busy);
+  RandomFleet model_fleet;
+  const int busy = model_fleet.Busy();
+  model_fleet.Settle();
+  RC_ASSERT(model_fleet.Busy() == busy);
 }
 
 RC_GTEST_PROP(Planner, MakesNothingBeyondReplicasAndSurge, ()) {
-  Yard yard;
-  const int replicas = yard.fleet.replicas;
-  const auto most =
-      replicas + (yard.fleet.recreates ? 0 : yard.fleet.max_surge.RoundedUp(replicas));
+  RandomFleet model_fleet;
+  const int replicas = model_fleet.fleet.replicas;
+  const auto max_live =
+      replicas +
+      (model_fleet.fleet.recreate_strategy ? 0 : model_fleet.fleet.max_surge.RoundedUp(replicas));
   for (int pass = 0; pass < 5; ++pass) {
     int made = 0;
-    for (const fleet::SetPlan& part : fleet::PlanFamily(yard.Family()).sets) made += part.create;
-    RC_ASSERT(made == 0 || yard.Live() + made <= most);
-    yard.Pass();
+    for (const fleet::SetPlan& set_plan : fleet::PlanFleet(model_fleet.Snapshot()).sets)
+      made += set_plan.create;
+    RC_ASSERT(made == 0 || model_fleet.Live() + made <= max_live);
+    model_fleet.RunPass();
   }
 }
 
 RC_GTEST_PROP(Planner, RolloutKeepsTheReadyFloorEvenIfTheNewBuildNeverStarts, ()) {
-  Yard yard;
-  RC_PRE(yard.sets.size() > 1U);
-  yard.fleet.blueprint.server_id = 9;
-  const int least = std::min(yard.Ready(), yard.Floor());
-  yard.Settle(9);
-  RC_ASSERT(yard.Ready() >= least);
+  RandomFleet model_fleet;
+  RC_PRE(model_fleet.sets.size() > 1U);
+  model_fleet.fleet.shared_spec.template_hash = 9;
+  const int min_ready = std::min(model_fleet.Ready(), model_fleet.MinReady());
+  model_fleet.Settle(9);
+  RC_ASSERT(model_fleet.Ready() >= min_ready);
 }
 
 RC_GTEST_PROP(Planner, SettlesOnTheNewestTemplateWithATrueStatus, ()) {
-  Yard yard;
-  yard.Settle();
-  RC_ASSERT(yard.Live() == std::max(yard.fleet.replicas, yard.Busy()));
-  RC_ASSERT(yard.Count([&yard](const GameServer& server) {
+  RandomFleet model_fleet;
+  model_fleet.Settle();
+  RC_ASSERT(model_fleet.Live() == std::max(model_fleet.fleet.replicas, model_fleet.Busy()));
+  RC_ASSERT(model_fleet.Count([&model_fleet](const GameServer& server) {
     return !fleet::IsBusy(server) &&
-           (server.status.state != State::kReady || yard.BuildOf(server) != 0);
+           (server.status.state != GameServerState::kReady || model_fleet.BuildOf(server) != 0);
   }) == 0);
-  const fleet::Plan plan = fleet::PlanFamily(yard.Family());
-  RC_ASSERT(plan.status.ready == yard.Ready());
-  RC_ASSERT(plan.status.counters.contains("rooms") == !yard.servers.empty());
-  for (const fleet::SetPlan& part : plan.sets) RC_ASSERT(part.active || part.status.replicas > 0);
+  const fleet::FleetPlan plan = fleet::PlanFleet(model_fleet.Snapshot());
+  RC_ASSERT(plan.status.ready == model_fleet.Ready());
+  RC_ASSERT(plan.status.counters.contains("rooms") == !model_fleet.servers.empty());
+  for (const fleet::SetPlan& set_plan : plan.sets)
+    RC_ASSERT(set_plan.active || set_plan.status.replicas > 0);
 }
 
 RC_GTEST_PROP(Planner, RolloutEndsThoughEachReadyServerIsTakenAtOnce, ()) {
-  Yard yard;
-  yard.Settle();
-  yard.fleet.blueprint.server_id = 9;
+  RandomFleet model_fleet;
+  model_fleet.Settle();
+  model_fleet.fleet.shared_spec.template_hash = 9;
   for (int round = 0; round < 150; ++round) {
-    yard.Pass();
-    for (auto& [name, server] : yard.servers) {
-      State& state = server.status.state;
+    model_fleet.RunPass();
+    for (auto& [name, server] : model_fleet.servers) {
+      GameServerState& state = server.status.state;
       const bool ends = (round + ParseInt(name).value_or(0)) % 3 == 0;
-      if (state == State::kStarting) {
-        state = State::kReady;
-      } else if (state == State::kReady || ends) {
-        state = state == State::kReady ? State::kAllocated : State::kShutdown;
+      if (state == GameServerState::kStarting) {
+        state = GameServerState::kReady;
+      } else if (state == GameServerState::kReady || ends) {
+        state = state == GameServerState::kReady ? GameServerState::kAllocated
+                                                 : GameServerState::kShutdown;
       }
     }
   }
-  RC_ASSERT(yard.sets.size() == 1U);
+  RC_ASSERT(model_fleet.sets.size() == 1U);
 }
 
 RC_GTEST_PROP(Autoscaler, CounterPolicyGivesTheFewestServersWithRoomAndThenHoldsStill, ()) {
-  Yard yard;
-  yard.Settle();
+  RandomFleet model_fleet;
+  model_fleet.Settle();
   const model::ScalingPolicy policy{model::ScalingPolicy::Type::kCounter,
                                     "rooms",
-                                    {1 + Below(30)},
+                                    {1 + RandomBelow(30)},
                                     OneOf<int>({0, 31}),
                                     OneOf<int>({31, 60, 1000})};
-  const fleet::Desire desire = fleet::DesiredReplicas(policy, yard.Family()).value();
-  yard.fleet.replicas = desire.replicas;
-  yard.Settle();
-  RC_ASSERT(desire.replicas >= 1);
-  RC_ASSERT(fleet::DesiredReplicas(policy, yard.Family())->replicas == desire.replicas);
-  const model::Sum sum = fleet::PlanFamily(yard.Family()).status.counters["rooms"];
-  RC_ASSERT(sum.capacity >= policy.least);
-  if (desire.limited) return;
-  const model::CounterState each = yard.fleet.blueprint.counters["rooms"];
+  const fleet::Recommendation recommendation =
+      fleet::DesiredReplicas(policy, model_fleet.Snapshot()).value();
+  model_fleet.fleet.replicas = recommendation.replicas;
+  model_fleet.Settle();
+  RC_ASSERT(recommendation.replicas >= 1);
+  RC_ASSERT(fleet::DesiredReplicas(policy, model_fleet.Snapshot())->replicas ==
+            recommendation.replicas);
+  const model::AggregatedCount sum =
+      fleet::PlanFleet(model_fleet.Snapshot()).status.counters["rooms"];
+  RC_ASSERT(sum.capacity >= policy.min);
+  if (recommendation.limited) return;
+  const model::CounterState each = model_fleet.fleet.shared_spec.counters["rooms"];
   RC_ASSERT(sum.capacity - sum.count >= policy.buffer.value);
-  RC_ASSERT(yard.Ready() == 0 ||
+  RC_ASSERT(model_fleet.Ready() == 0 ||
             sum.capacity - sum.count - (each.capacity - each.count) < policy.buffer.value);
 }
 

@@ -1,12 +1,12 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "fakes/cluster/autopilot.h"
+#include "fakes/cluster/autopilot_webhook.h"
 #include "gameserver/defaults.h"
-#include "gameserver/endpoint.h"
 #include "gameserver/pod.h"
+#include "gameserver/publish_address.h"
 #include "generate.h"
-#include "tests/support/simulation.h"
+#include "tests/support/fake_api_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -19,48 +19,47 @@ const gameserver::PortRanges kRanges{{"default", {7000, 7005}}, {"voice", {9000,
 model::GameServer AnyServer(const std::string& uid, const std::vector<PortPolicy>& policies,
                             const Strings& ranges) {
   model::GameServer server{.meta = {{"default", uid}, uid}, .spec = {.container = "game"}};
-  server.spec.pod_template =
-      std::make_shared<const Json>(Yaml("spec: {containers: [{name: game}]}"));
-  for (int count = Below(5); count > 0; --count) {
+  server.spec.pod_template = Yaml("spec: {containers: [{name: game}]}");
+  for (int count = RandomBelow(5); count > 0; --count) {
     model::GamePort& port = server.spec.ports.emplace_back(
         model::GamePort{"p" + std::to_string(count), OneOf(policies),
-                        static_cast<model::PortProtocol>(Below(3)), OneOf(ranges), "game"});
-    if (port.policy != PortPolicy::kPassthrough) port.container_port = 1 + Below(4);
+                        static_cast<model::PortProtocol>(RandomBelow(3)), OneOf(ranges), "game"});
+    if (port.policy != PortPolicy::kPassthrough) port.container_port = 1 + RandomBelow(4);
     if (port.policy == PortPolicy::kStatic) port.host_port = OneOf<int>({80, 7000, 7001});
   }
   return server;
 }
 
-gameserver::PortBooks Recount(const std::map<std::string, model::GameServer>& servers) {
-  gameserver::PortBooks books;
+gameserver::HostPortUsage Recount(const std::map<std::string, model::GameServer>& servers) {
+  gameserver::HostPortUsage usage;
   for (const auto& [uid, server] : servers) {
     for (const int port : gameserver::HostPortsOf(server)) {
-      if (port != 80) ++books[port];
+      if (port != 80) ++usage[port];
     }
   }
-  return books;
+  return usage;
 }
 
-void CheckPicks(const model::GameServer& server, gameserver::PortBooks books) {
+void CheckAssignedPorts(const model::GameServer& server, gameserver::HostPortUsage usage) {
   const std::set<int> own = gameserver::HostPortsOf(server);
   for (const model::GamePort& port : server.spec.ports) {
-    if (!port.IsPicked()) continue;
+    if (!port.HasDynamicHostPort()) continue;
     const gameserver::PortRange& range = kRanges.at(port.range);
     RC_ASSERT(range.Contains(port.host_port));
     RC_ASSERT(std::ranges::count(server.spec.ports, port.host_port, &model::GamePort::host_port) ==
               1);
     RC_ASSERT((port.container_port == port.host_port) == (port.policy == PortPolicy::kPassthrough));
     for (int other = range.first; other <= range.last; ++other)
-      RC_ASSERT(own.contains(other) || books[other] >= books[port.host_port]);
+      RC_ASSERT(own.contains(other) || usage[other] >= usage[port.host_port]);
   }
 }
 
 RC_GTEST_PROP(Ports, PicksAreDistinctAndLeastUsedAndTheBooksEqualARecount, ()) {
   auto allocator = std::make_unique<gameserver::LeastUsedPorts>(kRanges);
   std::map<std::string, model::GameServer> servers;
-  for (int steps = Below(60); steps > 0; --steps) {
-    const std::string uid = "u" + std::to_string(Below(12));
-    const int choice = Below(6);
+  for (int steps = RandomBelow(60); steps > 0; --steps) {
+    const std::string uid = "u" + std::to_string(RandomBelow(12));
+    const int choice = RandomBelow(6);
     if (choice == 0) {  // A restart.
       allocator = std::make_unique<gameserver::LeastUsedPorts>(kRanges);
       for (const auto& [known, server] : servers) allocator->Hold(server);
@@ -76,17 +75,18 @@ RC_GTEST_PROP(Ports, PicksAreDistinctAndLeastUsedAndTheBooksEqualARecount, ()) {
           {PortPolicy::kDynamic, PortPolicy::kPassthrough, PortPolicy::kStatic, PortPolicy::kNone},
           {"default", "voice"});
       Must(allocator->Assign(server));
-      CheckPicks(server, Recount(servers));
+      CheckAssignedPorts(server, Recount(servers));
       server.spec.ports = model::SplitByProtocol(server.spec.ports);
-      allocator->Hold(servers[uid] = server);
+      servers[uid] = server;
+      allocator->Hold(server);
     }
-    RC_ASSERT(allocator->books().value() == Recount(servers));
+    RC_ASSERT(allocator->usage().value() == Recount(servers));
   }
 }
 
-class NoWebhook final : public fakes::Admission {
+class PassthroughWebhook final : public fakes::Admission {
   kube::Reply Mutate(const kube::Resource& /*resource*/, Json pod, const Json& /*old*/) override {
-    gameserver::PassPortsThrough(pod);
+    gameserver::SetPassthroughContainerPorts(pod);
     return pod;
   }
   tl::expected<void, kube::Status> Validate(const kube::Resource& /*resource*/,
@@ -96,10 +96,10 @@ class NoWebhook final : public fakes::Admission {
 };
 
 RC_GTEST_PROP(Ports, AutopilotPublishesWhatItsWebhookChoseAndNoPlaceholder, ()) {
-  Simulation sim;
-  sim.Put(fakes::Autopilot::Configuration());
-  NoWebhook ours;
-  fakes::Autopilot theirs(sim.server.store(), ours);
+  FakeApiFixture sim;
+  sim.Put(fakes::AutopilotWebhook::Configuration());
+  PassthroughWebhook passthrough;
+  fakes::AutopilotWebhook autopilot(sim.server.store(), passthrough);
   const gameserver::CloudProduct& product =
       *Must(gameserver::FindProduct("gke-autopilot"))->product;
 
@@ -108,19 +108,19 @@ RC_GTEST_PROP(Ports, AutopilotPublishesWhatItsWebhookChoseAndNoPlaceholder, ()) 
   Must(product.NewPortAllocator(kRanges)->Assign(server));
   server.spec.ports = model::SplitByProtocol(server.spec.ports);
   const Json pod =
-      Must(theirs.Mutate(kube::kPods, Must(gameserver::BuildPod(server, {}, product)), Json()));
-  for (int times = 1 + Below(2); times > 0; --times)
-    Must(gameserver::Publish(Must(Decode(pod, model::ReadGamePod)),
-                             {.addresses = {{"InternalIP", "10.0.0.1"}}}, product, server));
+      Must(autopilot.Mutate(kube::kPods, Must(gameserver::BuildPod(server, {}, product)), Json()));
+  for (int times = 1 + RandomBelow(2); times > 0; --times)
+    Must(gameserver::PublishAddress(Must(Decode(pod, model::ReadGamePod)),
+                                    {.addresses = {{"InternalIP", "10.0.0.1"}}}, product, server));
 
   RC_ASSERT(server.status.ports.size() == server.spec.ports.size());
   for (std::size_t i = 0; i < server.spec.ports.size(); ++i) {
     const Json& opened = pod["spec"]["containers"][0]["ports"][i];
     const model::GamePort& port = server.spec.ports[i];
     RC_ASSERT(server.status.ports[i].number ==
-              opened[port.IsPicked() ? "hostPort" : "containerPort"].get<int>());
-    RC_ASSERT(port.container_port == opened["containerPort"].get<int>());
-    RC_ASSERT(port.IsPicked() == kRanges.at("default").Contains(port.Published()));
+              opened[port.HasDynamicHostPort() ? "hostPort" : "containerPort"].number<int>());
+    RC_ASSERT(port.container_port == opened["containerPort"].number<int>());
+    RC_ASSERT(port.HasDynamicHostPort() == kRanges.at("default").Contains(port.PublicPort()));
   }
 }
 

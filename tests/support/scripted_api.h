@@ -7,7 +7,7 @@
 
 namespace scrim::tests {
 
-/// An Api that the test answers by hand, for what a healthy server never does.
+/// An Api whose replies the test supplies, to produce what a healthy server never does.
 class ScriptedApi final : public kube::Api {
  public:
   Handle Send(kube::Request request, ReplyCallback done) override {
@@ -27,7 +27,7 @@ class ScriptedApi final : public kube::Api {
   // Each acts on the latest request or watch, and throws if that was dropped.
   void Reply(kube::Reply reply) { (*std::shared_ptr(reply_))(std::move(reply)); }
   void Emit(kube::EventType type, const Json& object) {
-    std::shared_ptr(watch_)->on_event({type, std::make_shared<const Json>(object)});
+    std::shared_ptr(watch_)->on_event({type, object});
   }
   void EndWatch(const std::optional<kube::Status>& status) {
     std::shared_ptr(watch_)->on_end(status);

@@ -9,7 +9,7 @@
 namespace scrim::tests {
 namespace {
 
-std::string Print(const std::function<void(BIO*)>& write) {
+std::string WriteToString(const std::function<void(BIO*)>& write) {
   const std::unique_ptr<BIO, void (*)(BIO*)> memory(BIO_new(BIO_s_mem()), BIO_free_all);
   write(memory.get());
   std::string text(BIO_ctrl_pending(memory.get()), '\0');
@@ -37,8 +37,9 @@ Tls MakeTls(const std::string& common_name) {
   X509_gmtime_adj(X509_getm_notAfter(certificate.get()), 3600);
   X509_set_pubkey(certificate.get(), key.get());
   X509_sign(certificate.get(), key.get(), EVP_sha256());
-  const std::string pem = Print([&](BIO* out) { PEM_write_bio_X509(out, certificate.get()); });
-  return {pem, Print([&](BIO* out) {
+  const std::string pem =
+      WriteToString([&](BIO* out) { PEM_write_bio_X509(out, certificate.get()); });
+  return {pem, WriteToString([&](BIO* out) {
             PEM_write_bio_PrivateKey(out, key.get(), nullptr, nullptr, 0, nullptr, nullptr);
           }),
           pem};

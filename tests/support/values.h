@@ -7,6 +7,12 @@
 #include "base/field.h"
 #include "base/tls.h"
 
+namespace scrim::inline base {
+
+inline std::ostream& operator<<(std::ostream& out, const Json& json) { return out << Dump(json); }
+
+}  // namespace scrim::inline base
+
 namespace scrim::tests {
 
 /// One YAML document, which must be valid.
@@ -21,6 +27,8 @@ T Must(tl::expected<T, E> result) {
   if (!result) throw std::runtime_error(result.error().message);
   if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
+
+inline Json MustParse(std::string_view json) { return Must(ParseJson(json)); }
 
 /// The error's message, or `(no error)`.
 template <typename T, typename E>

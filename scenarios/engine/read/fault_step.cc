@@ -1,71 +1,98 @@
 #include "scenarios/engine/read/fields.h"
+#include "scenarios/simulation/chart.h"
 
 namespace scrim::scenarios {
 namespace {
 
-void ReadProcess(const Field& body, const Field& field, const StepContext& context, Fault& fault) {
+void ReadProcessTarget(const Field& body, const Field& field, const StepReadContext& context,
+                       Fault& fault) {
   fault.target = field.String();
   const std::size_t slash = fault.target.find('/');
-  if (fault.target.starts_with("game/") || fault.target.starts_with("sidecar/")) {
-    fault.server = {model::kGameServers, CheckName(field, fault.target.substr(slash + 1), context),
-                    ReadNamespace(body["namespace"], "")};
+  if (fault.target.starts_with("game/") || fault.target.starts_with("sidecar/") ||
+      fault.target.starts_with("pod/")) {
+    const std::string name = CheckNameOrVariable(field, fault.target.substr(slash + 1), context);
+    fault.pod = kube::Key{ReadNamespace(body["namespace"], ""), name};
     fault.target.resize(slash);
     return;
   }
   Strings processes;
-  for (const char* name : {"controller", "apiserver"}) {
-    processes.emplace_back(name);
-    for (int i = 0; i < kReplicas; ++i) processes.push_back(fmt::format("{}/{}", name, i));
+  for (const ChartDeployment& deployment : kChartDeployments) {
+    processes.emplace_back(deployment.name);
+    for (int i = 0; i < kReplicasPerDeployment; ++i) processes.push_back(deployment.ReplicaName(i));
   }
   if (std::ranges::count(processes, fault.target) == 0) {
-    field.Refuse(fmt::format("no process {} runs; there are {}, game/NAME and sidecar/NAME",
-                             Quote(fault.target), Join(processes)));
+    field.Refuse(
+        fmt::format("no process {} runs; there are {}, game/NAME, sidecar/NAME and pod/NAME",
+                    Quote(fault.target), Join(processes)));
   }
 }
 
-std::string ReadWatchedKind(const Field& field, const StepContext& context) {
+std::string ReadWatchedKind(const Field& field, const StepReadContext& context) {
   std::string name = ReadKind(field, field.String(), context).Name();
-  if (std::ranges::count(context.watched, name) == 0) {
+  if (std::ranges::count(context.watched_kinds, name) == 0) {
     field.Invalid(fmt::format("the controller does not watch {}; it watches {}", name,
-                              Join(context.watched)));
+                              Join(context.watched_kinds)));
   }
   return name;
 }
 
+FaultStep::NodeSelection ReadNodeSelection(const Field& field) {
+  field.AllowOnly({"selector", "count"});
+  if (field.Keys().empty()) field.Invalid("needs a selector or a count");
+  FaultStep::NodeSelection selection{ReadSelectorText(field["selector"])};
+  if (field["count"].present()) selection.count = field["count"].Int(1, 1);
+  return selection;
+}
+
 }  // namespace
 
-Fault ReadFault(const Field& body, const StepContext& context) {
+FaultStep ReadFaultStep(const Field& body, const StepReadContext& context) {
   Strings keys = kFaultNames;
   keys.insert(keys.end(), {"for", "namespace", "afterWrites"});
   body.AllowOnly(keys, "fault");
-  const std::string name = ExactlyOne(body, kFaultNames);
+  const std::string name = RequireOneKeyOf(body, kFaultNames);
   const Field value = body.Required(name);
-  Fault fault{static_cast<Fault::Kind>(std::ranges::find(kFaultNames, name) - kFaultNames.begin())};
-  if (body["for"].present()) fault.span = body["for"].Span();
+  Fault fault{static_cast<FaultKind>(std::ranges::find(kFaultNames, name) - kFaultNames.begin())};
+  if (body["for"].present()) fault.duration = body["for"].AsDuration();
+  std::optional<FaultStep::NodeSelection> nodes;
   switch (fault.kind) {
-    case Fault::Kind::kCrash:
-      ReadProcess(body, value, context, fault);
+    case FaultKind::kCrash:
+    case FaultKind::kTerminate:
+      ReadProcessTarget(body, value, context, fault);
       fault.after_writes = body["afterWrites"].Int(0, 1);
       break;
-    case Fault::Kind::kStaleRestart:
-      ReadProcess(body, value, context, fault);
-      if (fault.server) value.Invalid("takes controller, apiserver, or one replica of either");
+    case FaultKind::kStaleRestart:
+      ReadProcessTarget(body, value, context, fault);
+      if (fault.pod) value.Invalid("takes controller, gateway, apiserver, or one replica of these");
       break;
-    case Fault::Kind::kStallWatches:
+    case FaultKind::kHang:
+      if (!value.String().starts_with("game/")) value.Invalid("takes game/NAME");
+      ReadProcessTarget(body, value, context, fault);
+      break;
+    case FaultKind::kStallWatches:
       fault.target = ReadWatchedKind(value, context);
       break;
-    case Fault::Kind::kNodeDown:
-    case Fault::Kind::kDrain:
-      fault.target = CheckName(value, value.String(), context);
+    case FaultKind::kNodeDown:
+    case FaultKind::kDrain:
+    case FaultKind::kSpotReclaim:
+      if (value.json().is_object()) {
+        nodes = ReadNodeSelection(value);
+      } else {
+        fault.target = CheckNameOrVariable(value, value.String(), context);
+      }
       break;
     default:
       RequireTrue(value);
   }
-  if (body["namespace"].present() && !fault.server)
-    body["namespace"].Invalid("goes only with the crash of a game or sidecar");
-  if (body["afterWrites"].present() && (fault.after_writes == 0 || fault.target == "game"))
-    body["afterWrites"].Invalid("goes only with the crash of a controller, apiserver or sidecar");
-  return fault;
+  if (fault.duration && fault.kind == FaultKind::kSpotReclaim)
+    body["for"].Invalid("cannot stand beside spot-reclaim, whose node never comes back");
+  if (body["namespace"].present() && !fault.pod)
+    body["namespace"].Invalid("goes only with a fault of a game, sidecar or pod");
+  if (body["afterWrites"].present() &&
+      (fault.after_writes == 0 || fault.target == "game" || fault.target == "pod"))
+    body["afterWrites"].Invalid(
+        "goes only with the crash or termination of a controller, gateway, apiserver or sidecar");
+  return {fault, nodes};
 }
 
 }  // namespace scrim::scenarios

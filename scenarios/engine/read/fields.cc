@@ -1,11 +1,11 @@
 #include "scenarios/engine/read/fields.h"
 
 #include "kube/names.h"
-#include "scenarios/engine/match.h"
+#include "scenarios/engine/json_pattern.h"
 
 namespace scrim::scenarios {
 
-std::string ExactlyOne(const Field& map, const Strings& keys) {
+std::string RequireOneKeyOf(const Field& map, const Strings& keys) {
   Strings found;
   std::ranges::copy_if(keys, std::back_inserter(found),
                        [&](const std::string& key) { return map.json().contains(key); });
@@ -20,19 +20,22 @@ void RequireTrue(const Field& field) {
   if (!field.Bool()) field.Invalid("must be true, or be left out");
 }
 
-std::string CheckName(const Field& field, const std::string& name, const StepContext& context) {
+std::string CheckNameOrVariable(const Field& field, const std::string& name,
+                                const StepReadContext& context) {
   if (name.empty() || name.find('/') != std::string::npos)
     field.Invalid(Quote(name) + " is not a name");
   if (!name.starts_with('$')) return name;
   const std::string variable = Split(name.substr(1), '.')[0];
-  if (!context.bound.contains(variable)) {
-    field.Refuse(fmt::format("no earlier step binds ${} with \"as\"{}", variable,
-                             Suggest(variable, {context.bound.begin(), context.bound.end()})));
+  if (!context.bound_variables.contains(variable)) {
+    field.Refuse(fmt::format(
+        "no earlier step binds ${} with \"as\"{}", variable,
+        Suggest(variable, {context.bound_variables.begin(), context.bound_variables.end()})));
   }
   return name;
 }
 
-kube::Resource ReadKind(const Field& field, const std::string& name, const StepContext& context) {
+kube::Resource ReadKind(const Field& field, const std::string& name,
+                        const StepReadContext& context) {
   const Result<const fakes::Kind*> kind = context.kinds.Named(name);
   if (!kind) field.Refuse(kind.error().message);
   return kind ? (*kind)->resource : kube::Resource();
@@ -50,16 +53,25 @@ kube::Selector ReadSelectorText(const Field& field) {
   return selector.value_or(kube::Selector());
 }
 
-Timing ReadTiming(const Field& step, const Field& body) {
+fakes::DurationRange ReadDurationRange(const Field& field) {
+  if (!field.json().is_object()) return {field.AsDuration(), field.AsDuration()};
+  field.AllowOnly({"min", "max"});
+  const fakes::DurationRange range{field.Required("min").AsDuration(),
+                                   field.Required("max").AsDuration()};
+  if (range.most < range.least) field["max"].Invalid("must not be less than min");
+  return range;
+}
+
+CheckTiming ReadCheckTiming(const Field& step, const Field& body) {
   if (body["within"].present() && body["throughout"].present()) {
     body["within"].Refuse(R"("within" cannot stand beside "throughout"; use two steps)");
   }
   const bool throughout = body["throughout"].present();
-  return {body[throughout ? "throughout" : "within"].Span(Timing().span), throughout,
+  return {body[throughout ? "throughout" : "within"].AsDuration(CheckTiming().duration), throughout,
           step["background"].Bool() || body["background"].Bool()};
 }
 
-Json ReadHas(const Field& body) {
+Json ReadHasPattern(const Field& body) {
   body.Required("has").Keys();
   CheckPattern(body["has"]);
   return body["has"].json();
@@ -70,7 +82,7 @@ std::optional<std::string> ReadRejected(const Field& map) {
   return map.Required("rejected").String();
 }
 
-std::string ReadVariable(const Field& as) {
+std::string ReadVariableName(const Field& as) {
   std::string word = as.String();
   if (as.present() && (word.empty() || word.find_first_of("$./ ") != std::string::npos))
     as.Invalid("must be a plain word, such as match");

@@ -2,31 +2,40 @@
 
 #include "scenarios/engine/read/steps.h"
 
-// Parts that several kinds of step have.
+// Readers of the fields that several kinds of step have.
 namespace scrim::scenarios {
 
-/// The one of `keys` that the map has.
-std::string ExactlyOne(const Field& map, const Strings& keys);
+/// Returns the one of `keys` that the map has. None or several is an error.
+std::string RequireOneKeyOf(const Field& map, const Strings& keys);
 
 void RequireTrue(const Field& field);
 
-/// A name that may be `$name` or `$name.some.field`.
-std::string CheckName(const Field& field, const std::string& name, const StepContext& context);
+/// Returns `name`, which may be `$name` or `$name.some.field` if an earlier step binds that.
+std::string CheckNameOrVariable(const Field& field, const std::string& name,
+                                const StepReadContext& context);
 
-kube::Resource ReadKind(const Field& field, const std::string& name, const StepContext& context);
+kube::Resource ReadKind(const Field& field, const std::string& name,
+                        const StepReadContext& context);
 std::string ReadNamespace(const Field& field, std::string_view fallback);
 kube::Selector ReadSelectorText(const Field& field);
-Timing ReadTiming(const Field& step, const Field& body);
-Json ReadHas(const Field& body);
+
+/// A duration, or `{min, max}`.
+fakes::DurationRange ReadDurationRange(const Field& field);
+
+CheckTiming ReadCheckTiming(const Field& step, const Field& body);
+Json ReadHasPattern(const Field& body);
 std::optional<std::string> ReadRejected(const Field& map);
 
-/// The word of an `as`, or nothing.
-std::string ReadVariable(const Field& as);
+/// The value of an `as` key. Empty if it is absent.
+std::string ReadVariableName(const Field& as);
 
-// The readers of the larger steps, each in a file of its own.
-Request ReadRequest(const Field& step, const Field& body);
-Fault ReadFault(const Field& body, const StepContext& context);
-Allocate ReadAllocate(const Field& body);
-Load ReadLoad(const Field& step, const Field& body);
+/// A request that creates a GameServerAllocation with the step's `spec`.
+kube::Request ReadAllocationCreateRequest(const Field& body);
+
+// The readers of the larger steps, which are in separate files.
+RequestStep ReadRequestStep(const Field& step, const Field& body);
+FaultStep ReadFaultStep(const Field& body, const StepReadContext& context);
+AllocateStep ReadAllocateStep(const Field& body);
+LoadStep ReadLoadStep(const Field& step, const Field& body, const StepReadContext& context);
 
 }  // namespace scrim::scenarios

@@ -5,10 +5,7 @@
 
 namespace scrim::scenarios {
 
-/// Reads an `apply` step and the files that it names. The scenario learns their kinds and paths.
-Result<Apply> ReadApply(const Document& step, Files& files, Scenario& scenario);
-
-/// The Nodes of a scenario's `nodes`, or the default one.
-Apply ReadNodes(const Field& nodes, Scenario& scenario);
+/// Reads an `apply` step and the files that it names. Adds their kinds and paths to `scenario`.
+Result<ApplyStep> ReadApplyStep(const Document& step, Files& files, Scenario& scenario);
 
 }  // namespace scrim::scenarios

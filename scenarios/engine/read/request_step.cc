@@ -10,8 +10,8 @@ HostPort ReadHost(const Field& field, const std::string& text) {
   return host.value_or(HostPort());
 }
 
-decltype(Request::outcome) ReadOutcome(const Field& body) {
-  const std::string key = ExactlyOne(body, {"reaches", "reachesPods", "status", "refused"});
+decltype(RequestStep::expected) ReadExpectedRouting(const Field& body) {
+  const std::string key = RequireOneKeyOf(body, {"reaches", "reachesPods", "status", "refused"});
   const Field field = body.Required(key);
   if (key == "reaches") {
     std::set<HostPort> hosts;
@@ -21,13 +21,13 @@ decltype(Request::outcome) ReadOutcome(const Field& body) {
   }
   if (key == "reachesPods") {
     field.AllowOnly({"selector", "port", "namespace"});
-    return Request::Pods{ReadSelectorText(field.Required("selector")),
-                         ReadNamespace(field["namespace"], "default"),
-                         field.Required("port").Int(0, 1, 65535)};
+    return RequestStep::SelectedPods{ReadSelectorText(field.Required("selector")),
+                                     ReadNamespace(field["namespace"], "default"),
+                                     field.Required("port").Int(0, 1, 65535)};
   }
   if (key == "refused") {
     RequireTrue(field);
-    return fakes::Outcome::kRefused;
+    return fakes::RoutingResult::kRefused;
   }
   const int status = field.Int();
   if (status != 404 && status != 503)
@@ -38,14 +38,14 @@ decltype(Request::outcome) ReadOutcome(const Field& body) {
 
 }  // namespace
 
-Request ReadRequest(const Field& step, const Field& body) {
+RequestStep ReadRequestStep(const Field& step, const Field& body) {
   body.AllowOnly({"host", "listener", "path", "headers", "caller", "protocol", "upstreamProtocol",
                   "reaches", "reachesPods", "status", "refused", "zones", "within", "throughout",
                   "background"});
 
-  Request read;
-  fakes::ProxyRequest& request = read.request;
-  request = {body["listener"].Choice<fakes::ProxyRequest::Listener>({"internal", "external"}),
+  RequestStep request_step;
+  fakes::ProxyRequest& request = request_step.request;
+  request = {body["listener"].Choice<fakes::ProxyRequest::ListenerSide>({"internal", "external"}),
              body.Required("host").String(), body["path"].String("/"), body["headers"].Map(),
              body["caller"].String()};
   if (request.host.empty() || request.host.find_first_of("/ ") != std::string::npos)
@@ -56,7 +56,7 @@ Request ReadRequest(const Field& step, const Field& body) {
                                [&](const auto& header) { return Lowercase(header.first) == name; });
   };
   if (has_header("host")) body["headers"].Invalid("may not hold Host; that is the step's own host");
-  // A caller that shows a certificate also says who it is, unless the step has it say otherwise.
+  // A caller with a certificate also sends its name in Kuscia-Source, unless the step sets that.
   if (!has_header("kuscia-source") && !request.certificate_name.empty())
     request.headers["Kuscia-Source"] = request.certificate_name;
   enum class Protocol { kHttp1, kHttp2, kGrpc };
@@ -64,15 +64,16 @@ Request ReadRequest(const Field& step, const Field& body) {
   if (protocol != Protocol::kHttp1) request.version = fakes::HttpVersion::kHttp2;
   if (protocol == Protocol::kGrpc && !has_header("content-type"))
     request.headers["Content-Type"] = "application/grpc";
-  read.outcome = ReadOutcome(body);
+  request_step.expected = ReadExpectedRouting(body);
   if (const Field upstream = body["upstreamProtocol"]; upstream.present()) {
-    read.upstream = upstream.Choice<fakes::HttpVersion>({"http1", "http2"});
-    if (std::holds_alternative<int>(read.outcome)) upstream.Invalid("needs reaches or reachesPods");
+    request_step.upstream_version = upstream.Choice<fakes::HttpVersion>({"http1", "http2"});
+    if (std::holds_alternative<int>(request_step.expected))
+      upstream.Invalid("needs reaches or reachesPods");
   }
   for (const auto& [host, zone] : body["zones"].Map())
-    read.zones[ReadHost(body["zones"][host], host)] = zone;
-  read.timing = ReadTiming(step, body);
-  return read;
+    request_step.zones[ReadHost(body["zones"][host], host)] = zone;
+  request_step.timing = ReadCheckTiming(step, body);
+  return request_step;
 }
 
 }  // namespace scrim::scenarios

@@ -3,7 +3,11 @@
 #include <limits>
 
 #include "model/autoscaler.h"
+#include "scenarios/engine/demand/demand_csv.h"
+#include "scenarios/engine/read/fields.h"
+#include "scenarios/engine/read/futile_checks.h"
 #include "scenarios/engine/read/manifests.h"
+#include "scenarios/engine/read/nodes.h"
 #include "scenarios/engine/read/steps.h"
 
 namespace scrim::scenarios {
@@ -11,19 +15,30 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 
-std::map<std::string, fakes::GameScript> ReadGames(const Field& games) {
-  const auto optional_span = [](const Field& field) {
-    return field.present() ? std::optional(field.Span()) : std::nullopt;
+fakes::ImageScript ReadImageScript(const Field& game) {
+  game.AllowOnly({"image", "pull", "readyAfter", "silentAfter", "exitAfter", "exitCode", "onTerm"});
+  if (game["exitCode"].present()) game.Required("exitAfter");
+  // `word` may stand in place of the duration.
+  const auto range = [&game](const char* key,
+                             const char* word = nullptr) -> std::optional<fakes::DurationRange> {
+    if (!game[key].present() || (word != nullptr && game[key].json() == word)) return std::nullopt;
+    return ReadDurationRange(game[key]);
   };
-  std::map<std::string, fakes::GameScript> scripts;
+  return {.pull = range("pull", "fails"),
+          .pull_fails = game["pull"].json() == "fails",
+          .ready_after = range("readyAfter", "never"),
+          .never_ready = game["readyAfter"].json() == "never",
+          .silent_after = range("silentAfter"),
+          .exit_after = range("exitAfter"),
+          .exit_code = game["exitCode"].Int(0, 0, 255),
+          .on_term = range("onTerm", "ignore"),
+          .ignores_term = game["onTerm"].json() == "ignore"};
+}
+
+fakes::ImageScripts ReadGames(const Field& games) {
+  fakes::ImageScripts scripts;
   for (const Field& game : games.Items()) {
-    game.AllowOnly({"image", "readyAfter", "silentAfter", "exitAfter", "exitCode"});
-    if (game["exitCode"].present()) game.Required("exitAfter");
-    const bool never = game["readyAfter"].json() == "never";
-    const fakes::GameScript script{never ? std::nullopt : optional_span(game["readyAfter"]), never,
-                                   optional_span(game["silentAfter"]),
-                                   optional_span(game["exitAfter"]),
-                                   game["exitCode"].Int(0, 0, 255)};
+    const fakes::ImageScript script = ReadImageScript(game);
     if (!scripts.emplace(game.Required("image").String(), script).second)
       game["image"].Invalid("is listed twice");
   }
@@ -33,40 +48,41 @@ std::map<std::string, fakes::GameScript> ReadGames(const Field& games) {
 Strings ReadFlags(const Field& flags) {
   for (const Field& flag : flags.Items()) {
     const std::string name = Split(flag.String(), '=')[0];
-    const bool of_process = name.starts_with("--xds-") || name.starts_with("--kube") ||
-                            name.starts_with("--apiserver-") || name == "--dry-run" ||
-                            name == "--http-address" || name == "--context" || name == "--help" ||
-                            name == "-h" || name == "--version";
+    const bool is_process_flag = name.starts_with("--xds-") || name.starts_with("--kube") ||
+                                 name.starts_with("--apiserver-") || name == "--dry-run" ||
+                                 name == "--http-address" || name == "--context" ||
+                                 name == "--help" || name == "-h" || name == "--version";
     if (name == "--enable")
       flag.Refuse("--enable is not allowed here: a scenario runs every component");
-    if (of_process) flag.Refuse(name + " has no meaning in a scenario");
+    if (is_process_flag) flag.Refuse(name + " has no meaning in a scenario");
   }
   return flags.StringList();
 }
 
-/// Reads all but the steps, and returns the controller's flags.
+/// Reads everything except the steps, and returns the controller's flags.
 Strings ReadHeader(const Field& root, Scenario& scenario) {
   // A newer format may have keys that we do not know, so its version is the thing to report.
   if (const int version = root["scenario"].Int(kFormatVersion); version != kFormatVersion) {
     root["scenario"].Refuse(fmt::format("this is scenario format {}, and Scrim {} reads format {}",
                                         version, Version(), kFormatVersion));
   }
-  root.AllowOnly({"scenario", "name", "seed", "start", "controller", "nodes", "games", "steps"});
+  root.AllowOnly({"scenario", "name", "seed", "start", "params", "controller", "nodes", "nodePools",
+                  "games", "steps"});
   if (!root["scenario"].present()) root.Refuse("a scenario starts with \"scenario: 1\"");
   if (root["steps"].Items().empty()) root["steps"].Refuse("a scenario needs steps");
   scenario.name = root["name"].String();
   scenario.seed = root["seed"].Int64(1, 0, std::numeric_limits<std::int64_t>::max());
-  scenario.start = root["start"].Moment();
+  scenario.start = root["start"].AsTime();
   using std::chrono::sys_days, std::chrono::year;
   if (scenario.start && (scenario.start < sys_days(year(2000) / 1 / 1) ||
                          scenario.start >= sys_days(year(2200) / 1 / 1)))
     root["start"].Invalid("must be in the years 2000 to 2199");
-  scenario.nodes = {1, "nodes", ReadNodes(root["nodes"], scenario)};
+  ReadNodesAndPools(root, scenario);
   scenario.games = ReadGames(root["games"]);
   return ReadFlags(root["controller"]);
 }
 
-Result<void> Configure(const Strings& arguments, Files& files, Scenario& scenario) {
+Result<void> LoadControllerConfig(const Strings& arguments, Files& files, Scenario& scenario) {
   app::ControllerOptions options;
   app::GatewayOptions& gateway = options.gateway;
   gateway.folder = FolderOf(scenario.file);
@@ -74,36 +90,38 @@ Result<void> Configure(const Strings& arguments, Files& files, Scenario& scenari
   options.AddTo(flags);
   RETURN_IF_ERROR(flags.Parse(arguments));
   if (!gateway.whitelist_file.empty())
-    scenario.named_files.push_back(Resolve(gateway.folder, gateway.whitelist_file));
+    scenario.referenced_files.push_back(ResolvePath(gateway.folder, gateway.whitelist_file));
   ASSIGN_OR_RETURN(scenario.controller, app::ControllerConfig::Load(options, files));
   return {};
 }
 
 // Manifests come first, because a step may name a kind that only a later step applies.
-Result<void> ReadSteps(const Document& document, Files& files, Scenario& scenario) {
-  const Document steps = document.Part({"steps"});
-  std::vector<Document> parts;
-  for (std::size_t i = 0; i < steps.json.size(); ++i) {
-    const Document& part = parts.emplace_back(steps.Part({std::to_string(i)}));
-    Step& step = scenario.steps.emplace_back(Step{part.PositionOf({}).line});
+Result<void> ReadSteps(const std::vector<StepDocument>& parts, Files& files, Scenario& scenario) {
+  for (const auto& [part, line, included_at] : parts) {
+    Step& step = scenario.steps.emplace_back(Step{.line = line, .included_at = included_at});
     ASSIGN_OR_RETURN(step.verb, part.As(ReadVerb));
     ASSIGN_OR_RETURN(step.options, part.As(ReadStepOptions));
     if (step.verb != "apply") continue;
-    ASSIGN_OR_RETURN(step.action, ReadApply(part, files, scenario));
+    ASSIGN_OR_RETURN(step.action, ReadApplyStep(part, files, scenario));
   }
-  StepContext context{scenario.kinds, WatchedKinds(scenario)};
+  StepReadContext context{scenario.kinds, WatchedKinds(scenario)};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     Step& step = scenario.steps[i];
-    if (step.options.pick) context.bound.insert(step.options.pick->as);
+    if (step.options.pick) context.bound_variables.insert(step.options.pick->as);
+    const Document& part = parts[i].document;
+    context.read_demand_file = [&files, &part](const std::string& path) {
+      return ReadDemandCsv(files, ResolvePath(FolderOf(part.file), path));
+    };
     if (step.verb != "apply") {
-      ASSIGN_OR_RETURN(step.action, parts[i].As([&](const Field& field) {
+      ASSIGN_OR_RETURN(step.action, part.As([&](const Field& field) {
         return ReadAction(field, step.verb, context);
       }));
     }
-    if (const auto* apply = std::get_if<Apply>(&step.action)) context.bound.insert(apply->as);
-    if (const auto* allocate = std::get_if<Allocate>(&step.action))
-      context.bound.insert(allocate->as);
-    context.bound.erase("");
+    if (const auto* apply = std::get_if<ApplyStep>(&step.action))
+      context.bound_variables.insert(apply->as);
+    if (const auto* allocate = std::get_if<AllocateStep>(&step.action))
+      context.bound_variables.insert(allocate->as);
+    context.bound_variables.erase("");
   }
   return {};
 }
@@ -118,19 +136,28 @@ Strings WatchedKinds(const Scenario& scenario) {
           model::kAutoscalers.Name()};
 }
 
-Result<Scenario> ReadScenario(Files& files, const std::string& path) {
-  ASSIGN_OR_RETURN(const Document document, ReadDocument(files, path));
-  return ReadScenario(files, document);
+Result<Scenario> ReadScenario(Files& files, const std::string& path, const StringMap& overrides) {
+  ASSIGN_OR_RETURN(Document document, ReadDocument(files, path));
+  return ReadScenario(files, std::move(document), overrides);
 }
 
-Result<Scenario> ReadScenario(Files& files, const Document& document) {
+Result<Scenario> ReadScenario(Files& files, Document document, const StringMap& overrides) {
   Scenario scenario{.file = document.file == "<stdin>" ? "-" : document.file};
+  ASSIGN_OR_RETURN(ParameterExpander expander, ParameterExpander::Read(document, overrides));
+  RETURN_IF_ERROR(expander.Expand(document));
   ASSIGN_OR_RETURN(const Strings flags,
                    document.As([&](const Field& root) { return ReadHeader(root, scenario); }));
-  if (const auto configured = Configure(flags, files, scenario); !configured) {
-    return Fail("{}: {}", document.Place({"controller"}), configured.error().message);
+  if (const auto configured = LoadControllerConfig(flags, files, scenario); !configured) {
+    return Fail("{}: {}", document.Location({"controller"}), configured.error().message);
   }
-  RETURN_IF_ERROR(ReadSteps(document, files, scenario));
+  ASSIGN_OR_RETURN(const std::vector<StepDocument> steps,
+                   ListSteps(document, files, expander, scenario.referenced_files));
+  ASSIGN_OR_RETURN(scenario.parameters, expander.Finish(document));
+  RETURN_IF_ERROR(ReadSteps(steps, files, scenario));
+  RETURN_IF_ERROR(RefuseFutileChecks(document, steps, scenario));
+  scenario.expanded = std::move(document.json);
+  scenario.expanded["steps"] = Json::array();
+  for (const StepDocument& step : steps) scenario.expanded["steps"].push_back(step.document.json);
   return scenario;
 }
 

@@ -9,10 +9,12 @@
 namespace scrim::scenarios {
 
 /// Reads a scenario and every file that it names. An error starts with file, line and column.
-Result<Scenario> ReadScenario(Files& files, const std::string& path);
-Result<Scenario> ReadScenario(Files& files, const Document& document);
+/// `overrides` gives the parameters that it declares other values, as they were typed.
+Result<Scenario> ReadScenario(Files& files, const std::string& path,
+                              const StringMap& overrides = {});
+Result<Scenario> ReadScenario(Files& files, Document document, const StringMap& overrides = {});
 
-/// What its controller watches, as Resource::Name() spells them.
+/// The kinds that the scenario's controller watches, as Resource::Name() spells them.
 Strings WatchedKinds(const Scenario& scenario);
 
 }  // namespace scrim::scenarios

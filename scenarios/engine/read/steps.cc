@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scenarios/engine/match.h"
+#include "scenarios/engine/json_pattern.h"
 #include "scenarios/engine/read/fields.h"
 #include "sdk/rest_request.h"
 
@@ -10,34 +10,48 @@ namespace scrim::scenarios {
 namespace {
 
 const Strings kVerbs{"apply", "patch",    "delete", "advance",  "expect", "request",
-                     "fault", "locality", "sdk",    "allocate", "load"};
+                     "fault", "locality", "sdk",    "allocate", "load",   "include"};
 
-Ref ReadRef(const Field& body, const StepContext& context, bool needs_name) {
+ObjectRef ReadObjectRef(const Field& body, const StepReadContext& context, bool needs_name) {
   const Field field = body.Required("ref");
   const std::string text = field.String();
   const std::size_t slash = text.find('/');
-  Ref ref{ReadKind(field, text.substr(0, slash), context), "",
-          ReadNamespace(body["namespace"], "")};
-  if (slash != std::string::npos) ref.name = CheckName(field, text.substr(slash + 1), context);
+  ObjectRef ref{ReadKind(field, text.substr(0, slash), context), "",
+                ReadNamespace(body["namespace"], "")};
+  if (slash != std::string::npos)
+    ref.name = CheckNameOrVariable(field, text.substr(slash + 1), context);
   if (needs_name && ref.name.empty()) field.Invalid("must be kind/name");
   if (!ref.ns.empty() && !ref.resource.namespaced)
     body["namespace"].Invalid(fmt::format("a {} has no namespace", ref.resource.kind));
   return ref;
 }
 
-Patch ReadPatch(const Field& body, const StepContext& context) {
-  body.AllowOnly({"ref", "namespace", "merge", "subresource", "rejected"});
-  if (body.Required("merge").Keys().empty()) body["merge"].Invalid("changes nothing");
+PatchStep ReadPatchStep(const Field& body, const StepReadContext& context) {
+  body.AllowOnly({"ref", "namespace", "merge", "json", "strategic", "subresource", "rejected"});
+  const std::string type = RequireOneKeyOf(body, {"merge", "json", "strategic"});
+  const Field patch = body.Required(type);
+  if (type == "json" ? patch.Items().empty() : patch.Keys().empty())
+    patch.Invalid("changes nothing");
+  kube::Verb verb = type == "merge" ? kube::Verb::kMergePatch : kube::Verb::kStrategicPatch;
+  if (type == "json") {
+    verb = kube::Verb::kJsonPatch;
+    for (const Field& operation : patch.Items()) {
+      operation.AllowOnly({"op", "path", "value", "from"});
+      operation.Required("op").Choice<int>({"add", "remove", "replace", "move", "copy", "test"});
+      operation.Required("path").String();
+    }
+  }
   body["subresource"].Choice<int>({"status"});
-  return {ReadRef(body, context, true), body["merge"].json(), body["subresource"].String(),
+  return {ReadObjectRef(body, context, true), verb, patch.json(), body["subresource"].String(),
           ReadRejected(body)};
 }
 
-Expect ReadExpect(const Field& step, const Field& body, const StepContext& context) {
+ExpectStep ReadExpectStep(const Field& step, const Field& body, const StepReadContext& context) {
   body.AllowOnly({"ref", "namespace", "has", "absent", "count", "selector", "within", "throughout",
                   "background"});
-  Expect expect{.ref = ReadRef(body, context, false), .timing = ReadTiming(step, body)};
-  if (body.json().contains("has")) expect.has = ReadHas(body);
+  ExpectStep expect{.ref = ReadObjectRef(body, context, false),
+                    .timing = ReadCheckTiming(step, body)};
+  if (body.json().contains("has")) expect.has = ReadHasPattern(body);
   const bool named = !expect.ref.name.empty();
   for (const std::string& key : named ? Strings{"count", "selector"} : Strings{"absent"}) {
     if (body[key].present())
@@ -45,7 +59,7 @@ Expect ReadExpect(const Field& step, const Field& body, const StepContext& conte
                               : "needs a ref that is kind/name; use count: 0");
   }
   if (named) {
-    expect.absent = ExactlyOne(body, {"has", "absent"}) == "absent";
+    expect.absent = RequireOneKeyOf(body, {"has", "absent"}) == "absent";
     if (expect.absent) RequireTrue(body["absent"]);
     return expect;
   }
@@ -61,25 +75,26 @@ Expect ReadExpect(const Field& step, const Field& body, const StepContext& conte
   return expect;
 }
 
-CallSdk ReadSdkCall(const Field& body, const StepContext& context) {
+SdkStep ReadSdkStep(const Field& body, const StepReadContext& context) {
   body.AllowOnly({"server", "namespace", "call", "args", "has", "rejected"});
   const Field server = body.Required("server");
-  CallSdk step{.server = {model::kGameServers, CheckName(server, server.String(), context),
-                          ReadNamespace(body["namespace"], "")},
-               .call = body.Required("call").String(),
-               .request = sdk::ReadRestRequest(body["call"], body["args"]),
-               .rejected = ReadRejected(body)};
+  SdkStep step{
+      .server = {model::kGameServers, CheckNameOrVariable(server, server.String(), context),
+                 ReadNamespace(body["namespace"], "")},
+      .call = body.Required("call").String(),
+      .request = sdk::ReadRestRequest(body["call"], body["args"]),
+      .rejected = ReadRejected(body)};
   if (!body.json().contains("has")) return step;
-  ExactlyOne(body, {"has", "rejected"});
-  step.has = ReadHas(body);
+  RequireOneKeyOf(body, {"has", "rejected"});
+  step.has = ReadHasPattern(body);
   return step;
 }
 
-RunLocality ReadLocality(const Field& body, const StepContext& context) {
+LocalityStep ReadLocalityStep(const Field& body, const StepReadContext& context) {
   body.AllowOnly({"node", "prefix", "errorOnMissingLabels", "files", "rejected"});
-  body.Required(ExactlyOne(body, {"files", "rejected"}));
+  body.Required(RequireOneKeyOf(body, {"files", "rejected"}));
   body["files"].AllowOnly({"region", "zone", "locality"}, "file");
-  return {{.node = CheckName(body["node"], body.Required("node").String(), context),
+  return {{.node = CheckNameOrVariable(body["node"], body.Required("node").String(), context),
            .prefix = body["prefix"].String(),
            .error_on_missing_labels = body["errorOnMissingLabels"].Bool()},
           body["files"].Map(),
@@ -100,10 +115,10 @@ std::string ReadVerb(const Field& step) {
         step[key].Refuse(fmt::format("unknown step {}{}", Quote(key), Suggest(key, kVerbs)));
     }
   }
-  return ExactlyOne(step, kVerbs);
+  return RequireOneKeyOf(step, kVerbs);
 }
 
-Step::Action ReadAction(const Field& step, const std::string& verb, const StepContext& context) {
+StepAction ReadAction(const Field& step, const std::string& verb, const StepReadContext& context) {
   for (const std::string& key : step.Keys()) {
     if (key == verb || std::ranges::count(kStepOptionKeys, key) > 0 ||
         (key == "background" && (verb == "expect" || verb == "request" || verb == "load")))
@@ -113,17 +128,17 @@ Step::Action ReadAction(const Field& step, const std::string& verb, const StepCo
   }
   const Field body = step[verb];
   if (!body.present()) body.Invalid("is empty");
-  if (verb == "patch") return ReadPatch(body, context);
-  if (verb == "advance") return Advance{body.Span()};
-  if (verb == "expect") return ReadExpect(step, body, context);
-  if (verb == "request") return ReadRequest(step, body);
-  if (verb == "fault") return ReadFault(body, context);
-  if (verb == "sdk") return ReadSdkCall(body, context);
-  if (verb == "allocate") return ReadAllocate(body);
-  if (verb == "load") return ReadLoad(step, body);
-  if (verb == "locality") return ReadLocality(body, context);
+  if (verb == "patch") return ReadPatchStep(body, context);
+  if (verb == "advance") return AdvanceStep{body.AsDuration()};
+  if (verb == "expect") return ReadExpectStep(step, body, context);
+  if (verb == "request") return ReadRequestStep(step, body);
+  if (verb == "fault") return ReadFaultStep(body, context);
+  if (verb == "sdk") return ReadSdkStep(body, context);
+  if (verb == "allocate") return ReadAllocateStep(body);
+  if (verb == "load") return ReadLoadStep(step, body, context);
+  if (verb == "locality") return ReadLocalityStep(body, context);
   body.AllowOnly({"ref", "namespace"});
-  return Delete{ReadRef(body, context, true)};
+  return DeleteStep{ReadObjectRef(body, context, true)};
 }
 
 }  // namespace scrim::scenarios

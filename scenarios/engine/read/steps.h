@@ -8,19 +8,21 @@
 
 namespace scrim::scenarios {
 
-/// What the steps before this one have made known.
-struct StepContext {
+/// What reading a step needs to know from the rest of the scenario.
+struct StepReadContext {
   const fakes::Kinds& kinds;
-  Strings watched;              // By the controller, as Resource::Name() spells them.
-  std::set<std::string> bound;  // By `as`.
+  Strings watched_kinds;                  // As Resource::Name() spells them.
+  std::set<std::string> bound_variables;  // By the `as` of earlier steps.
+  /// Takes the path as the step gives it.
+  std::function<Result<DemandCurve>(const std::string& path)> read_demand_file;
 };
 
-/// The key that says which step this is.
+/// The key that gives the step's type, such as `apply` or `expect`.
 std::string ReadVerb(const Field& step);
 
 StepOptions ReadStepOptions(const Field& step);
 
 /// Reads any step but `apply`.
-Step::Action ReadAction(const Field& step, const std::string& verb, const StepContext& context);
+StepAction ReadAction(const Field& step, const std::string& verb, const StepReadContext& context);
 
 }  // namespace scrim::scenarios

@@ -7,8 +7,10 @@
 
 namespace scrim::scenarios {
 
-/// Reads the scenarios in files and folders. Fails with every mistake, one a line; a stray YAML
-/// file in a folder is one, and so is finding no scenario.
-Result<std::vector<Scenario>> ReadSuite(Files& files, const Strings& paths);
+/// Reads the scenarios in files and folders. An error lists every problem, one per line. A YAML
+/// file in a folder that is no scenario, no manifest and not named by a scenario is a problem, and
+/// so is finding no scenario. Some scenario must declare each parameter in `overrides`.
+Result<std::vector<Scenario>> ReadSuite(Files& files, const Strings& paths,
+                                        const StringMap& overrides = {});
 
 }  // namespace scrim::scenarios

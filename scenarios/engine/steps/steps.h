@@ -1,33 +1,38 @@
 #pragma once
 
-#include "scenarios/engine/stage.h"
+#include "scenarios/engine/failure_causes.h"
+#include "scenarios/engine/step_context.h"
 
 namespace scrim::scenarios {
 
-Attempt<> Perform(Stage& stage, const Apply& step);
-Attempt<> Perform(Stage& stage, const Patch& step);
-Attempt<> Perform(Stage& stage, const Delete& step);
-Attempt<> Perform(Stage& stage, const Advance& step);
-Attempt<> Perform(Stage& stage, const Fault& step);
-Attempt<> Perform(Stage& stage, const RunLocality& step);
-Attempt<> Perform(Stage& stage, const CallSdk& step);
-Attempt<> Perform(Stage& stage, const Allocate& step);
-Attempt<> Perform(Stage& stage, const Load& step);
-Attempt<> Perform(Stage& stage, const Pick& pick);
+StepResult<> RunStep(StepContext& context, const ApplyStep& step);
+StepResult<> RunStep(StepContext& context, const PatchStep& step);
+StepResult<> RunStep(StepContext& context, const DeleteStep& step);
+StepResult<> RunStep(StepContext& context, const AdvanceStep& step);
+StepResult<> RunStep(StepContext& context, const FaultStep& step);
+StepResult<> RunStep(StepContext& context, const LocalityStep& step);
+StepResult<> RunStep(StepContext& context, const SdkStep& step);
+StepResult<> RunStep(StepContext& context, const AllocateStep& step);
+StepResult<> RunStep(StepContext& context, const LoadStep& step);
+StepResult<> RunStep(StepContext& context, const PickOption& pick);
 
-/// Whether what the step expects is so at this moment.
-Result<void> Probe(Stage& stage, const Expect& step);
-Result<void> Probe(Stage& stage, const Request& step);
+/// Whether the step's expectation is true at this moment. An error says why not.
+Result<void> EvaluateCheck(StepContext& context, const ExpectStep& step);
+Result<void> EvaluateCheck(StepContext& context, const RequestStep& step);
 
-/// `service/web`, or `service/web in shop`.
-std::string Describe(const kube::Resource& resource, const kube::Key& key);
+/// For an allocation that was refused: says what the Fleets that it selects hold, and makes them
+/// the failure's subjects.
+void AddFleetsOfRequest(World& world, const kube::Request& allocation, StepFailure& failure);
 
-/// Holds the outcome of `action` against a step's `rejected`.
-Attempt<> Judge(const std::string& action, const Result<void>& outcome,
-                const std::optional<std::string>& rejected);
+/// Without `rejected`, `action` must have succeeded. With it, the error must contain that text.
+StepResult<> CheckRejection(const std::string& action, const Result<void>& action_result,
+                            const std::optional<std::string>& rejected);
 
-/// The same for the API's reply to a write. A failure does not quote what is redacted.
-Attempt<> JudgeWrite(Stage& stage, const std::string& verb, const kube::Request& request,
-                     const kube::Reply& reply, const std::optional<std::string>& rejected);
+/// CheckRejection for the API's reply to a write. A failure does not quote redacted values,
+/// and starts with `location` if that is given.
+StepResult<> CheckWriteRejection(StepContext& context, const std::string& verb,
+                                 const kube::Request& request, const kube::Reply& reply,
+                                 const std::optional<std::string>& rejected,
+                                 const std::string& location = "");
 
 }  // namespace scrim::scenarios

@@ -3,75 +3,80 @@
 namespace scrim::scenarios {
 namespace {
 
-std::string ServerObject(Dice& dice, const std::string& name) {
-  const std::string spec = ServerSpec(dice, AnyImage(dice), true);
+std::string ServerObject(Random& random, const std::string& name) {
+  const std::string spec = RandomServerSpec(random, RandomImage(random), true);
   const bool routed = spec.find("name: web") != std::string::npos;
-  return Fill("{apiVersion: agones.dev/v1, kind: GameServer, metadata: {name: %s%s}, spec: %s}",
-              {name, routed ? ", annotations: {scrim.dev/gateway-port: web}" : "", spec});
+  return FillTemplate(
+      "{apiVersion: agones.dev/v1, kind: GameServer, metadata: {name: %s%s}, spec: %s}",
+      {name, routed ? ", annotations: {scrim.dev/gateway-port: web}" : "", spec});
 }
 
-std::string OpenServers(Dice& dice) {
-  return Fill("apply: [%s, %s]", {ServerObject(dice, "one"), ServerObject(dice, "two")});
+std::string FirstServerStep(Random& random) {
+  return FillTemplate("apply: [%s, %s]",
+                      {ServerObject(random, "one"), ServerObject(random, "two")});
 }
 
-std::string ChangeServers(Dice& dice) {
-  const std::string name = dice.OneOf({"one", "one", "two", "three"});
-  const int choice = dice.Below(12);
-  if (choice < 3) return "apply: " + ServerObject(dice, name);
+std::string NextServerStep(Random& random) {
+  const std::string name = random.OneOf({"one", "one", "two", "three"});
+  const int choice = random.Below(12);
+  if (choice < 3) return "apply: " + ServerObject(random, name);
   if (choice < 4)
-    return Fill("patch: {ref: gameserver/%s, merge: {metadata: {finalizers: null}}}", {name});
-  if (choice < 6) return Fill("delete: {ref: gameserver/%s}", {name});
-  return Play(dice);
+    return FillTemplate("patch: {ref: gameserver/%s, merge: {metadata: {finalizers: null}}}",
+                        {name});
+  if (choice < 6) return FillTemplate("delete: {ref: gameserver/%s}", {name});
+  return ServerActivitySteps(random);
 }
 
-std::string AllocateStep(Dice& dice) {
+std::string RandomAllocateStep(Random& random) {
   constexpr const char* kFillsRooms =
       "{selectors: [{gameServerState: Allocated, counters: {rooms: {minAvailable: 1}}}, {}], "
       "counters: {rooms: {action: Increment, amount: 1}}}";
-  const std::string spec = dice.OneOf({"{}", "{}", "{scheduling: Distributed}",
-                                       "{metadata: {labels: {mode: ranked}}}", kFillsRooms});
-  const int choice = dice.Below(10);
-  if (choice < 3) return Fill("allocate: {spec: %s}", {spec});
+  const std::string spec = random.OneOf({"{}", "{}", "{scheduling: Distributed}",
+                                         "{metadata: {labels: {mode: ranked}}}", kFillsRooms});
+  const int choice = random.Below(10);
+  if (choice < 3) return FillTemplate("allocate: {spec: %s}", {spec});
   if (choice < 6) {
-    return Fill("allocate: {spec: %s, key: %s, times: %s}",
-                {spec, dice.OneOf({"red", "blue"}), dice.OneOf({"1", "2", "4"})});
+    return FillTemplate("allocate: {spec: %s, key: %s, times: %s}",
+                        {spec, random.OneOf({"red", "blue"}), random.OneOf({"1", "2", "4"})});
   }
   if (choice < 8)
-    return Fill("allocate: {spec: %s, times: %s}", {spec, std::to_string(dice.Between(2, 5))});
-  return Fill("load: {spec: %s, rate: %s, for: 4s, match: %s, background: true}",
-              {spec, dice.OneOf({"0.5", "2"}), dice.OneOf({"1s", "15s"})});
+    return FillTemplate("allocate: {spec: %s, times: %s}",
+                        {spec, std::to_string(random.Between(2, 5))});
+  return FillTemplate("load: {spec: %s, rate: %s, for: 4s, match: %s, background: true}",
+                      {spec, random.OneOf({"0.5", "2"}), random.OneOf({"1s", "15s"})});
 }
 
-std::string SdkStep(Dice& dice) {
-  return Fill(
+std::string RandomSdkStep(Random& random) {
+  return FillTemplate(
       "sdk: {server: $it, call: %s}",
-      {dice.OneOf({"allocate", "allocate", "shutdown", "shutdown", "ready",
-                   "reserve, args: {seconds: 8}", "set-label, args: {key: map, value: dust}",
-                   "update-counter, args: {name: rooms, countDiff: 1}"})});
+      {random.OneOf({"allocate", "allocate", "shutdown", "shutdown", "ready",
+                     "reserve, args: {seconds: 8}", "set-label, args: {key: map, value: dust}",
+                     "update-counter, args: {name: rooms, countDiff: 1}"})});
 }
 
-/// Steps that single ones seldom line up as.
-std::string Situation(Dice& dice, const std::string& pick) {
-  const int choice = dice.Below(24);
+/// A combination of steps that independent random steps seldom produce.
+std::string RareStepSequence(Random& random, const std::string& pick) {
+  const int choice = random.Below(24);
   if (choice >= 20) {  // The other allocations make the two replicas choose different servers.
-    return Fill(
+    return FillTemplate(
         "[{pick: {state: Ready, within: 5s}, load: {spec: {}, rate: 200, for: %s, background: "
         "true}}, "
         "{allocate: {spec: {scheduling: %s}, key: green, times: 4}}]",
-        {dice.OneOf({"1ms", "10ms"}), dice.OneOf({"Packed", "Distributed"})});
+        {random.OneOf({"1ms", "10ms"}), random.OneOf({"Packed", "Distributed"})});
   }
-  if (choice < 8) return Fill("[{%s, %s}, {fault: {crash: sidecar/$it}}]", {pick, SdkStep(dice)});
+  if (choice < 8)
+    return FillTemplate("[{%s, %s}, {fault: {crash: sidecar/$it}}]", {pick, RandomSdkStep(random)});
   if (choice < 11) {
-    return Fill(
+    return FillTemplate(
         "[{pick: {state: Ready, within: 5s}, sdk: {server: $it, call: allocate}}, {patch: {ref: "
         "fleet/arena, merge: {spec: {replicas: %s}}}}]",
-        {dice.OneOf({"0", "1"})});
+        {random.OneOf({"0", "1"})});
   }
   if (choice < 17) {
-    return Fill(
+    return FillTemplate(
         "{%s, patch: {ref: gameserver/$it, merge: {%s}}}",
         {pick,
-         dice.OneOf(
+         random.OneOf(
              {"status: null", "status: {state: null}", "metadata: {labels: null}",
               "metadata: {annotations: null}",
               "status: null, metadata: {labels: null, annotations: null, finalizers: null}"})});
@@ -81,7 +86,7 @@ std::string Situation(Dice& dice, const std::string& pick) {
            "{advance: 80s}, {allocate: {spec: {}, times: 6}}, {advance: 5s}, {allocate: {spec: "
            "{}}}]";
   }
-  return Fill(
+  return FillTemplate(
       "[{pick: {state: Ready, within: 5s}, patch: {ref: gameserver/$it, merge: {metadata: "
       "{annotations: {large: %s}}}}}, "
       "{allocate: {spec: {metadata: {annotations: {roster: %s}}}}}]",
@@ -91,41 +96,43 @@ std::string Situation(Dice& dice, const std::string& pick) {
 }  // namespace
 
 Workload ServerWorkload() {
-  return {OpenServers, ChangeServers, {"gameservers", "gameservers", "pods", "nodes"}, true};
+  return {FirstServerStep, NextServerStep, {"gameservers", "gameservers", "pods", "nodes"}, true};
 }
 
 Json GameScriptsDraft() {
-  return Draft(
+  return DraftFromYaml(
       "[{image: slow, readyAfter: 20s}, {image: brief, exitAfter: 9s}, {image: silent, "
       "silentAfter: 5s}, "
       "{image: crashing, exitAfter: 4s, exitCode: 1}, {image: stuck, readyAfter: never}]");
 }
 
-std::string AnyImage(Dice& dice) {
-  return dice.Percent(80) ? dice.OneOf({"good", "good", "better", "slow"})
-                          : dice.OneOf({"brief", "silent", "crashing", "stuck"});
+std::string RandomImage(Random& random) {
+  return random.PercentChance(80) ? random.OneOf({"good", "good", "better", "slow"})
+                                  : random.OneOf({"brief", "silent", "crashing", "stuck"});
 }
 
-std::string ServerSpec(Dice& dice, const std::string& image, bool static_ports) {
+std::string RandomServerSpec(Random& random, const std::string& image, bool static_ports) {
   Strings ports{"[{containerPort: 7654}]", "[{containerPort: 7654}]", "[]",
                 "[{name: web, containerPort: 80, protocol: TCPUDP}]",
                 "[{name: a, portPolicy: Passthrough}, {name: b, containerPort: 1}]"};
   if (static_ports) ports.emplace_back("[{portPolicy: Static, containerPort: 80, hostPort: 7001}]");
-  return Fill("{ports: %s, %stemplate: {spec: {containers: [{name: game, image: %s}]}}}",
-              {dice.OneOf(ports),
-               dice.OneOf({"", "counters: {rooms: {capacity: 2}}, ", "eviction: {safe: Always}, "}),
-               image});
+  return FillTemplate(
+      "{ports: %s, %stemplate: {spec: {containers: [{name: game, image: %s}]}}}",
+      {random.OneOf(ports),
+       random.OneOf({"", "counters: {rooms: {capacity: 2}}, ", "eviction: {safe: Always}, "}),
+       image});
 }
 
-std::string Play(Dice& dice) {
-  const int choice = dice.Below(24);
-  if (choice < 8) return AllocateStep(dice);
-  const std::string pick = Fill(
+std::string ServerActivitySteps(Random& random) {
+  const int choice = random.Below(24);
+  if (choice < 8) return RandomAllocateStep(random);
+  const std::string pick = FillTemplate(
       "pick: {%s}",
-      {dice.OneOf({"within: 0s", "state: Ready, within: 5s", "state: Allocated, within: 0s"})});
-  if (choice < 17) return Fill("{%s, %s}", {pick, SdkStep(dice)});
-  if (choice < 21) return Situation(dice, pick);
-  return Fill("{%s, delete: {ref: %s/$it}}", {pick, dice.OneOf({"pod", "pod", "gameserver"})});
+      {random.OneOf({"within: 0s", "state: Ready, within: 5s", "state: Allocated, within: 0s"})});
+  if (choice < 17) return FillTemplate("{%s, %s}", {pick, RandomSdkStep(random)});
+  if (choice < 21) return RareStepSequence(random, pick);
+  return FillTemplate("{%s, delete: {ref: %s/$it}}",
+                      {pick, random.OneOf({"pod", "pod", "gameserver"})});
 }
 
 }  // namespace scrim::scenarios

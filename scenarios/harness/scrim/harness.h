@@ -9,12 +9,12 @@
 namespace scrim::harness {
 
 struct Options {
-  std::optional<std::uint64_t> seed;  // The first; by default, each scenario's own.
+  std::optional<std::uint64_t> seed;  // The first seed; by default, each scenario's own.
   int seeds = 1;
 };
 
 struct Outcome {
-  bool passed = false;  // Never, if there was nothing to run.
+  bool passed = false;  // False if there was nothing to run.
   std::string report;   // What `scrim run` would print.
 };
 

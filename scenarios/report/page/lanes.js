@@ -1,4 +1,4 @@
-// Turns the events of a trace into lanes. It knows nothing of the page.
+// Turns the events of a trace into lanes. It does not touch the DOM.
 /* exported lanesOf */
 "use strict";
 
@@ -6,21 +6,21 @@
 /** @typedef {{path: string, before?: any, after?: any}} Difference */
 /** @typedef {{at: number, title: string, by?: string, text?: string, warn?: boolean, differences?: Difference[]}} Mark */
 /** @typedef {{from: number, to: number, text: string, tone: string}} Span */
-/** @typedef {{name: string, rank: number, marks: Mark[], spans: Span[], samples: TraceEvent[], object?: any}} Lane */
+/** @typedef {{name: string, rank: number, marks: Mark[], spans: Span[], object?: any}} Lane */
 
-const ORDER = ["steps", "fault", "load", "fleetautoscaler", "fleet", "gameserverset", "gameserver", "service",
+const LANE_ORDER = ["steps", "fault", "fleetautoscaler", "fleet", "gameserverset", "gameserver", "service",
   "endpointslice", "proxy", "node", "pod"];
 /** @type {Record<string, string>} */
-const TONES = {Ready: "ready", Running: "ready", Reserved: "reserved", Allocated: "allocated", Shutdown: "ending",
+const TONE_BY_STATE = {Ready: "ready", Running: "ready", Reserved: "reserved", Allocated: "allocated", Shutdown: "ending",
   Succeeded: "ending", Unhealthy: "broken", Error: "broken", Failed: "broken"};
 
-/** @type {(kind: string, object: any) => [string, string]} A few words on an object, and their tone. */
-function stateOf(kind, object) {
+/** @type {(kind: string, object: any) => [string, string]} A short text for an object's state, and its colour class (tone). */
+function summarizeState(kind, object) {
   const status = object?.status ?? {};
   if (object?.metadata?.deletionTimestamp) return ["deleting", "ending"];
   if (kind === "gameserver" || kind === "pod") {
     const state = String(status.state ?? status.phase ?? "");
-    return [state, Object.hasOwn(TONES, state) ? TONES[state] : "starting"];
+    return [state, Object.hasOwn(TONE_BY_STATE, state) ? TONE_BY_STATE[state] : "starting"];
   }
   if (kind === "fleet" || kind === "gameserverset" || kind === "deployment") {
     const allocated = status.allocatedReplicas ? `, ${status.allocatedReplicas} allocated` : "";
@@ -35,7 +35,7 @@ function stateOf(kind, object) {
   return down ? ["NotReady", "broken"] : [object?.spec?.unschedulable ? "cordoned" : "", "plain"];
 }
 
-/** @type {(object: any, patch: {op: string, path: string, value?: any}[]) => Difference[]} Changes `object`. */
+/** @type {(object: any, patch: {op: string, path: string, value?: any}[]) => Difference[]} Modifies `object` in place. */
 function applyPatch(object, patch) {
   return patch.map(({op, path, value}) => {
     const keys = path.split("/").slice(1).map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
@@ -44,7 +44,8 @@ function applyPatch(object, patch) {
     const before = op === "add" ? undefined : structuredClone(parent[key]);
     if (Array.isArray(parent) && op !== "replace") {
       const index = key === "-" ? parent.length : Number(key);
-      op === "add" ? parent.splice(index, 0, structuredClone(value)) : parent.splice(index, 1);
+      if (op === "add") parent.splice(index, 0, structuredClone(value));
+      else parent.splice(index, 1);
     } else if (op === "remove") {
       delete parent[key];
     } else {
@@ -65,7 +66,7 @@ function addWrite(lane, event, at) {
   }
   lane.marks.push({at, title: `${event.verb} ${lane.name}`, by: event.user, differences});
 
-  const [text, tone] = event.verb === "delete" ? [] : stateOf(event.kind, lane.object);
+  const [text, tone] = event.verb === "delete" ? [] : summarizeState(event.kind, lane.object);
   const open = lane.spans.at(-1)?.to === Infinity ? lane.spans.at(-1) : undefined;
   if (open && open.text === text) return;
   if (open) open.to = at;
@@ -77,10 +78,10 @@ function lanesOf(events) {
   /** @type {Map<string, Lane>} */
   const lanes = new Map();
   /** @type {(kind: string, name?: string) => Lane} */
-  const laneOf = (kind, name = "") => {
+  const getOrAddLane = (kind, name = "") => {
     const label = `${kind} ${name.replace(/^default\//, "")}`.trim();
-    const rank = ORDER.includes(kind) ? ORDER.indexOf(kind) : ORDER.length;
-    const lane = lanes.get(label) ?? {name: label, rank, marks: [], spans: [], samples: []};
+    const rank = LANE_ORDER.includes(kind) ? LANE_ORDER.indexOf(kind) : LANE_ORDER.length;
+    const lane = lanes.get(label) ?? {name: label, rank, marks: [], spans: []};
     lanes.set(label, lane);
     return lane;
   };
@@ -90,30 +91,28 @@ function lanesOf(events) {
     if (event.event === "write" && event.kind === "event") {
       if (!event.object) continue;
       const {reason, message, type, involvedObject} = event.object;
-      laneOf("events").marks.push({at, title: `${reason}: ${involvedObject?.name}`, by: event.user, text: message, warn: type === "Warning"});
+      getOrAddLane("events").marks.push({at, title: `${reason}: ${involvedObject?.name}`, by: event.user, text: message, warn: type === "Warning"});
     } else if (event.event === "write") {
-      // What the cluster starts with is no part of the story.
-      if (event.at_us >= 0 || event.kind === "lease") addWrite(laneOf(event.kind, event.name), event, at);
+      // The cluster's initial objects are not shown, except for Leases.
+      if (event.at_us >= 0 || event.kind === "lease") addWrite(getOrAddLane(event.kind, event.name), event, at);
     } else if (event.event === "fault") {
-      const lane = laneOf("fault", event.fault.replace(/^end of /, ""));
+      const lane = getOrAddLane("fault", event.fault.replace(/^end of /, ""));
       const open = lane.spans.find((span) => span.to === Infinity);
       if (event.fault.startsWith("end of ") && open) open.to = at;
       else lane.spans.push({from: at, to: Infinity, text: "", tone: "fault"});
       lane.marks.push({at, title: event.fault});
     } else if (event.event === "push") {
       const text = [event.rejected, ...event.resources, ...(event.removed ?? []).map((/** @type {string} */ name) => `removed ${name}`)];
-      laneOf("proxy", event.proxy.replace("proxy/", "")).marks.push(
+      getOrAddLane("proxy", event.proxy.replace("proxy/", "")).marks.push(
         {at, title: `push of ${event.type}, version ${event.version}`, text: text.filter(Boolean).join("\n"), warn: Boolean(event.rejected)});
     } else if (event.event === "step") {
-      laneOf("steps").marks.push({at, title: `line ${event.line}: ${event.step}`});
+      getOrAddLane("steps").marks.push({at, title: `line ${event.line}: ${event.step}`});
     } else if (event.event === "miss") {
-      laneOf("steps").marks.push({at, title: `line ${event.line} is missed`, text: event.message, warn: true});
+      getOrAddLane("steps").marks.push({at, title: `line ${event.line} is missed`, text: event.message, warn: true});
     } else if (event.event === "guess") {
-      laneOf("steps").marks.push({at, title: "a guess", text: event.guess});
-    } else if (event.event === "load") {
-      laneOf("load", `at line ${event.line}`).samples.push(event);
+      getOrAddLane("steps").marks.push({at, title: "a guess", text: event.guess});
     } else if (event.event === "log" && (event.level === "warning" || event.level === "error")) {
-      laneOf("warnings").marks.push({at, title: event.level, by: event.process, text: event.message, warn: true});
+      getOrAddLane("warnings").marks.push({at, title: event.level, by: event.process, text: event.message, warn: true});
     }
   }
   return [...lanes.values()].sort((one, other) => one.rank - other.rank);

@@ -4,7 +4,7 @@
 #include "gameserver/defaults.h"
 #include "gameserver/live_state.h"
 #include "gameserver/validation.h"
-#include "v1alpha1/kinds.h"
+#include "v1alpha1/converters.h"
 
 namespace scrim::app {
 
@@ -12,72 +12,78 @@ namespace {
 
 using Candidacy = kube::LeaderElection::Candidacy;
 
-std::vector<apiserver::AdmissionHook> AdmissionHooks(const gameserver::Settings& settings,
+std::vector<apiserver::AdmissionHook> AdmissionHooks(const gameserver::GameServerSettings& settings,
                                                      const gameserver::CloudProduct& product) {
-  const fleet::Validator fleets(settings, product);
+  const fleet::FleetValidator fleets(settings, product);
   return {
       {model::kGameServers,
        [&](Json& object) { gameserver::ApplyDefaults(settings.gates, object); },
-       [&](const Json& object, const Json& old) {  // A running one has its host ports filled in.
-         return old.is_null() ? gameserver::Validate(object, settings, product)
-                              : kube::Violations();
+       [&](const Json& object, const Json& old) {
+         // An update is not validated, since a running server has its host ports filled in.
+         if (!old.is_null()) return kube::Violations();
+         return gameserver::Validate(object, settings, product);
        },
-       gameserver::KeepLiveState},
-      {model::kFleets, fleet::DefaultFleet,
+       gameserver::RestoreLiveState},
+      {model::kFleets, fleet::ApplyFleetDefaults,
        [fleets](const Json& object, const Json&) { return fleets.CheckFleet(object); }},
-      {model::kGameServerSets, nullptr, std::bind_front(&fleet::Validator::CheckSet, fleets)},
-      {model::kAutoscalers, fleet::DefaultAutoscaler,
+      {model::kGameServerSets, nullptr, std::bind_front(&fleet::FleetValidator::CheckSet, fleets)},
+      {model::kAutoscalers, fleet::ApplyAutoscalerDefaults,
        [fleets](const Json& object, const Json&) { return fleets.CheckAutoscaler(object); }},
-      {kube::kPods, gameserver::PassPortsThrough}};
+      {kube::kPods, gameserver::SetPassthroughContainerPorts}};
 }
 
 }  // namespace
 
-GatewayComponent::GatewayComponent(const Footing& footing, locality::NodeLabels& nodes)
-    : election(footing.env, footing.api, footing.config.options.lease, footing.identity,
-               footing.config.options.dry_run ? Candidacy::kAssumed : Candidacy::kCompeting),
-      controller(footing.env, footing.api, nodes, election, store, footing.config.gateway,
-                 footing.config.gateway.game_domain.empty() ? nullptr : &footing.caches.servers()),
-      xds(footing.env, store) {
-  if (footing.config.gateway.certificates == gateway::Certificates()) return;
-  reloader.emplace(footing.env, [this, &footing] {
-    return footing.config.options.gateway.LoadCertificates(footing.files)
-        .map([this](const gateway::Certificates& certificates) {
-          controller.SetCertificates(certificates);
-        });
+GatewayComponent::GatewayComponent(const ControllerContext& context, locality::NodeLabels& nodes)
+    : election(context.env, context.api, context.config.options.lease, context.identity,
+               context.config.options.dry_run ? Candidacy::kAssumed : Candidacy::kCompeting),
+      controller(
+          context.env, context.api, nodes, election, store, context.config.gateway,
+          context.config.gateway.game_domain.empty() ? nullptr : &context.informers.servers()),
+      xds(context.env, store) {
+  if (context.config.gateway.certificates == gateway::Certificates()) return;
+  reloader.emplace(context.env, [this, &context]() -> Result<void> {
+    ASSIGN_OR_RETURN(const gateway::Certificates certificates,
+                     context.config.options.gateway.LoadCertificates(context.files));
+    controller.SetCertificates(certificates);
+    return {};
   });
 }
 
 // A dry run is for trying Scrim beside Agones, so it does not wait for that to stop.
-GameServerComponent::GameServerComponent(const Footing& footing,
+GameServerComponent::GameServerComponent(const ControllerContext& context,
                                          const gameserver::CloudProduct& product)
-    : election(footing.env, footing.api, footing.config.options.GameServerLease(), footing.identity,
-               footing.config.options.dry_run ? Candidacy::kAssumed : Candidacy::kAbstaining),
-      controller(footing.env, footing.api, footing.caches, election, footing.config.gameservers,
+    : election(context.env, context.api, context.config.options.GameServerLease(), context.identity,
+               context.config.options.dry_run ? Candidacy::kAssumed : Candidacy::kAbstaining),
+      controller(context.env, context.api, context.informers, election, context.config.gameservers,
                  product),
-      fleets(footing.env, footing.api, footing.caches.servers(), footing.caches.nodes(), election) {
-  if (footing.config.options.dry_run) return;
-  agones.emplace(footing.env, footing.api, [this] { election.SetCompeting(agones->free()); });
+      fleets(context.env, context.api, context.informers.servers(), context.informers.nodes(),
+             election) {
+  if (context.config.options.dry_run) return;
+  agones.emplace(context.env, context.api, [this] { election.SetCompeting(agones->free()); });
 }
 
-ApiServerComponent::ApiServerComponent(const Footing& footing,
+ApiServerComponent::ApiServerComponent(const ControllerContext& context,
                                        const gameserver::CloudProduct& product)
-    : allocator(footing.env, footing.api, footing.config.gameservers.gates) {
-  apiserver::Config config{&footing.reviewer,
-                           footing.verify,
-                           {allocator.endpoint()},
-                           AdmissionHooks(footing.config.gameservers, product)};
-  for (const apiserver::Converter* converter : v1alpha1::Converters())
-    config.endpoints.push_back(
-        views.emplace_back(footing.env.runtime, footing.api, *converter).endpoint());
-  gameserver::Caches& caches = footing.caches;
+    : allocator(context.env, context.api, context.config.gameservers.gates),
+      allocations(context.env.runtime, allocator) {
+  apiserver::ServerConfig config{&context.reviewer,
+                                 context.verify,
+                                 {allocations.served_resource()},
+                                 AdmissionHooks(context.config.gameservers, product)};
+  for (const apiserver::VersionConverter* converter : v1alpha1::Converters()) {
+    views.emplace_back(context.env.runtime, context.api, *converter);
+    config.resources.push_back(views.back().served_resource());
+  }
+  gameserver::SharedInformers& informers = context.informers;
   config.hooks.push_back(
-      {"start-informers", [this, &caches] { allocator.Start(caches.servers(), caches.nodes()); },
-       [&caches] { return caches.servers().synced() && caches.nodes().synced(); }});
-  if (Result<apiserver::CompletedConfig> completed = config.Complete()) {
-    server.emplace(footing.env, std::move(*completed));
+      {"start-informers",
+       [this, &informers] { allocator.Start(informers.servers(), informers.nodes()); },
+       [&informers] { return informers.servers().synced() && informers.nodes().synced(); }});
+  if (Result<apiserver::CompletedServerConfig> completed = config.Complete()) {
+    server.emplace(context.env, std::move(*completed));
   } else {
-    footing.env.log.Write(Severity::kError, completed.error().message);
+    context.env.log.Write(Severity::kError, completed.error().message);
   }
 }
 

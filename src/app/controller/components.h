@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "allocation/allocator.h"
-#include "apiserver/server.h"
-#include "apiserver/view.h"
+#include "allocation/allocation_storage.h"
+#include "apiserver/aggregated_server.h"
+#include "apiserver/converting_storage.h"
+#include "app/controller/certificate_reloader.h"
 #include "app/controller/controller.h"
-#include "app/controller/reloader.h"
 #include "fleet/controller.h"
 #include "gameserver/agones_lock.h"
 #include "gameserver/controller.h"
@@ -17,29 +17,31 @@
 namespace scrim::app {
 
 /// All of it outlives the components.
-struct Footing {
+struct ControllerContext {
   Env env;
   kube::Api& api;
-  kube::Api& reviewer;  // The same, but not stopped by a dry run: a review stores nothing.
-  apiserver::Verifier verify;
+  kube::Api& reviewer;  // For access reviews, which a dry run must still send.
+  apiserver::CertificateVerifier verify;
   Files& files;
-  gameserver::Caches& caches;
+  gameserver::SharedInformers& informers;
   const ControllerConfig& config;
   std::string identity;
 };
 
-struct GatewayComponent : Pinned {
-  GatewayComponent(const Footing& footing, locality::NodeLabels& nodes);
+struct GatewayComponent : NonCopyable {
+  GatewayComponent(const ControllerContext& context, locality::NodeLabels& nodes);
 
   kube::LeaderElection election;
   xds::Store store;
   gateway::Controller controller;
-  xds::Server xds;
-  std::optional<Reloader> reloader;
+  xds::DiscoveryServer xds;
+  std::optional<CertificateReloader> reloader;
 };
 
-struct GameServerComponent : Pinned {
-  GameServerComponent(const Footing& footing, const gameserver::CloudProduct& product);
+struct GameServerComponent : NonCopyable {
+  GameServerComponent(const ControllerContext& context, const gameserver::CloudProduct& product);
+
+  bool synced() const { return controller.synced() && fleets.synced(); }
 
   kube::LeaderElection election;
   std::optional<gameserver::AgonesLock> agones;
@@ -47,12 +49,13 @@ struct GameServerComponent : Pinned {
   fleet::Controller fleets;
 };
 
-struct ApiServerComponent : Pinned {
-  ApiServerComponent(const Footing& footing, const gameserver::CloudProduct& product);
+struct ApiServerComponent : NonCopyable {
+  ApiServerComponent(const ControllerContext& context, const gameserver::CloudProduct& product);
 
   allocation::Allocator allocator;
-  std::deque<apiserver::View> views;
-  std::optional<apiserver::Server> server;  // Unless its configuration is wrong.
+  allocation::AllocationStorage allocations;
+  std::deque<apiserver::ConvertingStorage> views;
+  std::optional<apiserver::AggregatedServer> server;  // Empty if its configuration is invalid.
 };
 
 }  // namespace scrim::app

@@ -2,53 +2,63 @@
 
 #include "apiserver/responses.h"
 #include "app/controller/components.h"
-#include "gameserver/detection.h"
+#include "gameserver/cloud_product_detector.h"
 #include "kube/dry_run_api.h"
 
 namespace scrim::app {
 
 struct Controller::Components {
-  Components(const Parts& parts, ControllerConfig its_config, const std::string& identity)
+  Components(const Dependencies& dependencies, ControllerConfig its_config,
+             const std::string& identity)
       : config(std::move(its_config)),
-        dry_run(parts.env, parts.api),
-        caches(parts.env, parts.api),
-        footing{parts.env,   config.options.dry_run ? dry_run : parts.api,
-                parts.api,   parts.verify,
-                parts.files, caches,
-                config,      identity} {
-    const Enabled& enabled = config.options.enabled;
-    if (enabled.gateway) gateway.emplace(footing, *parts.nodes);
+        dry_run(dependencies.env, dependencies.api),
+        informers(dependencies.env, dependencies.api),
+        context{dependencies.env,
+                config.options.dry_run ? dry_run : dependencies.api,
+                dependencies.api,
+                dependencies.verify,
+                dependencies.files,
+                informers,
+                config,
+                identity} {
+    const EnabledComponents& enabled = config.options.enabled;
+    if (enabled.gateway) gateway.emplace(context, *dependencies.nodes);
     if (!enabled.gameservers && !enabled.apiserver) return;
-    if (const Strings& others = config.gameservers.gates.others; !others.empty())
-      parts.env.log.Warn(
+    const Strings& ignored_gates = config.gameservers.gates.ignored_names;
+    if (!ignored_gates.empty())
+      dependencies.env.log.Warn(
           "these feature gates have no effect, and stay as Agones has them by default: {}",
-          Join(others));
-    detection.emplace(parts.env, parts.api, config.options.gameservers.cloud_product,
-                      [this, &enabled](const gameserver::CloudProduct& product) {
-                        if (enabled.gameservers && !stopping) gameservers.emplace(footing, product);
-                        if (enabled.apiserver) apiserver.emplace(footing, product);
-                      });
+          Join(ignored_gates));
+    product_detector.emplace(dependencies.env, dependencies.api,
+                             config.options.gameservers.cloud_product,
+                             std::bind_front(&Components::OnCloudProduct, this));
   }
 
-  apiserver::Server* server() {
+  void OnCloudProduct(const gameserver::CloudProduct& product) {
+    const EnabledComponents& enabled = config.options.enabled;
+    if (enabled.gameservers && !stopping) gameservers.emplace(context, product);
+    if (enabled.apiserver) apiserver.emplace(context, product);
+  }
+
+  apiserver::AggregatedServer* server() {
     return apiserver && apiserver->server ? &*apiserver->server : nullptr;
   }
 
   ControllerConfig config;
   kube::DryRunApi dry_run;
-  gameserver::Caches caches;
-  Footing footing;
+  gameserver::SharedInformers informers;
+  ControllerContext context;
   std::optional<GatewayComponent> gateway;
   std::optional<GameServerComponent> gameservers;
   std::optional<ApiServerComponent> apiserver;
-  std::optional<gameserver::Detection> detection;
+  std::optional<gameserver::CloudProductDetector> product_detector;
   bool stopping = false;
   Timer stopped;
 };
 
-Controller::Controller(const Parts& parts, const ControllerConfig& config,
+Controller::Controller(const Dependencies& dependencies, const ControllerConfig& config,
                        const std::string& identity)
-    : components_(std::make_unique<Components>(parts, config, identity)) {}
+    : components_(std::make_unique<Components>(dependencies, config, identity)) {}
 
 Controller::~Controller() = default;
 
@@ -56,43 +66,48 @@ void Controller::ServeXds(std::unique_ptr<xds::Sink> sink) {
   components_->gateway->xds.Serve(std::move(sink));
 }
 
-Handle Controller::Serve(const http::Request& request, Respond respond) {
-  if (apiserver::Server* server = components_->server())
-    return server->Serve(request, std::move(respond));
-  respond(apiserver::Refusal({.message = "Scrim's API server is still starting"}));
-  return {};
+Future<http::Response> Controller::Serve(const http::Request& request) {
+  if (apiserver::AggregatedServer* server = components_->server()) return server->Serve(request);
+  return apiserver::StatusResponse({.message = "Scrim's API server is still starting"});
 }
 
 bool Controller::ready() const {
   Components& own = *components_;
-  const Enabled& enabled = own.config.options.enabled;
-  return !own.stopping && (!enabled.gateway || own.gateway->store.ready()) &&
-         (!enabled.gameservers || (own.gameservers && own.gameservers->controller.synced() &&
-                                   own.gameservers->fleets.synced())) &&
-         (!enabled.apiserver || (own.server() != nullptr && own.server()->ready()));
+  const EnabledComponents& enabled = own.config.options.enabled;
+  if (own.stopping) return false;
+  if (enabled.gateway && !own.gateway->store.ready()) return false;
+  if (enabled.gameservers && !(own.gameservers && own.gameservers->synced())) return false;
+  return !enabled.apiserver || (own.server() != nullptr && own.server()->ready());
 }
 
-const apiserver::Groups& Controller::groups() const { return components_->server()->groups(); }
+const apiserver::ResourcesByGroupVersion& Controller::groups() const {
+  return components_->server()->groups();
+}
 
-std::optional<gameserver::PortBooks> Controller::port_books() const {
-  return components_->gameservers ? components_->gameservers->controller.port_books()
-                                  : std::nullopt;
+std::optional<gameserver::HostPortUsage> Controller::host_port_usage() const {
+  if (!components_->gameservers) return std::nullopt;
+  return components_->gameservers->controller.host_port_usage();
 }
 
 void Controller::Stop(Task done) {
   Components& own = *components_;
   own.stopping = true;
-  const auto left = std::make_shared<int>(1 + (own.gateway ? 1 : 0) + (own.gameservers ? 1 : 0) +
-                                          (own.apiserver ? 1 : 0));
-  const Task count_down = [left, done = std::move(done)] {
-    if (--*left == 0) done();
+  const auto unfinished = std::make_shared<int>(0);
+  // Counts one more piece of work, and returns the task to run when that has finished.
+  const auto add_work = [&unfinished, &done]() -> Task {
+    ++*unfinished;
+    return [unfinished, done] {
+      --*unfinished;
+      if (*unfinished == 0) done();
+    };
   };
-  own.stopped = own.footing.env.runtime.After(0s, count_down);
-  if (own.gateway) own.gateway->election.Resign(count_down);
-  if (own.apiserver) own.apiserver->allocator.Drain(count_down);
+  // So that `done` also runs if no component has started.
+  own.stopped = own.context.env.runtime.After(0s, add_work());
+  if (own.gateway) own.gateway->election.Resign(add_work());
+  if (own.apiserver) own.apiserver->allocator.Drain(add_work());
   if (!own.gameservers) return;
   own.gameservers->agones.reset();
-  own.gameservers->election.Resign(count_down);
+  own.gameservers->election.Resign(add_work());
 }
 
 }  // namespace scrim::app

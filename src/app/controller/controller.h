@@ -4,7 +4,7 @@
 #include <string>
 
 #include "apiserver/authenticator.h"
-#include "apiserver/endpoint.h"
+#include "apiserver/served_resource.h"
 #include "app/controller/controller_options.h"
 #include "base/env.h"
 #include "base/http.h"
@@ -14,37 +14,39 @@
 
 namespace scrim::app {
 
-/// One replica of `scrim-controller`, built from interfaces: the same in production and in a
-/// simulation. It starts when it is made; destroying it is a crash. As a Handler it is the HTTPS
-/// port of the component `apiserver`.
+/// The components that `--enable` lists, without the ports and signals that ControllerProcess
+/// adds. It starts when it is constructed, and destroying it simulates a crash. As a Handler it
+/// serves the requests of the component `apiserver`.
 class Controller final : public http::Handler {
  public:
   /// All of these outlive the Controller.
-  struct Parts {
+  struct Dependencies {
     Env env;
     kube::Api& api;
     locality::NodeLabels* nodes = nullptr;  // Needed only by the gateway.
     Files& files;
-    apiserver::Verifier verify;  // Of the front proxy's certificate; by default, OpenSSL.
+    /// Verifies the front proxy's certificate. By default, with OpenSSL.
+    apiserver::CertificateVerifier verify;
   };
 
-  /// `identity` tells this replica from the others.
-  Controller(const Parts& parts, const ControllerConfig& config, const std::string& identity);
+  /// `identity` is its name in Leases, and must differ from that of each other replica.
+  Controller(const Dependencies& dependencies, const ControllerConfig& config,
+             const std::string& identity);
   ~Controller() override;
 
   /// Needs the gateway.
   void ServeXds(std::unique_ptr<xds::Sink> sink);
 
-  Handle Serve(const http::Request& request, Respond respond) override;
+  Future<http::Response> Serve(const http::Request& request) override;
 
-  /// Whether each component has seen all that it follows, and it is not stopping.
+  /// Whether the caches of each component have synced, and Stop has not been called.
   bool ready() const;
 
-  /// What `apiserver` offers. It must be ready.
-  const apiserver::Groups& groups() const;
+  /// The resources that `apiserver` serves. It must be ready.
+  const apiserver::ResourcesByGroupVersion& groups() const;
 
   /// Nothing unless it runs GameServers and picks their ports itself.
-  std::optional<gameserver::PortBooks> port_books() const;
+  std::optional<gameserver::HostPortUsage> host_port_usage() const;
 
   /// Hands its Leases over, and answers the allocations that are under way. `done` runs later, when
   /// it is safe to destroy the Controller.

@@ -1,6 +1,6 @@
 #include "app/controller/controller_options.h"
 
-#include "base/problems.h"
+#include "base/error_list.h"
 #include "kube/names.h"
 
 namespace scrim::app {
@@ -16,7 +16,7 @@ Flags::Setter SetName(std::string& name) {
 
 }  // namespace
 
-Result<Enabled> Enabled::Parse(const std::string& list) {
+Result<EnabledComponents> EnabledComponents::Parse(const std::string& list) {
   const Strings known{"gateway", "gameservers", "apiserver", "all"};
   const Strings names = Split(list, ',');
   for (const std::string& name : names) {
@@ -26,13 +26,13 @@ Result<Enabled> Enabled::Parse(const std::string& list) {
   const auto has = [&names](const char* name) {
     return std::ranges::count(names, name) + std::ranges::count(names, "all") > 0;
   };
-  return Enabled{has("gateway"), has("gameservers"), has("apiserver")};
+  return EnabledComponents{has("gateway"), has("gameservers"), has("apiserver")};
 }
 
 void ControllerOptions::AddTo(Flags& flags) {
   const auto enable = [this](const std::string& list) -> Result<void> {
     enabled = {false, false, false};  // After a mistake, no component asks for its own flags.
-    ASSIGN_OR_RETURN(enabled, Enabled::Parse(list));
+    ASSIGN_OR_RETURN(enabled, EnabledComponents::Parse(list));
     return {};
   };
   flags.Add("--enable LIST", "Which of gateway, gameservers and apiserver to run", enable, "all");
@@ -47,10 +47,10 @@ void ControllerOptions::AddTo(Flags& flags) {
 }
 
 Result<ControllerConfig> ControllerConfig::Load(const ControllerOptions& options, Files& files) {
-  Problems problems;
-  ControllerConfig config{options, problems.Take(options.gateway.Load(files)),
-                          problems.Take(options.gameservers.Load())};
-  RETURN_IF_ERROR(problems.Check());
+  ErrorList errors;
+  ControllerConfig config{options, errors.Collect(options.gateway.Load(files)),
+                          errors.Collect(options.gameservers.Load())};
+  RETURN_IF_ERROR(errors.ToResult());
   if (options.enabled.gameservers && config.gateway.game_domain.empty())
     config.gateway.game_domain = gateway::kDefaultGameDomain;
   return config;

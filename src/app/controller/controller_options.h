@@ -9,18 +9,17 @@
 namespace scrim::app {
 
 /// What `--enable` lists.
-struct Enabled {
+struct EnabledComponents {
   bool gateway = true;
   bool gameservers = true;
   bool apiserver = true;
 
-  static Result<Enabled> Parse(const std::string& list);
+  static Result<EnabledComponents> Parse(const std::string& list);
 };
 
-/// The flags of `scrim-controller` that decide what it does. Where it listens and which cluster it
-/// talks to are in cmd/, because a simulation has neither.
+/// The flags of `scrim-controller` that decide what it does. A scenario may set them.
 struct ControllerOptions {
-  Enabled enabled;
+  EnabledComponents enabled;
   bool dry_run = false;
   GatewayOptions gateway;
   GameServerOptions gameservers;
@@ -35,8 +34,8 @@ struct ControllerOptions {
 /// The options, with their files read and checked.
 struct ControllerConfig {
   ControllerOptions options;
-  gateway::Settings gateway;
-  gameserver::Settings gameservers;
+  gateway::GatewaySettings gateway;
+  gameserver::GameServerSettings gameservers;
 
   /// Fails with every problem, one a line.
   static Result<ControllerConfig> Load(const ControllerOptions& options, Files& files);

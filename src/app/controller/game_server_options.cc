@@ -1,6 +1,6 @@
 #include "app/controller/game_server_options.h"
 
-#include "base/problems.h"
+#include "base/error_list.h"
 #include "kube/quantity.h"
 
 namespace scrim::app {
@@ -31,29 +31,29 @@ void AddQuantity(Flags& flags, const std::string& resource, const std::string& s
   };
   flags.Add(flag + " AMOUNT", fmt::format("Its {} {}; 0 is none", resource, side), set,
             ValueOf(amounts, resource));
-  flags.OrVariable(Uppercase(fmt::format("sidecar_{}_{}", resource, side)));
+  flags.FallBackToEnvironment(Uppercase(fmt::format("sidecar_{}_{}", resource, side)));
 }
 
 void AddSidecarFlags(Flags& flags, gameserver::SidecarSettings& sidecar,
                      std::set<std::string>& given) {
   flags.Section("The sidecar in each game Pod");
   flags.Add("--sidecar-image IMAGE", "Its image", sidecar.image);
-  flags.OrVariable("SIDECAR_IMAGE");
+  flags.FallBackToEnvironment("SIDECAR_IMAGE");
   flags.AddSwitch("--always-pull-sidecar", "Pull that for each Pod", sidecar.always_pull);
-  flags.OrVariable("ALWAYS_PULL_SIDECAR");
+  flags.FallBackToEnvironment("ALWAYS_PULL_SIDECAR");
   for (const char* resource : {"cpu", "memory"}) {
     AddQuantity(flags, resource, "request", sidecar.requests, given);
     AddQuantity(flags, resource, "limit", sidecar.limits, given);
   }
   flags.Add("--sidecar-run-as-user UID", "Its user", sidecar.user, 1,
             std::numeric_limits<int>::max());
-  flags.OrVariable("SIDECAR_RUN_AS_USER");
+  flags.FallBackToEnvironment("SIDECAR_RUN_AS_USER");
   flags.Add("--sidecar-requests-rate-limit DURATION", "How long it gathers calls for one write",
             sidecar.batch_period);
-  flags.OrVariable("SIDECAR_REQUESTS_RATE_LIMIT");
+  flags.FallBackToEnvironment("SIDECAR_REQUESTS_RATE_LIMIT");
   flags.Add("--sdk-service-account NAME", "The account of a Pod that names none",
             sidecar.service_account);
-  flags.OrVariable("SDK_SERVICE_ACCOUNT");
+  flags.FallBackToEnvironment("SDK_SERVICE_ACCOUNT");
 }
 
 }  // namespace
@@ -70,11 +70,11 @@ void GameServerOptions::AddTo(Flags& flags) {
   Strings products{gameserver::kDetectProduct};
   for (const auto& listing : gameserver::AllProducts()) products.push_back(listing.name);
   flags.Add("--cloud-product NAME", "One of " + Join(products), set_product, cloud_product);
-  flags.OrVariable("CLOUD_PRODUCT");
+  flags.FallBackToEnvironment("CLOUD_PRODUCT");
   flags.Add("--min-port PORT", "The first host port of the default range", min_port, 1, 65535);
-  flags.OrVariable("MIN_PORT");
+  flags.FallBackToEnvironment("MIN_PORT");
   flags.Add("--max-port PORT", "Its last", max_port, 1, 65535);
-  flags.OrVariable("MAX_PORT");
+  flags.FallBackToEnvironment("MAX_PORT");
   const auto set_ranges = [this](const std::string& text) -> Result<void> {
     ASSIGN_OR_RETURN(const Json json, ParseJson(text));
     const auto ranges = Decode(json, ReadRanges);
@@ -84,24 +84,24 @@ void GameServerOptions::AddTo(Flags& flags) {
   };
   flags.Add("--additional-port-ranges JSON", R"(Named ranges, as in {"voice":[9000,9100]})",
             set_ranges);
-  flags.OrVariable("ADDITIONAL_PORT_RANGES");
+  flags.FallBackToEnvironment("ADDITIONAL_PORT_RANGES");
   settings.gates.AddTo(flags);
   AddSidecarFlags(flags, settings.sidecar, given_quantities);
 }
 
-Result<gameserver::Settings> GameServerOptions::Load() const {
-  gameserver::Settings loaded = settings;
+Result<gameserver::GameServerSettings> GameServerOptions::Load() const {
+  gameserver::GameServerSettings loaded = settings;
   loaded.port_ranges = additional_ranges;
   loaded.port_ranges[model::kDefaultPortRange] = {static_cast<int>(min_port),
                                                   static_cast<int>(max_port)};
-  Problems problems;
+  ErrorList errors;
   for (const auto& [name, range] : loaded.port_ranges) {
     if (range.first > range.last)
-      problems.Add(fmt::format("the port range {} ends at {}, before it starts at {}", Quote(name),
-                               range.last, range.first));
+      errors.Add(fmt::format("the port range {} ends at {}, before it starts at {}", Quote(name),
+                             range.last, range.first));
     for (const auto& [other_name, other] : loaded.port_ranges) {
       if (name < other_name && range.first <= other.last && other.first <= range.last)
-        problems.Add(
+        errors.Add(
             fmt::format("the port ranges {} and {} overlap", Quote(name), Quote(other_name)));
     }
   }
@@ -109,12 +109,12 @@ Result<gameserver::Settings> GameServerOptions::Load() const {
     const std::string request = ValueOf(loaded.sidecar.requests, resource);
     if (kube::ParseQuantity(request) <= kube::ParseQuantity(limit)) continue;
     if (!given_quantities.contains(fmt::format("--sidecar-{}-request", resource))) {
-      loaded.sidecar.requests[resource] = limit;  // The default gives way.
+      loaded.sidecar.requests[resource] = limit;  // Lower the default request to the limit.
     } else {
-      problems.Add(fmt::format("--sidecar-{0}-request is above --sidecar-{0}-limit", resource));
+      errors.Add(fmt::format("--sidecar-{0}-request is above --sidecar-{0}-limit", resource));
     }
   }
-  RETURN_IF_ERROR(problems.Check());
+  RETURN_IF_ERROR(errors.ToResult());
   return loaded;
 }
 

@@ -15,13 +15,13 @@ struct GameServerOptions {
   std::int64_t min_port = 7000;
   std::int64_t max_port = 8000;
   gameserver::PortRanges additional_ranges;
-  gameserver::Settings settings;           // Without the port ranges.
-  std::set<std::string> given_quantities;  // The flags for the sidecar's resources that were set.
+  gameserver::GameServerSettings settings;  // Without the port ranges.
+  std::set<std::string> given_quantities;   // The flags for the sidecar's resources that were set.
 
   void AddTo(Flags& flags);
 
   /// Fails with every problem, one a line.
-  Result<gameserver::Settings> Load() const;
+  Result<gameserver::GameServerSettings> Load() const;
 };
 
 }  // namespace scrim::app

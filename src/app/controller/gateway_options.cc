@@ -1,6 +1,6 @@
 #include "app/controller/gateway_options.h"
 
-#include "base/problems.h"
+#include "base/error_list.h"
 #include "base/yaml/document.h"
 #include "kube/names.h"
 
@@ -25,7 +25,8 @@ void GatewayOptions::AddTo(Flags& flags) {
           return Fail("{} is not a namespace's name or *; repeat the flag to give several",
                       Quote(ns));
         }
-        if (!std::exchange(given, true)) settings.namespaces.clear();
+        if (!given) settings.namespaces.clear();  // The first one replaces the default.
+        given = true;
         settings.namespaces.push_back(ns);
         return {};
       });
@@ -90,23 +91,23 @@ void GatewayOptions::AddTo(Flags& flags) {
 }
 
 Result<gateway::Certificates> GatewayOptions::LoadCertificates(Files& files) const {
-  Problems problems;
-  gateway::Certificates certificates{problems.Take(upstream.Load(files, folder)),
-                                     problems.Take(internal.Load(files, folder)),
-                                     problems.Take(external.Load(files, folder))};
-  RETURN_IF_ERROR(problems.Check());
+  ErrorList errors;
+  gateway::Certificates certificates{errors.Collect(upstream.Load(files, folder)),
+                                     errors.Collect(internal.Load(files, folder)),
+                                     errors.Collect(external.Load(files, folder))};
+  RETURN_IF_ERROR(errors.ToResult());
   return certificates;
 }
 
-Result<gateway::Settings> GatewayOptions::Load(Files& files) const {
-  Problems problems;
-  gateway::Settings loaded = settings;
+Result<gateway::GatewaySettings> GatewayOptions::Load(Files& files) const {
+  ErrorList errors;
+  gateway::GatewaySettings loaded = settings;
   if (!whitelist_file.empty())
-    loaded.whitelist = problems.Take(LoadWhitelist(files, Resolve(folder, whitelist_file)));
-  loaded.certificates = problems.Take(LoadCertificates(files));
+    loaded.whitelist = errors.Collect(LoadWhitelist(files, ResolvePath(folder, whitelist_file)));
+  loaded.certificates = errors.Collect(LoadCertificates(files));
 
   if (settings.trust_caller_header && !external.ca.empty())
-    problems.Add(
+    errors.Add(
         "--external-ca names callers by their certificates; leave out "
         "--external-trust-caller-header");
   // A GameServer's name may hold dots, so it could take a Service's, and Envoy would reject all
@@ -114,22 +115,23 @@ Result<gateway::Settings> GatewayOptions::Load(Files& files) const {
   const std::string games =
       settings.game_domain.empty() ? gateway::kDefaultGameDomain : settings.game_domain;
   if ((".svc." + settings.cluster_domain).ends_with("." + games)) {
-    problems.Add(
+    errors.Add(
         fmt::format("the Services' names under --cluster-domain {} are within --gameserver-domain "
                     "{}; change the latter",
                     settings.cluster_domain, games));
   }
 
-  const bool twin = !internal.certificate.empty();
-  if (!twin && settings.internal_tls_address != gateway::Settings().internal_tls_address) {
-    problems.Add("--internal-tls-address needs --internal-cert and --internal-key");
+  const bool has_internal_tls = !internal.certificate.empty();
+  if (!has_internal_tls &&
+      settings.internal_tls_address != gateway::GatewaySettings().internal_tls_address) {
+    errors.Add("--internal-tls-address needs --internal-cert and --internal-key");
   }
-  std::set<HostPort> addresses{settings.internal_address, settings.external_address};
-  if (twin) addresses.insert(settings.internal_tls_address);
-  if (addresses.size() != (twin ? 3U : 2U)) {
-    problems.Add("--internal-address, --internal-tls-address and --external-address must differ");
+  std::vector<HostPort> addresses{settings.internal_address, settings.external_address};
+  if (has_internal_tls) addresses.push_back(settings.internal_tls_address);
+  if (std::set(addresses.begin(), addresses.end()).size() != addresses.size()) {
+    errors.Add("--internal-address, --internal-tls-address and --external-address must differ");
   }
-  RETURN_IF_ERROR(problems.Check());
+  RETURN_IF_ERROR(errors.ToResult());
   return loaded;
 }
 

@@ -10,7 +10,7 @@ namespace scrim::app {
 
 /// The gateway's flags, which `scrim-controller`, `scrim render` and scenarios share.
 struct GatewayOptions {
-  gateway::Settings settings;  // Without what the files hold.
+  gateway::GatewaySettings settings;  // Without the whitelist and certificates.
   std::string whitelist_file;
   TlsFiles upstream{"upstream", TlsFiles::Side::kClient};
   TlsFiles internal{"internal"};
@@ -22,7 +22,7 @@ struct GatewayOptions {
   void AddTo(Flags& flags);
 
   /// Reads the files. Fails with every problem, one a line.
-  Result<gateway::Settings> Load(Files& files) const;
+  Result<gateway::GatewaySettings> Load(Files& files) const;
   Result<gateway::Certificates> LoadCertificates(Files& files) const;
 };
 

@@ -12,11 +12,11 @@
 namespace scrim::app {
 
 /// `scrim-sidecar`, built from interfaces: the same in production and in a simulation. It starts
-/// when it is made, and ends through `process`; destroying it before is a crash.
-class Sidecar : Pinned {
+/// when it is constructed, and exits through `process`. Destroying it earlier simulates a crash.
+class Sidecar : NonCopyable {
  public:
   /// All of these outlive the Sidecar.
-  struct Parts {
+  struct Dependencies {
     Env env;
     Process& process;
     Ports& ports;
@@ -24,8 +24,8 @@ class Sidecar : Pinned {
     kube::Api* api = nullptr;  // Needed only in a cluster.
   };
 
-  /// The options have passed their Check.
-  Sidecar(const Parts& parts, const SidecarOptions& options);
+  /// `options` must have passed Check.
+  Sidecar(const Dependencies& dependencies, const SidecarOptions& options);
   ~Sidecar();
 
  private:

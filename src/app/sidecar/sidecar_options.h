@@ -30,7 +30,7 @@ struct SidecarOptions {
   std::int64_t health_port = 8080;
   Duration batch_period = 500ms;
   bool graceful_termination = true;
-  /// A Pod's /dev/shm outlasts its containers too, and is there whichever controller made the Pod.
+  /// A Pod's /dev/shm survives container restarts, and exists whichever controller made the Pod.
   std::string journal_folder = "/dev/shm";
 
   bool local = false;
@@ -46,12 +46,12 @@ struct SidecarOptions {
   /// Fails with every problem, one a line.
   Result<void> Check() const;
 
-  /// Warns of each flag that was given and that this mode has no use for. Agones runs with them,
-  /// and a variable such as FILE may be meant for something else, so they are no error.
+  /// Warns of each flag that was given and that this mode does not use. They are not errors, since
+  /// Agones accepts them, and a variable such as FILE may be meant for another program.
   void WarnOfUnused(const Flags& flags, Log& log) const;
 };
 
-/// The least severity that one of Agones's log levels lets through; nothing for another word.
+/// The lowest severity that an Agones log level includes; nullopt for an unknown level.
 std::optional<Severity> ParseLogLevel(std::string_view level);
 
 }  // namespace scrim::app

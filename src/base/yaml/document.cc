@@ -1,36 +1,34 @@
 #include "base/yaml/document.h"
 
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
 #include "base/yaml/encoding.h"
 #include "base/yaml/parsers.h"
 
 namespace scrim::inline base {
 namespace {
 
-struct Found {
-  std::size_t mark = 0;
-  bool exact = true;
-};
-
-const Json& Descend(const Json& json, const std::string& step) {
-  return json.is_array() ? json.at(std::stoul(step)) : json.at(step);
+const Json& ChildOf(const Json& json, const std::string& step) {
+  return json.is_array() ? json[std::stoul(step)] : json[step];
 }
 
-Found FindMark(const Document& document, const JsonPath& path) {
-  const std::vector<Mark>& marks = document.marks;
+/// A value that is not written in the file gets the position of its nearest ancestor that is.
+ValueMark FindMark(const Document& document, const JsonPath& path) {
+  const ValueMark* mark = &document.mark;
   const Json* json = &document.json;
-  std::size_t at = 0;
   for (const std::string& step : path) {
-    const std::size_t end = at + marks[at].descendants + 1;
-    std::size_t child = at + 1;
-    std::size_t to_skip = json->is_array() ? std::stoul(step) : 0;
-    while (child < end && (json->is_array() ? to_skip-- > 0 : marks[child].key != step)) {
-      child += marks[child].descendants + 1;
-    }
-    if (child == end) return {at, false};
-    at = child;
-    json = &Descend(*json, step);
+    if (mark->children == nullptr) return *mark;
+    const std::vector<ValueMark>& children = *mark->children;
+    const std::size_t index =
+        json->is_array() ? std::stoul(step)
+                         : std::ranges::find(children, step, &ValueMark::key) - children.begin();
+    if (index >= children.size()) return {.position = mark->position};
+    mark = &children[index];
+    json = &ChildOf(*json, step);
   }
-  return {at, true};
+  return *mark;
 }
 
 bool StartsLikeJson(std::string_view text) {
@@ -45,36 +43,31 @@ bool IsYaml(std::string_view text) {
   if (!StartsLikeJson(text)) return true;
   const auto ignore = [](const Document&) { return Result<void>(); };
   const DocumentSinks discard{.document = ignore, .item = ignore};
-  TreeBuilder builder("", discard);
-  return !Json::accept(text) && ParseYamlText(text, builder);
+  DocumentBuilder builder("", discard);
+  return !nlohmann::json::accept(text) && ParseYamlText(text, builder);
 }
 
 }  // namespace
 
-Position Document::PositionOf(const JsonPath& path) const {
-  return marks.empty() ? Position() : marks[FindMark(*this, path).mark].position;
+TextPosition Document::PositionOf(const JsonPath& path) const {
+  return FindMark(*this, path).position;
 }
 
-std::string Document::Place(const JsonPath& path) const {
-  const Position position = PositionOf(path);
+std::string Document::Location(const JsonPath& path) const {
+  const TextPosition position = PositionOf(path);
   return fmt::format("{}:{}:{}", file, position.line, position.column);
 }
 
-Document Document::Part(const JsonPath& path) const {
+Document Document::Subdocument(const JsonPath& path) const {
   const Json* value = &json;
-  for (const std::string& step : path) value = &Descend(*value, step);
-  Document part{file, *value, {Mark{.position = PositionOf(path)}}};
-  if (const Found found = FindMark(*this, path); found.exact) {
-    const Mark* first = &marks[found.mark];
-    part.marks.assign(first, first + first->descendants + 1);
-  }
-  return part;
+  for (const std::string& step : path) value = &ChildOf(*value, step);
+  return {file, *value, FindMark(*this, path)};
 }
 
 Result<void> ReadDocuments(const std::string& file, std::string bytes, const DocumentSinks& sinks) {
   const std::string name = file == "-" ? "<stdin>" : file;
   ASSIGN_OR_RETURN(const std::string text, DecodeText(name, std::move(bytes)));
-  TreeBuilder builder(name, sinks);
+  DocumentBuilder builder(name, sinks);
   return IsYaml(text) ? ParseYamlText(text, builder) : ParseJsonText(text, builder);
 }
 
@@ -88,7 +81,7 @@ Result<Document> ParseDocument(const std::string& path, std::string bytes) {
   const auto keep = [&only](Document document) -> Result<void> {
     if (!only.json.is_null()) {
       return Fail("{}: a second document starts here, and this file may hold only one",
-                  document.Place());
+                  document.Location());
     }
     only = std::move(document);
     return {};

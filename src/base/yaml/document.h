@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,42 +11,42 @@
 
 namespace scrim::inline base {
 
-/// Counted from 1.
-struct Position {
+/// Lines and columns count from 1.
+struct TextPosition {
   int line = 1;
   int column = 1;
 };
 
-/// Where one value starts; for a value in a map, where its key does.
-struct Mark {
+/// Where one value starts. For a value in a map, this is where its key starts.
+struct ValueMark {
   std::string key;  // Empty in a list.
-  Position position;
-  std::size_t descendants = 0;  // The marks of the values inside it follow it directly.
+  TextPosition position;
+  std::shared_ptr<const std::vector<ValueMark>> children;  // In the file's order; null if none.
 };
 
-/// One YAML or JSON document, and where its values stand in their file.
+/// One YAML or JSON document, and the positions of its values in the file.
 struct Document {
   std::string file;
   Json json;
-  std::vector<Mark> marks;
+  ValueMark mark;
 
-  /// `file:line:column` of the value, or of the nearest one above it that the file spells out.
-  std::string Place(const JsonPath& path = {}) const;
-  Position PositionOf(const JsonPath& path) const;
+  /// `file:line:column` of the value, or of its nearest ancestor that is written in the file.
+  std::string Location(const JsonPath& path = {}) const;
+  TextPosition PositionOf(const JsonPath& path) const;
 
   /// The value at `path`, which must exist, as a document of its own.
-  Document Part(const JsonPath& path) const;
+  Document Subdocument(const JsonPath& path) const;
 
-  /// Decode, with the place in front of an error.
+  /// Calls Decode, and prefixes an error with its location.
   template <typename Read, typename T = std::invoke_result_t<Read, const Field&>>
   Result<T> As(Read&& read) const {
     return Decode(json, read).map_error([this](const FieldError& error) {
-      return Error{Place(error.path) + ": " + error.message};
+      return Error{Location(error.path) + ": " + error.message};
     });
   }
 };
 
-/// Takes a document. An error ends the reading and is passed on as it is.
+/// Receives a document. An error stops the reading and is returned unchanged.
 using DocumentSink = std::function<Result<void>(Document)>;
 
 struct DocumentSinks {
@@ -65,7 +65,7 @@ Result<void> ReadDocuments(const std::string& file, std::string bytes, const Doc
 /// Reads a file that holds at most one document. With none, the document is null.
 Result<Document> ReadDocument(Files& files, const std::string& path);
 
-/// The same for text at hand.
+/// Like ReadDocument, for bytes that are already in memory.
 Result<Document> ParseDocument(const std::string& path, std::string bytes);
 
 }  // namespace scrim::inline base

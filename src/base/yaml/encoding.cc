@@ -9,7 +9,8 @@
 namespace scrim::inline base {
 namespace {
 
-Result<std::string> Convert(const std::string& file, const char* encoding, std::string bytes) {
+Result<std::string> ConvertToUtf8(const std::string& file, const char* encoding,
+                                  std::string bytes) {
   iconv_t converter = iconv_open("UTF-8", encoding);
   if (reinterpret_cast<std::intptr_t>(converter) == -1)
     return Fail("{}:1:1: this system cannot read UTF-16; save the file as UTF-8", file);
@@ -29,14 +30,15 @@ Result<std::string> Convert(const std::string& file, const char* encoding, std::
 }  // namespace
 
 Result<std::string> DecodeText(const std::string& file, std::string bytes) {
-  // As YAML prescribes: UTF-16 starts with its mark, or with an ASCII character and its zero byte.
+  // Per the YAML spec, UTF-16 starts with a byte-order mark or an ASCII character and a zero byte.
   const bool big_endian = bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0');
   if (big_endian || bytes.starts_with("\xFF\xFE") || bytes.find('\0') == 1) {
-    ASSIGN_OR_RETURN(bytes, Convert(file, big_endian ? "UTF-16BE" : "UTF-16LE", std::move(bytes)));
+    ASSIGN_OR_RETURN(bytes,
+                     ConvertToUtf8(file, big_endian ? "UTF-16BE" : "UTF-16LE", std::move(bytes)));
   }
   ReplaceAll(bytes, "\r\n", "\n");
   ReplaceAll(bytes, "\r", "\n");
-  ReplaceAll(bytes, "\n\uFEFF", "\n");  // Files joined with `cat` have a mark each.
+  ReplaceAll(bytes, "\n\uFEFF", "\n");  // Files joined with `cat` each have a BOM.
   if (bytes.starts_with("\uFEFF")) bytes.erase(0, 3);
   return bytes;
 }

@@ -1,17 +1,18 @@
 #include <boost/iterator/transform_iterator.hpp>
+#include <nlohmann/json.hpp>
 
 #include "base/yaml/parsers.h"
 
 namespace scrim::inline base {
 namespace {
 
-/// The parser's events carry no position, so it is shown each character that the parser takes.
-class JsonEvents final : public nlohmann::json_sax<Json> {
+/// The parser's events carry no position, so this class tracks each character that it consumes.
+class JsonEventHandler final : public nlohmann::json_sax<nlohmann::json> {
  public:
-  JsonEvents(TreeBuilder& builder, const char* start)
+  JsonEventHandler(DocumentBuilder& builder, const char* start)
       : builder_(builder), next_(start), line_start_(start) {}
 
-  char See(const char& c) {
+  char TrackCharacter(const char& c) {
     next_ = &c + 1;
     if (c == '\n') {
       ++line_;
@@ -35,52 +36,52 @@ class JsonEvents final : public nlohmann::json_sax<Json> {
   bool key(std::string& value) override { return Scalar(value); }
   bool binary(binary_t& /*value*/) override { return false; }
   bool start_object(std::size_t /*size*/) override {
-    return Keep(builder_.Open(Json::object(), token_));
+    return RecordResult(builder_.Open(Json::object(), token_));
   }
   bool start_array(std::size_t /*size*/) override {
-    return Keep(builder_.Open(Json::array(), token_));
+    return RecordResult(builder_.Open(Json::array(), token_));
   }
-  bool end_object() override { return Keep(builder_.Close()); }
-  bool end_array() override { return Keep(builder_.Close()); }
+  bool end_object() override { return RecordResult(builder_.Close()); }
+  bool end_array() override { return RecordResult(builder_.Close()); }
 
   bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
-                   const Json::exception& error) override {
+                   const nlohmann::json::exception& error) override {
     // The library's message starts with its own error number and position, and can end with the
     // text of the token, which may be a secret.
     std::string_view cause = error.what();
     cause = cause.substr(0, cause.find("; last read"));
     if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos)
       cause.remove_prefix(dash + 3);
-    return Keep(builder_.FailAt(token_, fmt::format("bad JSON: {:.200}", cause)));
+    return RecordResult(builder_.FailAt(token_, fmt::format("bad JSON: {:.200}", cause)));
   }
 
  private:
-  bool Scalar(Json value) { return Keep(builder_.Scalar(std::move(value), token_)); }
+  bool Scalar(Json value) { return RecordResult(builder_.Scalar(std::move(value), token_)); }
 
-  bool Keep(Result<void> result) {
+  bool RecordResult(Result<void> result) {
     in_token_ = false;
     if (!result) result_ = std::move(result);
     return result_.has_value();
   }
 
-  TreeBuilder& builder_;
+  DocumentBuilder& builder_;
   const char* next_;
   const char* line_start_;
   int line_ = 1;
   bool in_token_ = false;
-  Position token_;  // The start of what the next event is about.
+  TextPosition token_;  // Where the token of the next event starts.
   Result<void> result_;
 };
 
 }  // namespace
 
-Result<void> ParseJsonText(std::string_view text, TreeBuilder& builder) {
-  JsonEvents events(builder, text.begin());
-  const auto see = [&events](const char& c) { return events.See(c); };
+Result<void> ParseJsonText(std::string_view text, DocumentBuilder& builder) {
+  JsonEventHandler events(builder, text.begin());
+  const auto track = [&events](const char& c) { return events.TrackCharacter(c); };
   while (events.result() && !Trim({events.next(), text.end()}).empty()) {
-    Json::sax_parse(boost::make_transform_iterator(events.next(), see),
-                    boost::make_transform_iterator(text.end(), see), &events,
-                    Json::input_format_t::json, /*strict=*/false);
+    nlohmann::json::sax_parse(boost::make_transform_iterator(events.next(), track),
+                              boost::make_transform_iterator(text.end(), track), &events,
+                              nlohmann::json::input_format_t::json, /*strict=*/false);
   }
   return events.result();
 }

@@ -2,15 +2,15 @@
 
 #include <string_view>
 
-#include "base/yaml/tree_builder.h"
+#include "base/yaml/document_builder.h"
 
 namespace scrim::inline base {
 
-// Each feeds every document of decoded text to the builder.
+// Both functions pass every document in the decoded text to the builder.
 
-Result<void> ParseYamlText(std::string_view text, TreeBuilder& builder);
+Result<void> ParseYamlText(std::string_view text, DocumentBuilder& builder);
 
-/// Takes any number of values, one after another.
-Result<void> ParseJsonText(std::string_view text, TreeBuilder& builder);
+/// Accepts any number of concatenated JSON values.
+Result<void> ParseJsonText(std::string_view text, DocumentBuilder& builder);
 
 }  // namespace scrim::inline base

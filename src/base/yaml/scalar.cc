@@ -24,12 +24,12 @@ std::optional<Json> AsInteger(std::string_view digits, bool negative) {
     base = prefix == std::string_view::npos ? 8 : std::array{16, 8, 2}[prefix / 2];
     if (prefix != std::string_view::npos) digits.remove_prefix(2);
   }
-  std::uint64_t size = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), size, base);
+  std::uint64_t magnitude = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), magnitude, base);
   if (error != std::errc() || end != digits.end()) return std::nullopt;
-  if (!negative) return Json(size);
-  if (size > std::uint64_t{1} << 63) return std::nullopt;
-  return Json(static_cast<std::int64_t>(0 - size));
+  if (!negative) return Json(magnitude);
+  if (magnitude > std::uint64_t{1} << 63) return std::nullopt;
+  return Json(static_cast<std::int64_t>(0 - magnitude));
 }
 
 std::optional<Json> AsFloat(std::string_view digits, bool negative) {
@@ -72,8 +72,7 @@ Result<Json> ResolveScalar(std::string_view tag, const std::string& text) {
   if (!IsOneOf(type, {"null", "bool", "int", "float"})) return Json(text);
   ASSIGN_OR_RETURN(Json value, ResolvePlain(text));
   const bool fits = (type == "null" && value.is_null()) || (type == "bool" && value.is_boolean()) ||
-                    (type == "int" && value.is_number_integer()) ||
-                    (type == "float" && value.is_number());
+                    (type == "int" && value.is_integer()) || (type == "float" && value.is_number());
   if (!fits) return Fail("this is not a !!{}", type);
   return value;
 }

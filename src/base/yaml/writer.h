@@ -7,8 +7,8 @@
 
 namespace scrim::inline base {
 
-/// YAML for people to edit, which ReadDocuments reads back as the same value. What fits on its line
-/// stays there. In each map the `leading` keys come first, in that order.
+/// Writes YAML for people to edit, which ReadDocuments reads back as the same value. A map or list
+/// that fits on one line is in flow style. In each map the `leading` keys come first, in order.
 std::string WriteYaml(const Json& value, const Strings& leading = {});
 
 }  // namespace scrim::inline base

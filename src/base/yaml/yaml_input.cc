@@ -5,7 +5,7 @@
 namespace scrim::inline base {
 namespace {
 
-// Unicode keeps the first two for a program's own use. An anchor's name must be ASCII.
+// The first two are Unicode noncharacters. The third is ASCII, as an anchor's name must be.
 constexpr std::string_view kBackslashMask = "\uFDD0";
 constexpr std::string_view kColonMask = "\uFDD1";
 constexpr std::string_view kDotMask = "_uFDD2_";
@@ -42,7 +42,7 @@ std::size_t YamlInput::Read(std::span<unsigned char> buffer) {
   return count;
 }
 
-/// Only in a block scalar do the blanks of an empty line or before a comment mean something.
+/// Whitespace on an empty line or before a comment is significant only in a block scalar.
 std::string_view YamlInput::WithoutStrayTabs(std::string_view line) {
   const std::size_t indent = line.find_first_not_of(' ');
   const std::string_view content =
@@ -90,7 +90,7 @@ std::string YamlInput::Unmask(std::string text, bool double_quoted) const {
   return text;
 }
 
-Position YamlInput::PositionAt(std::size_t offset) const {
+TextPosition YamlInput::PositionAt(std::size_t offset) const {
   if (offset < line_offset_)
     return {line_number_ - 1,
             static_cast<int>(std::max(offset, previous_offset_) - previous_offset_) + 1};

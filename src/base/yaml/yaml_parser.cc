@@ -10,88 +10,89 @@
 namespace scrim::inline base {
 namespace {
 
-/// What all the aliases of a file may expand to, counting each value as its text plus 64 bytes.
+/// The limit on the expansion of a file's aliases. Each value counts as its text plus 64 bytes.
 constexpr std::size_t kMaxAliasBytes = std::size_t{128} << 20;
 constexpr std::size_t kBytesPerValue = 64;
 
 const char* Chars(const yaml_char_t* text) { return reinterpret_cast<const char*>(text); }
 
-Position PositionAt(const yaml_mark_t& mark) {
+TextPosition PositionAt(const yaml_mark_t& mark) {
   return {static_cast<int>(mark.line) + 1, static_cast<int>(mark.column) + 1};
 }
 
-/// Passes libyaml's events to the builder. Those inside anchors are kept once, however the anchors
-/// nest, and an alias repeats them.
-class YamlEvents {
+/// Passes libyaml's events to the builder. Events inside anchors are recorded once, however the
+/// anchors nest, and an alias replays them.
+class YamlEventHandler {
  public:
-  YamlEvents(const YamlInput& input, TreeBuilder& builder) : input_(input), builder_(builder) {}
+  YamlEventHandler(const YamlInput& input, DocumentBuilder& builder)
+      : input_(input), builder_(builder) {}
 
   /// `lacks_colon` is whether the event is a key in braces that no colon follows.
-  Result<void> Take(const yaml_event_t& event, bool lacks_colon) {
-    const Position position = PositionAt(event.start_mark);
+  Result<void> OnEvent(const yaml_event_t& event, bool lacks_colon) {
+    const TextPosition position = PositionAt(event.start_mark);
     switch (event.type) {
       case YAML_SCALAR_EVENT:
         StartValue(event.data.scalar.anchor);
-        RETURN_IF_ERROR(TakeScalar(event, lacks_colon));
+        RETURN_IF_ERROR(OnScalar(event, lacks_colon));
         return EndValue();
       case YAML_ALIAS_EVENT:
-        return TakeAlias(Chars(event.data.alias.anchor), position);
+        return OnAlias(Chars(event.data.alias.anchor), position);
       case YAML_MAPPING_START_EVENT:
         StartValue(event.data.mapping_start.anchor);
-        return Pass({Event::kOpen, Json::object()}, position);
+        return RecordAndForward({BuilderEvent::kOpen, Json::object()}, position);
       case YAML_SEQUENCE_START_EVENT:
         StartValue(event.data.sequence_start.anchor);
-        return Pass({Event::kOpen, Json::array()}, position);
+        return RecordAndForward({BuilderEvent::kOpen, Json::array()}, position);
       case YAML_MAPPING_END_EVENT:
       case YAML_SEQUENCE_END_EVENT:
-        RETURN_IF_ERROR(Pass({Event::kClose}, position));
+        RETURN_IF_ERROR(RecordAndForward({BuilderEvent::kClose}, position));
         return EndValue();
-      default:  // The edge of a document.
+      default:  // The start or end of a document.
         anchors_.clear();
-        kept_.clear();
+        recorded_.clear();
         return {};
     }
   }
 
  private:
-  struct Event {
+  struct BuilderEvent {
     enum Type { kScalar, kMergeKey, kOpen, kClose } type;
     Json value;
   };
 
-  /// A range of `kept_`, which is empty until the value has ended.
+  /// A range of `recorded_`. It is empty until the anchored value has ended.
   struct Anchor {
     std::size_t begin = 0;
     std::size_t end = 0;
   };
 
   void StartValue(const yaml_char_t* name) {
-    open_.emplace_back();
+    open_values_.emplace_back();
     if (name == nullptr) return;
-    open_.back() = std::make_shared<Anchor>(Anchor{kept_.size(), kept_.size()});
-    anchors_[Chars(name)] = open_.back();
+    open_values_.back() = std::make_shared<Anchor>(Anchor{recorded_.size(), recorded_.size()});
+    anchors_[Chars(name)] = open_values_.back();
     ++open_anchors_;
   }
 
   Result<void> EndValue() {
-    if (open_.back() != nullptr) {
-      open_.back()->end = kept_.size();
+    if (open_values_.back() != nullptr) {
+      open_values_.back()->end = recorded_.size();
       --open_anchors_;
     }
-    open_.pop_back();
+    open_values_.pop_back();
     return {};
   }
 
-  Result<void> Pass(Event event, Position position) {
-    if (open_anchors_ > 0) kept_.push_back(event);
-    if (event.type == Event::kOpen) return builder_.Open(std::move(event.value), position);
-    if (event.type == Event::kClose) return builder_.Close();
-    return builder_.Scalar(std::move(event.value), position, event.type == Event::kMergeKey);
+  Result<void> RecordAndForward(BuilderEvent event, TextPosition position) {
+    if (open_anchors_ > 0) recorded_.push_back(event);
+    if (event.type == BuilderEvent::kOpen) return builder_.Open(std::move(event.value), position);
+    if (event.type == BuilderEvent::kClose) return builder_.Close();
+    return builder_.Scalar(std::move(event.value), position, event.type == BuilderEvent::kMergeKey);
   }
 
-  Result<void> TakeScalar(const yaml_event_t& event, bool lacks_colon) {
+  Result<void> OnScalar(const yaml_event_t& event, bool lacks_colon) {
     const auto& scalar = event.data.scalar;
-    const Position position = PositionAt(event.start_mark);
+    const TextPosition position = PositionAt(event.start_mark);
     const bool plain = scalar.style == YAML_PLAIN_SCALAR_STYLE;
     std::string text = input_.Unmask({Chars(scalar.value), scalar.length},
                                      scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE);
@@ -110,10 +111,11 @@ class YamlEvents {
     Result<Json> value = ResolveScalar(tag, text);
     if (!value) return builder_.FailAt(position, value.error().message);
     const bool merges = text == "<<" && (tag == "?" || tag == "tag:yaml.org,2002:merge");
-    return Pass({merges ? Event::kMergeKey : Event::kScalar, std::move(*value)}, position);
+    return RecordAndForward(
+        {merges ? BuilderEvent::kMergeKey : BuilderEvent::kScalar, std::move(*value)}, position);
   }
 
-  Result<void> TakeAlias(const std::string& name, Position position) {
+  Result<void> OnAlias(const std::string& name, TextPosition position) {
     if (!anchors_.contains(name))
       return builder_.FailAt(
           position,
@@ -121,32 +123,33 @@ class YamlEvents {
     const Anchor anchor = *anchors_.at(name);
     if (anchor.begin == anchor.end)
       return builder_.FailAt(position, "this alias is inside its own anchor");
-    for (const Event& event : std::span(kept_).subspan(anchor.begin, anchor.end - anchor.begin))
+    for (const BuilderEvent& event :
+         std::span(recorded_).subspan(anchor.begin, anchor.end - anchor.begin))
       alias_bytes_ +=
-          event.type == Event::kClose ? 0 : kBytesPerValue + StringAt(event.value, {}).size();
+          event.type == BuilderEvent::kClose ? 0 : kBytesPerValue + event.value.text().size();
     if (alias_bytes_ > kMaxAliasBytes) {
       return builder_.FailAt(
           position, fmt::format("aliases expand past the limit of {} MiB", kMaxAliasBytes >> 20));
     }
     for (std::size_t i = anchor.begin; i < anchor.end; ++i)
-      RETURN_IF_ERROR(Pass(kept_[i], position));
+      RETURN_IF_ERROR(RecordAndForward(recorded_[i], position));
     return {};
   }
 
   const YamlInput& input_;
-  TreeBuilder& builder_;
+  DocumentBuilder& builder_;
   std::map<std::string, std::shared_ptr<Anchor>> anchors_;
-  std::vector<std::shared_ptr<Anchor>> open_;  // For each value that has not ended, or null.
+  std::vector<std::shared_ptr<Anchor>> open_values_;  // The anchor of each open value, or null.
   int open_anchors_ = 0;
-  std::vector<Event> kept_;
+  std::vector<BuilderEvent> recorded_;
   std::size_t alias_bytes_ = 0;
 };
 
-tl::unexpected<Error> Explain(const yaml_parser_t& parser, const YamlInput& input,
-                              const TreeBuilder& builder) {
+tl::unexpected<Error> DescribeParseError(const yaml_parser_t& parser, const YamlInput& input,
+                                         const DocumentBuilder& builder) {
   const std::string problem = parser.problem != nullptr ? parser.problem : "out of memory";
   const std::string context = parser.context != nullptr ? parser.context : "";
-  const auto says = [&problem](const char* words) {
+  const auto problem_contains = [&problem](const char* words) {
     return problem.find(words) != std::string::npos;
   };
   const auto fail = [&builder](const yaml_mark_t& mark, const std::string& cause) {
@@ -155,33 +158,34 @@ tl::unexpected<Error> Explain(const yaml_parser_t& parser, const YamlInput& inpu
   if (parser.error == YAML_READER_ERROR) {
     return builder.FailAt(
         input.PositionAt(parser.problem_offset),
-        says("control")
+        problem_contains("control")
             ? fmt::format("control character 0x{:02X}; is this a text file?", parser.problem_value)
             : "this is not UTF-8; save the file as UTF-8");
   }
-  if (says("tab character") || (says("cannot start any token") && *parser.buffer.pointer == '\t'))
+  if (problem_contains("tab character") ||
+      (problem_contains("cannot start any token") && *parser.buffer.pointer == '\t'))
     return fail(parser.problem_mark, "indent with spaces, not tabs");
-  if (says("cannot start any token"))
+  if (problem_contains("cannot start any token"))
     return fail(parser.problem_mark, "a value with this character needs quotes");
-  if (says("unexpected ':'"))
+  if (problem_contains("unexpected ':'"))
     return fail(parser.problem_mark, "a space is missing after the colon");
-  if (says("expected ':'"))
+  if (problem_contains("expected ':'"))
     return fail(parser.context_mark, "this key lacks its colon, or the space after it");
-  if (says("mapping values are not allowed"))
+  if (problem_contains("mapping values are not allowed"))
     return fail(parser.problem_mark,
                 "no key can end here; quote the value, or mend the indentation or a missing space "
                 "after a colon above");
-  if (says("alphabetic or numeric"))
+  if (problem_contains("alphabetic or numeric"))
     return fail(parser.problem_mark,
                 "an anchor's name takes ASCII letters, digits and -_. alone; quote a value that "
                 "starts with & or *");
-  if (says("<document start>"))
+  if (problem_contains("<document start>"))
     return fail(
         parser.problem_mark,
         "the document has ended before this, and kubectl would skip it; start another with ---");
-  if (context.ends_with("quoted scalar") && says("found unexpected"))
+  if (context.ends_with("quoted scalar") && problem_contains("found unexpected"))
     return fail(parser.context_mark, "a quote here is never closed");
-  if (says("expected ','"))
+  if (problem_contains("expected ','"))
     return fail(
         parser.problem_mark,
         fmt::format("a comma or closing bracket is missing, inside the brackets from line {}",
@@ -193,7 +197,7 @@ tl::unexpected<Error> Explain(const yaml_parser_t& parser, const YamlInput& inpu
 
 }  // namespace
 
-Result<void> ParseYamlText(std::string_view text, TreeBuilder& builder) {
+Result<void> ParseYamlText(std::string_view text, DocumentBuilder& builder) {
   yaml_parser_t parser;
   if (yaml_parser_initialize(&parser) == 0) return builder.FailAt({}, "out of memory");
   const std::unique_ptr<yaml_parser_t, void (*)(yaml_parser_t*)> end(&parser, yaml_parser_delete);
@@ -204,15 +208,15 @@ Result<void> ParseYamlText(std::string_view text, TreeBuilder& builder) {
   YamlInput input(text);
   yaml_parser_set_input(&parser, read, &input);
   yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
-  YamlEvents events(input, builder);
+  YamlEventHandler events(input, builder);
   for (yaml_event_t event; yaml_parser_parse(&parser, &event) != 0;) {
     if (event.type == YAML_STREAM_END_EVENT) return {};
-    const Result<void> taken =
-        events.Take(event, parser.state == YAML_PARSE_FLOW_MAPPING_EMPTY_VALUE_STATE);
+    const Result<void> handled =
+        events.OnEvent(event, parser.state == YAML_PARSE_FLOW_MAPPING_EMPTY_VALUE_STATE);
     yaml_event_delete(&event);
-    RETURN_IF_ERROR(taken);
+    RETURN_IF_ERROR(handled);
   }
-  return Explain(parser, input, builder);
+  return DescribeParseError(parser, input, builder);
 }
 
 }  // namespace scrim::inline base

@@ -2,7 +2,7 @@
 
 namespace scrim::gameserver::products::generic {
 
-ProductListing Describe() {
+ProductRegistration Describe() {
   static const CloudProduct kProduct;
   return {kGenericProduct, {}, &kProduct};
 }

@@ -24,11 +24,11 @@ void SetHosts(ClusterLoadAssignment& assignment, const std::string& cluster, con
       group->mutable_locality()->set_zone(current->zone);
     }
     auto& endpoint = *group->add_lb_endpoints()->mutable_endpoint();
-    Set(endpoint.mutable_address(), host.address);
+    SetField(endpoint.mutable_address(), host.address);
     // This becomes the Host header, where an IPv6 address needs its brackets.
     const std::string authority = host.address.ToString();
     endpoint.set_hostname(authority.substr(0, authority.rfind(':')));
-    // gRPC skips a locality without a weight. This one gives each host an equal share.
+    // gRPC skips a locality without a weight. This weight gives each host an equal share.
     group->mutable_load_balancing_weight()->set_value(group->lb_endpoints_size());
   }
 }
@@ -55,38 +55,38 @@ Cluster NewCluster(const std::string& name, const Backend& backend, const Backen
 void AddHealthChecks(Cluster& cluster) {
   auto& check = *cluster.add_health_checks();
   check.mutable_tcp_health_check();
-  Set(check.mutable_timeout(), 1s);
-  Set(check.mutable_interval(), 15s);
-  Set(check.mutable_unhealthy_interval(), 3s);
+  SetField(check.mutable_timeout(), 1s);
+  SetField(check.mutable_interval(), 15s);
+  SetField(check.mutable_unhealthy_interval(), 3s);
   // Until a cluster has had traffic Envoy uses these instead, and its default is a whole minute.
-  Set(check.mutable_no_traffic_healthy_interval(), 15s);
-  Set(check.mutable_no_traffic_interval(), 3s);
+  SetField(check.mutable_no_traffic_healthy_interval(), 15s);
+  SetField(check.mutable_no_traffic_interval(), 3s);
   check.mutable_healthy_threshold()->set_value(1);
   check.mutable_unhealthy_threshold()->set_value(1);
-  // Or a removed host would get traffic for as long as it accepts connections.
+  // Otherwise a removed host would get traffic for as long as it accepts connections.
   cluster.set_ignore_health_on_host_removal(true);
   cluster.mutable_common_lb_config()->mutable_healthy_panic_threshold()->set_value(5);
 
   auto& outliers = *cluster.mutable_outlier_detection();
   outliers.mutable_enforcing_consecutive_5xx()->set_value(0);
   outliers.set_split_external_local_origin_errors(true);
-  // A stream that a healthy host resets counts too, and must not move that host's sessions.
+  // A stream reset by a healthy host also counts as a failure. One must not move its sessions.
   outliers.mutable_consecutive_local_origin_failure()->set_value(2);
   // Envoy's default of 10% ejects none of fewer than ten hosts. If all are ejected, all are tried.
   outliers.mutable_max_ejection_percent()->set_value(100);
-  Set(outliers.mutable_base_ejection_time(), 30s);
-  Set(outliers.mutable_max_ejection_time(), 30s);
+  SetField(outliers.mutable_base_ejection_time(), 30s);
+  SetField(outliers.mutable_max_ejection_time(), 30s);
 }
 
-// Envoy's defaults are 1,024, and 3 for retries. A WebSocket is a request and a connection for as
-// long as it lasts.
+// Envoy's defaults are 1,024, and 3 for retries. An open WebSocket counts as both a request and a
+// connection.
 void RaiseCircuitBreakers(Cluster& cluster) {
-  constexpr std::uint32_t kMost = 1'000'000;
+  constexpr std::uint32_t kLimit = 1'000'000;
   auto& limits = *cluster.mutable_circuit_breakers()->add_thresholds();
-  limits.mutable_max_connections()->set_value(kMost);
-  limits.mutable_max_pending_requests()->set_value(kMost);
-  limits.mutable_max_requests()->set_value(kMost);
-  limits.mutable_max_retries()->set_value(kMost);
+  limits.mutable_max_connections()->set_value(kLimit);
+  limits.mutable_max_pending_requests()->set_value(kLimit);
+  limits.mutable_max_requests()->set_value(kLimit);
+  limits.mutable_max_retries()->set_value(kLimit);
 }
 
 void SetHttpVersion(Cluster& cluster, const BackendPort& port) {
@@ -102,7 +102,8 @@ void SetHttpVersion(Cluster& cluster, const BackendPort& port) {
   xds::Pack(options, (*cluster.mutable_typed_extension_protocol_options())[options.GetTypeName()]);
 }
 
-void VerifyByName(tls::UpstreamTlsContext& context, std::string host, const Settings& settings) {
+void VerifyByName(tls::UpstreamTlsContext& context, std::string host,
+                  const GatewaySettings& settings) {
   if (host.ends_with('.')) host.pop_back();
   auto& validation = *context.mutable_common_tls_context()->mutable_validation_context();
   if (!validation.has_trusted_ca())
@@ -111,39 +112,43 @@ void VerifyByName(tls::UpstreamTlsContext& context, std::string host, const Sett
   const std::optional<IpAddress> ip = IpAddress::Parse(host);
   name.set_san_type(ip ? tls::SubjectAltNameMatcher::IP_ADDRESS : tls::SubjectAltNameMatcher::DNS);
   name.mutable_matcher()->set_exact(ip ? ip->ToString() : host);
-  // Most hosts outside the cluster refuse a handshake that does not name them.
+  // Most hosts outside the cluster refuse a handshake without SNI.
   if (!ip) context.set_sni(host);
 }
 
 void SetUpstreamTls(Cluster& cluster, const Backend& backend, const BackendPort& port,
-                    const Settings& settings) {
-  const Tls& own = settings.certificates.upstream;
-  const bool secure = port.protocol == Protocol::kHttps || port.protocol == Protocol::kGrpcs;
-  if (!secure && own.certificate.empty()) return;
+                    const GatewaySettings& settings) {
+  const Tls& upstream_tls = settings.certificates.upstream;
+  const bool secure =
+      port.protocol == UpstreamProtocol::kHttps || port.protocol == UpstreamProtocol::kGrpcs;
+  if (!secure && upstream_tls.certificate.empty()) return;
   tls::UpstreamTlsContext context;
-  if (own != Tls()) Set(context.mutable_common_tls_context(), own, settings.certificates.are_paths);
+  if (upstream_tls != Tls())
+    SetField(context.mutable_common_tls_context(), upstream_tls, settings.certificates.are_paths);
   if (!backend.external_name.empty()) VerifyByName(context, backend.external_name, settings);
   SetTls(cluster.mutable_transport_socket(), context);
 }
 
-xds::ResourcePtr SealCluster(const Cluster& cluster, const BackendPort& port, bool only_by_name) {
-  const Strings needs = cluster.type() == Cluster::EDS ? Strings{port.cluster} : Strings();
-  return xds::Seal(
-      {{xds::Type::kClusters, cluster.name()}, xds::Encode(cluster), needs, only_by_name});
+xds::ResourcePtr EncodeCluster(const Cluster& cluster, const BackendPort& port, bool only_by_name) {
+  const Strings dependencies = cluster.type() == Cluster::EDS ? Strings{port.cluster} : Strings();
+  return xds::MakeVersioned({{xds::ResourceType::kClusters, cluster.name()},
+                             xds::Encode(cluster),
+                             dependencies,
+                             only_by_name});
 }
 
 }  // namespace
 
-// No name or namespace holds `_`, so this is no other Service's cluster.
-Strings ClustersOf(const BackendPort& port) {
+// Service names and namespaces cannot contain `_`, so the suffix cannot cause a name collision.
+Strings ClusterNamesOf(const BackendPort& port) {
   if (IsHttp2(port.protocol)) return {port.cluster};
   return {port.cluster, port.cluster + kGrpcCallsSuffix};
 }
 
 xds::ResourcePtr MakeCluster(const std::string& name, const Backend& backend,
-                             const BackendPort& port, const Settings& settings) {
+                             const BackendPort& port, const GatewaySettings& settings) {
   Cluster cluster = NewCluster(name, backend, port, Cluster::STRICT_DNS);
-  Set(cluster.mutable_connect_timeout(), 10s);
+  SetField(cluster.mutable_connect_timeout(), 10s);
   cluster.set_lb_policy(Cluster::RING_HASH);
   cluster.mutable_ring_hash_lb_config()->set_hash_function(
       Cluster::RingHashLbConfig::MURMUR_HASH_2);
@@ -151,23 +156,23 @@ xds::ResourcePtr MakeCluster(const std::string& name, const Backend& backend,
   RaiseCircuitBreakers(cluster);
   SetHttpVersion(cluster, port);
   SetUpstreamTls(cluster, backend, port, settings);
-  return SealCluster(cluster, port, false);
+  return EncodeCluster(cluster, port, false);
 }
 
-std::string GrpcClusterName(const BackendPort& port) { return "grpc-" + port.cluster; }
+std::string ProxylessGrpcClusterName(const BackendPort& port) { return "grpc-" + port.cluster; }
 
 // It is round robin, because ring hash crashes clients of gRPC 1.51, which Debian 12 ships:
 // https://github.com/grpc/grpc/issues/31766
-xds::ResourcePtr MakeGrpcCluster(const Backend& backend, const BackendPort& port) {
-  return SealCluster(NewCluster(GrpcClusterName(port), backend, port, Cluster::LOGICAL_DNS), port,
-                     true);
+xds::ResourcePtr MakeProxylessGrpcCluster(const Backend& backend, const BackendPort& port) {
+  return EncodeCluster(
+      NewCluster(ProxylessGrpcClusterName(port), backend, port, Cluster::LOGICAL_DNS), port, true);
 }
 
-xds::ResourcePtr MakeAssignment(const xds::Resource& cluster, const Hosts& hosts) {
+xds::ResourcePtr MakeAssignment(const xds::EncodedResource& cluster, const Hosts& hosts) {
   ClusterLoadAssignment assignment;
   SetHosts(assignment, cluster.id.name, hosts);
-  return xds::Seal({{xds::Type::kEndpoints, cluster.id.name}, xds::Encode(assignment)},
-                   cluster.hash);
+  return xds::MakeVersioned(
+      {{xds::ResourceType::kEndpoints, cluster.id.name}, xds::Encode(assignment)}, cluster.hash);
 }
 
 }  // namespace scrim::gateway

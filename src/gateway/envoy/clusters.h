@@ -8,20 +8,20 @@ namespace scrim::gateway {
 
 inline constexpr const char* kGrpcCallsSuffix = "_grpc";
 
-/// The names of the port's clusters in Envoy. The first is its own. A cluster has one HTTP version,
-/// so a port of HTTP/1.1 has a second for gRPC calls, which keep their caller's version. The two
-/// share the assignment.
-Strings ClustersOf(const BackendPort& port);
+/// The names of the port's Envoy clusters, starting with `port.cluster`. A cluster has one HTTP
+/// version, so an HTTP/1.1 port has a second cluster for gRPC calls, which keep their caller's
+/// version. The two share the assignment.
+Strings ClusterNamesOf(const BackendPort& port);
 
-/// `name` is one of those.
+/// `name` is one of ClusterNamesOf(port).
 xds::ResourcePtr MakeCluster(const std::string& name, const Backend& backend,
-                             const BackendPort& port, const Settings& settings);
+                             const BackendPort& port, const GatewaySettings& settings);
 
-/// The same for gRPC's own xDS clients, which reject Envoy's hash function and DNS clusters. It
-/// shares the assignment.
-xds::ResourcePtr MakeGrpcCluster(const Backend& backend, const BackendPort& port);
-std::string GrpcClusterName(const BackendPort& port);
+/// The port's cluster for proxyless gRPC clients, which reject Envoy's hash function and DNS
+/// clusters. It shares the assignment with the Envoy clusters.
+xds::ResourcePtr MakeProxylessGrpcCluster(const Backend& backend, const BackendPort& port);
+std::string ProxylessGrpcClusterName(const BackendPort& port);
 
-xds::ResourcePtr MakeAssignment(const xds::Resource& cluster, const Hosts& hosts);
+xds::ResourcePtr MakeAssignment(const xds::EncodedResource& cluster, const Hosts& hosts);
 
 }  // namespace scrim::gateway

@@ -4,21 +4,22 @@
 
 namespace scrim::gateway {
 
-void Set(google::protobuf::Duration* field, Duration duration) {
+void SetField(google::protobuf::Duration* field, Duration duration) {
   field->set_seconds(duration / 1s);
   field->set_nanos(static_cast<std::int32_t>(duration % 1s / 1ns));
 }
 
-void Set(envoy::config::core::v3::Address* field, const HostPort& address) {
+void SetField(envoy::config::core::v3::Address* field, const HostPort& address) {
   field->mutable_socket_address()->set_address(address.host);
   field->mutable_socket_address()->set_port_value(address.port);
 }
 
-void Set(envoy::extensions::transport_sockets::tls::v3::CommonTlsContext* field, const Tls& tls,
-         bool are_paths) {
+void SetField(envoy::extensions::transport_sockets::tls::v3::CommonTlsContext* field,
+              const Tls& tls, bool are_paths) {
   const auto set = [are_paths](envoy::config::core::v3::DataSource* source,
                                const std::string& text) {
-    are_paths ? source->set_filename(text) : source->set_inline_string(text);
+    if (are_paths) return source->set_filename(text);
+    source->set_inline_string(text);
   };
   if (!tls.certificate.empty()) {
     auto& certificate = *field->add_tls_certificates();

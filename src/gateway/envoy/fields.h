@@ -11,10 +11,10 @@
 // Fills the small messages that clusters, listeners and routes share.
 namespace scrim::gateway {
 
-void Set(google::protobuf::Duration* field, Duration duration);
-void Set(envoy::config::core::v3::Address* field, const HostPort& address);
-void Set(envoy::extensions::transport_sockets::tls::v3::CommonTlsContext* field, const Tls& tls,
-         bool are_paths);
+void SetField(google::protobuf::Duration* field, Duration duration);
+void SetField(envoy::config::core::v3::Address* field, const HostPort& address);
+void SetField(envoy::extensions::transport_sockets::tls::v3::CommonTlsContext* field,
+              const Tls& tls, bool are_paths);
 
 /// `context` is an UpstreamTlsContext or a DownstreamTlsContext.
 void SetTls(envoy::config::core::v3::TransportSocket* field,

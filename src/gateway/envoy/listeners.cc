@@ -15,11 +15,11 @@ namespace {
 using envoy::config::listener::v3::Listener;
 using envoy::extensions::filters::network::http_connection_manager::v3::HttpConnectionManager;
 
-/// For a stranger to finish a TLS handshake, and then a request's headers.
+/// How long an external client has for the TLS handshake, and then for a request's headers.
 constexpr Duration kEdgeTimeout = 10s;
 
-// Envoy has no declarative way to read a common name. The header goes first, so that a script that
-// fails halfway leaves a caller nameless rather than believed.
+// Envoy has no declarative way to read a common name. The script removes the header first, so that
+// if it fails halfway the request has no caller name, rather than an unverified one.
 constexpr std::string_view kCallerScript = R"(function envoy_on_request(request)
   request:headers():remove("{0}")
   local peer = request:streamInfo():downstreamSslConnection()
@@ -42,8 +42,8 @@ void AddRouter(HttpConnectionManager& http) {
             envoy::extensions::filters::http::router::v3::Router());
 }
 
-// The path goes without its query, which often holds a token.
-void AddAccessLog(HttpConnectionManager& http, Side side) {
+// The path is logged without its query, which often holds a token.
+void AddAccessLog(HttpConnectionManager& http, ListenerSide side) {
   const StringMap fields{{"time", "%START_TIME%"},
                          {"listener", NameOf(side)},
                          {"client", "%DOWNSTREAM_REMOTE_ADDRESS_WITHOUT_PORT%"},
@@ -68,26 +68,27 @@ void AddAccessLog(HttpConnectionManager& http, Side side) {
 }
 
 // docs/gateway.md says where this departs from Envoy's advice for an edge, and why.
-void SetEdgeSettings(HttpConnectionManager& http, const Settings& settings) {
+void SetEdgeSettings(HttpConnectionManager& http, const GatewaySettings& settings) {
   http.set_server_name("kuscia-gateway");
   http.mutable_use_remote_address()->set_value(true);
   http.set_xff_num_trusted_hops(settings.trusted_hops);
   http.mutable_normalize_path()->set_value(true);
   http.set_merge_slashes(true);
-  Set(http.mutable_request_headers_timeout(), kEdgeTimeout);
+  SetField(http.mutable_request_headers_timeout(), kEdgeTimeout);
   auto& http2 = *http.mutable_http2_protocol_options();
   http2.mutable_max_concurrent_streams()->set_value(1024);
   http2.mutable_initial_stream_window_size()->set_value(1 << 20);
   http2.mutable_initial_connection_window_size()->set_value(1 << 20);
 }
 
-HttpConnectionManager MakeHttp(Side side, const Tls& tls, const Settings& settings) {
+HttpConnectionManager MakeConnectionManager(ListenerSide side, const Tls& tls,
+                                            const GatewaySettings& settings) {
   HttpConnectionManager http;
   http.set_stat_prefix(NameOf(side) + "_http");
   http.mutable_rds()->set_route_config_name(RouteTableName(side));
   SetToAds(http.mutable_rds()->mutable_config_source());
   http.add_upgrade_configs()->set_upgrade_type("websocket");
-  if (side == Side::kInternal) {
+  if (side == ListenerSide::kInternal) {
     http.mutable_http_protocol_options()->set_accept_http_10(true);
     http.mutable_http2_protocol_options()->set_allow_connect(true);
   } else {
@@ -104,13 +105,13 @@ HttpConnectionManager MakeHttp(Side side, const Tls& tls, const Settings& settin
   return http;
 }
 
-xds::ResourcePtr MakeListener(const std::string& name, Side side, const HostPort& address,
-                              const Tls& tls, const Settings& settings) {
+xds::ResourcePtr MakeListener(const std::string& name, ListenerSide side, const HostPort& address,
+                              const Tls& tls, const GatewaySettings& settings) {
   Listener listener;
   listener.set_name(name);
-  Set(listener.mutable_address(), address);
+  SetField(listener.mutable_address(), address);
   listener.mutable_address()->mutable_socket_address()->set_ipv4_compat(address.host == "::");
-  if (side == Side::kExternal) {
+  if (side == ListenerSide::kExternal) {
     auto& option = *listener.add_socket_options();
     option.set_description("SOL_SOCKET, SO_KEEPALIVE on Linux");
     option.set_level(1);
@@ -120,47 +121,47 @@ xds::ResourcePtr MakeListener(const std::string& name, Side side, const HostPort
   auto& chain = *listener.add_filter_chains();
   auto& filter = *chain.add_filters();
   filter.set_name("envoy.filters.network.http_connection_manager");
-  xds::Pack(MakeHttp(side, tls, settings), *filter.mutable_typed_config());
+  xds::Pack(MakeConnectionManager(side, tls, settings), *filter.mutable_typed_config());
   if (!tls.certificate.empty()) {
     envoy::extensions::transport_sockets::tls::v3::DownstreamTlsContext context;
-    Set(context.mutable_common_tls_context(), tls, settings.certificates.are_paths);
+    SetField(context.mutable_common_tls_context(), tls, settings.certificates.are_paths);
     context.mutable_common_tls_context()->add_alpn_protocols("h2");
     context.mutable_common_tls_context()->add_alpn_protocols("http/1.1");
     context.mutable_require_client_certificate()->set_value(!tls.ca.empty());
     SetTls(chain.mutable_transport_socket(), context);
-    if (side == Side::kExternal)
-      Set(chain.mutable_transport_socket_connect_timeout(), kEdgeTimeout);
+    if (side == ListenerSide::kExternal)
+      SetField(chain.mutable_transport_socket_connect_timeout(), kEdgeTimeout);
   }
-  return xds::Seal({{xds::Type::kListeners, name}, xds::Encode(listener)});
+  return xds::MakeVersioned({{xds::ResourceType::kListeners, name}, xds::Encode(listener)});
 }
 
 }  // namespace
 
-std::vector<xds::ResourcePtr> MakeListeners(const Settings& settings) {
+std::vector<xds::ResourcePtr> MakeListeners(const GatewaySettings& settings) {
   const Certificates& certificates = settings.certificates;
-  std::vector listeners{
-      MakeListener("internal-listener", Side::kInternal, settings.internal_address, {}, settings),
-      MakeListener("external-listener", Side::kExternal, settings.external_address,
-                   certificates.external, settings)};
+  std::vector listeners{MakeListener("internal-listener", ListenerSide::kInternal,
+                                     settings.internal_address, {}, settings),
+                        MakeListener("external-listener", ListenerSide::kExternal,
+                                     settings.external_address, certificates.external, settings)};
   if (!certificates.internal.certificate.empty()) {
-    listeners.push_back(MakeListener("internal-listener-tls", Side::kInternal,
+    listeners.push_back(MakeListener("internal-listener-tls", ListenerSide::kInternal,
                                      settings.internal_tls_address, certificates.internal,
                                      settings));
   }
   return listeners;
 }
 
-xds::ResourcePtr MakeGrpcListener(const Backend& backend, const BackendPort& port) {
+xds::ResourcePtr MakeProxylessGrpcListener(const Backend& backend, const BackendPort& port) {
   HttpConnectionManager http;
-  SetGrpcRoutes(*http.mutable_route_config(), backend, port);
+  SetProxylessGrpcRoutes(*http.mutable_route_config(), backend, port);
   AddRouter(http);
   Listener listener;
   listener.set_name(fmt::format("{}:{}", backend.names.front(), port.number));
   xds::Pack(http, *listener.mutable_api_listener()->mutable_api_listener());
-  return xds::Seal({{xds::Type::kListeners, listener.name()},
-                    xds::Encode(listener),
-                    {GrpcClusterName(port)},
-                    true});
+  return xds::MakeVersioned({{xds::ResourceType::kListeners, listener.name()},
+                             xds::Encode(listener),
+                             {ProxylessGrpcClusterName(port)},
+                             true});
 }
 
 }  // namespace scrim::gateway

@@ -12,23 +12,24 @@ class RouteConfiguration;
 
 namespace scrim::gateway {
 
-enum class Side { kInternal, kExternal };
+enum class ListenerSide { kInternal, kExternal };
 
-inline constexpr std::array kSides{Side::kInternal, Side::kExternal};
+inline constexpr std::array kListenerSides{ListenerSide::kInternal, ListenerSide::kExternal};
 
 /// `internal` or `external`.
-std::string NameOf(Side side);
-std::string RouteTableName(Side side);
+std::string NameOf(ListenerSide side);
+std::string RouteTableName(ListenerSide side);
 
 // Encoded protobuf messages merge when they are joined. A route table is therefore the bytes of
 // every Service's virtual hosts followed by those of its base, and one Service's change encodes
 // only that Service.
 
-std::string EncodeVirtualHosts(const Backend& backend, Side side, const Settings& settings);
-std::string EncodeRouteTableBase(Side side, const Settings& settings);
+std::string EncodeVirtualHosts(const Backend& backend, ListenerSide side,
+                               const GatewaySettings& settings);
+std::string EncodeRouteTableBase(ListenerSide side, const GatewaySettings& settings);
 
-/// The table inside a gRPC client's listener.
-void SetGrpcRoutes(envoy::config::route::v3::RouteConfiguration& table, const Backend& backend,
-                   const BackendPort& port);
+/// Fills the route table that is inline in a proxyless gRPC client's listener.
+void SetProxylessGrpcRoutes(envoy::config::route::v3::RouteConfiguration& table,
+                            const Backend& backend, const BackendPort& port);
 
 }  // namespace scrim::gateway

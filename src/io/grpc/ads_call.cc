@@ -3,7 +3,7 @@
 namespace scrim::io {
 namespace {
 
-// A client has one response of each type in flight. More means that it answers without reading.
+// A client has one response of each type in flight. More means that it ACKs without reading.
 constexpr std::size_t kMaxQueuedResponses = 8;
 
 }  // namespace
@@ -83,8 +83,9 @@ void AdsCall::End(const grpc::Status& status) {
 }
 
 void AdsCall::EndLocked(const grpc::Status& status) {
-  if (std::exchange(ended_, true)) return;
-  // The status would wait behind a write that a stuck client never takes.
+  if (ended_) return;
+  ended_ = true;
+  // The status would be queued behind a write that a stuck client never reads.
   if (!responses_.empty()) context_.TryCancel();
   Finish(status);
 }

@@ -11,8 +11,8 @@
 
 namespace scrim::io {
 
-/// One gRPC stream, between gRPC's threads and the loop. It reads a request only when the loop has
-/// taken the last, and gives up on a client that lets responses pile up, so its memory is bounded.
+/// One gRPC stream, passed between gRPC's threads and the loop. To bound its memory, it reads a
+/// request only after the loop has handled the previous one, and ends if responses pile up.
 class AdsCall final : public grpc::ServerGenericBidiReactor {
  public:
   /// It owns itself until gRPC is done with it.
@@ -41,7 +41,7 @@ class AdsCall final : public grpc::ServerGenericBidiReactor {
   grpc::CallbackServerContext& context_;
   std::shared_ptr<AdsCall> self_;
   grpc::ByteBuffer request_;
-  std::shared_ptr<xds::Sink::Callbacks> callbacks_;  // The loop's alone.
+  std::shared_ptr<xds::Sink::Callbacks> callbacks_;  // Used only on the loop.
 
   std::mutex mutex_;
   std::deque<grpc::ByteBuffer> responses_;  // The first is being written.

@@ -11,12 +11,13 @@
 namespace scrim::io {
 namespace {
 
+constexpr std::string_view kUnixScheme = "unix:";
 const std::string kService = "/envoy.service.discovery.v3.AggregatedDiscoveryService/";
 
 class AdsService final : public grpc::CallbackGenericService {
  public:
-  AdsService(AsioLoop& loop, AdsServer::Accept accept)
-      : loop_(loop), accept_(std::make_shared<AdsServer::Accept>(std::move(accept))) {}
+  AdsService(AsioLoop& loop, OnAdsStream on_stream)
+      : loop_(loop), on_stream_(std::make_shared<OnAdsStream>(std::move(on_stream))) {}
 
   grpc::ServerGenericBidiReactor* CreateReactor(
       grpc::GenericCallbackServerContext* context) override {
@@ -24,9 +25,9 @@ class AdsService final : public grpc::CallbackGenericService {
     if (!delta && context->method() != kService + "StreamAggregatedResources")
       return CallbackGenericService::CreateReactor(context);
     const std::shared_ptr<AdsCall> call = AdsCall::Make(loop_, *context);
-    loop_.Post([call, delta, weak = std::weak_ptr(accept_)] {
-      if (const auto accept = weak.lock())
-        (*accept)(
+    loop_.Post([call, delta, weak = std::weak_ptr(on_stream_)] {
+      if (const auto on_stream = weak.lock())
+        (*on_stream)(
             AdsCall::SinkOf(call, delta ? xds::Variant::kDelta : xds::Variant::kStateOfTheWorld));
     });
     return call.get();
@@ -34,7 +35,7 @@ class AdsService final : public grpc::CallbackGenericService {
 
  private:
   AsioLoop& loop_;
-  std::shared_ptr<AdsServer::Accept> accept_;
+  std::shared_ptr<OnAdsStream> on_stream_;
 };
 
 std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const Tls& tls) {
@@ -47,25 +48,27 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const Tls& tls) {
   return grpc::SslServerCredentials(options);
 }
 
-}  // namespace
-
-struct AdsServer::State {
-  State(AsioLoop& loop, Accept accept) : service(loop, std::move(accept)) {}
+struct AdsServer : NonCopyable {
+  AdsServer(AsioLoop& loop, OnAdsStream on_stream) : service(loop, std::move(on_stream)) {}
+  ~AdsServer() {
+    if (server != nullptr) server->Shutdown(std::chrono::system_clock::now() + 200ms);
+  }
 
   AdsService service;
-
   std::unique_ptr<grpc::Server> server;
 };
 
-Result<std::unique_ptr<AdsServer>> AdsServer::Listen(AsioLoop& loop, const std::string& address,
-                                                     const Tls& tls, Accept accept) {
-  auto state = std::make_unique<State>(loop, std::move(accept));
+}  // namespace
+
+Result<Handle> ServeAds(AsioLoop& loop, const std::string& address, const Tls& tls,
+                        OnAdsStream on_stream) {
+  auto state = std::make_shared<AdsServer>(loop, std::move(on_stream));
 
   grpc::ServerBuilder builder;
   builder.AddListeningPort(address, CredentialsFor(tls));
   builder.RegisterCallbackGenericService(&state->service);
   builder.SetMaxReceiveMessageSize(32 << 20);
-  // Or a second server could bind the same port, and take half of the clients unnoticed.
+  // Otherwise a second server could bind the same port, and take half of the clients unnoticed.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 100);
   // A stream may be silent for hours, so both sides need pings to notice a peer that is gone.
@@ -83,12 +86,8 @@ Result<std::unique_ptr<AdsServer>> AdsServer::Listen(AsioLoop& loop, const std::
   }
   if (is_socket && chmod(address.substr(kUnixScheme.size()).c_str(), 0600) != 0)
     return Fail("cannot make {} private", address);
-  return std::unique_ptr<AdsServer>(new AdsServer(std::move(state)));
+  return Handle(std::move(state));
 }
-
-AdsServer::AdsServer(std::unique_ptr<State> state) : state_(std::move(state)) {}
-
-AdsServer::~AdsServer() { state_->server->Shutdown(std::chrono::system_clock::now() + 200ms); }
 
 void SendGrpcLogsTo(Log& log) {
   static Log* destination = nullptr;

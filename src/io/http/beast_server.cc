@@ -1,6 +1,7 @@
 #include "io/http/beast_server.h"
 
 #include <boost/beast/http/parser.hpp>
+#include <boost/url/parse.hpp>
 
 #include <optional>
 
@@ -16,23 +17,24 @@ namespace beast = boost::beast;
 
 constexpr std::uint32_t kMaxHeaderBytes = 16 << 10;
 constexpr std::uint64_t kMaxBodyMiB = 1;
-constexpr std::uint64_t kMaxSecureBodyMiB = 4;  // Kubernetes takes objects of 3 MiB.
+constexpr std::uint64_t kMaxSecureBodyMiB = 4;  // Kubernetes allows objects of 3 MiB.
 
-/// The path and query, also of a target that starts with a scheme and a host.
+/// The request's path and query, without the scheme and host of an absolute target.
 std::string_view TargetOf(const BeastRequest& message) {
   const std::string_view target(message.target().data(), message.target().size());
-  const std::size_t scheme = target.find("://");
-  if (target.starts_with('/') || scheme == std::string_view::npos) return target;
-  return target.substr(std::min(target.find('/', scheme + 3), target.size()));
+  if (target.starts_with('/')) return target;
+  // Boost is stricter about a query than Go's servers are, so it does not get to see it.
+  const auto url = boost::urls::parse_absolute_uri(target.substr(0, target.find('?')));
+  return url ? target.substr(url->size() - url->encoded_path().size()) : target;
 }
 
 http::Request TakeRequest(BeastRequest& message) {
   const std::string_view target = TargetOf(message);
-  const std::size_t mark = target.find('?');
+  const std::size_t query_start = target.find('?');
   http::Request request{.method = std::string(message.method_string()),
-                        .path = std::string(target.substr(0, mark)),
+                        .path = std::string(target.substr(0, query_start)),
                         .body = std::move(message.body())};
-  if (mark != std::string_view::npos) request.query = target.substr(mark + 1);
+  if (query_start != std::string_view::npos) request.query = target.substr(query_start + 1);
   for (const auto& field : message) {
     const auto [header, first] =
         request.headers.try_emplace(Lowercase(std::string(field.name_string())));
@@ -41,7 +43,7 @@ http::Request TakeRequest(BeastRequest& message) {
   return request;
 }
 
-std::string Head(const http::Response& response, std::string_view framing) {
+std::string FormatResponseHead(const http::Response& response, std::string_view framing) {
   std::string others;
   for (const std::string& header : response.headers) others += header + "\r\n";
   if (response.status == 429 || response.status == 503) others += "Retry-After: 1\r\n";
@@ -51,17 +53,21 @@ std::string Head(const http::Response& response, std::string_view framing) {
       response.content_type, others, framing);
 }
 
-class HttpClient final : public Client, public std::enable_shared_from_this<HttpClient> {
+class HttpConnection final : public ServerConnection,
+                             public std::enable_shared_from_this<HttpConnection> {
  public:
-  HttpClient(Runtime& runtime, std::unique_ptr<Socket> socket, http::Handler& handler)
-      : Client(runtime), socket_(std::move(socket)), handler_(handler) {}
+  HttpConnection(Runtime& runtime, std::unique_ptr<Socket> socket, http::Handler& handler)
+      : ServerConnection(runtime),
+        socket_(std::move(socket)),
+        runtime_(runtime),
+        handler_(handler) {}
 
   void Start() override {
     parser_.emplace();
     parser_->header_limit(kMaxHeaderBytes);
-    parser_->body_limit(body_mib() << 20);
-    invited_ = false;
-    Enter(input_.empty() ? Phase::kIdle : Phase::kOwing);
+    parser_->body_limit(max_body_mib() << 20);
+    expect_header_checked_ = false;
+    SetPhase(input_.empty() ? Phase::kIdle : Phase::kWaitingForPeer);
     Parse();
   }
 
@@ -73,83 +79,91 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
     serving_ = {};
   }
 
-  void Shed() override { writing_ ? Close() : Reject({429, fmt::format("{}\n", kNoRoom)}); }
+  void DropUnfinishedRequests() override {
+    if (writing_) return Close();
+    Reject({429, fmt::format("{}\n", kBufferLimitMessage)});
+  }
 
  private:
   /// Runs `then` unless the connection has ended meanwhile.
-  void Read(void (HttpClient::*then)(std::string_view)) {
+  void Read(void (HttpConnection::*then)(std::string_view)) {
     reading_ = true;
     socket_->Read([self = shared_from_this(), then](std::string_view bytes) {
       self->reading_ = false;
-      bytes.empty() || self->closed_ ? self->Close() : (*self.*then)(bytes);
+      if (bytes.empty() || self->closed_) return self->Close();
+      (*self.*then)(bytes);
     });
   }
 
-  void Write(std::string bytes, void (HttpClient::*then)()) {
+  void Write(std::string bytes, void (HttpConnection::*then)()) {
     writing_ = true;
     socket_->Write(std::move(bytes), [self = shared_from_this(), then](bool ok) {
       self->writing_ = false;
-      !ok || self->closed_ ? self->Close() : (*self.*then)();
+      if (!ok || self->closed_) return self->Close();
+      (*self.*then)();
     });
   }
 
   void OnBytes(std::string_view bytes) {
     if (!parser_) return Discard(bytes);
-    if (phase() == Phase::kIdle) Enter(Phase::kOwing);
+    if (phase() == Phase::kIdle) SetPhase(Phase::kWaitingForPeer);
     input_ += bytes;
     Parse();
   }
 
   void Parse() {
-    using Problem = beast::http::error;
+    using HttpError = beast::http::error;
     boost::system::error_code error;
     while (!input_.empty() && !parser_->is_done() && !error)
       input_.erase(0, parser_->put(boost::asio::buffer(input_), error));
     // The parser sets no limit on the line that announces a chunk.
-    if (error == Problem::header_limit ||
-        (error == Problem::need_more && input_.size() > kMaxHeaderBytes))
+    if (error == HttpError::header_limit ||
+        (error == HttpError::need_more && input_.size() > kMaxHeaderBytes))
       return Reject({431, "the headers are larger than 16 KiB\n"});
-    if (error == Problem::body_limit)
-      return Reject({413, fmt::format("the body is larger than {} MiB\n", body_mib())});
-    if (error && error != Problem::need_more) return Reject({400, error.message() + "\n"});
+    if (error == HttpError::body_limit)
+      return Reject({413, fmt::format("the body is larger than {} MiB\n", max_body_mib())});
+    if (error && error != HttpError::need_more) return Reject({400, error.message() + "\n"});
     if (parser_->is_done()) return Serve();
     if (parser_->is_header_done() && parser_->chunked() &&
-        handler_.TakePart(TargetOf(parser_->get()), parser_->get().body())) {
+        handler_.ConsumeBodyChunk(TargetOf(parser_->get()), parser_->get().body())) {
       parser_->get().body().clear();
-      parser_->body_limit(body_mib() << 20);
-      Enter(Phase::kAttended);
+      parser_->body_limit(max_body_mib() << 20);
+      SetPhase(Phase::kServing);
     }
-    if (parser_->is_header_done() && !std::exchange(invited_, true) &&
-        beast::iequals(parser_->get()[beast::http::field::expect], "100-continue"))
-      return Write("HTTP/1.1 100 Continue\r\n\r\n", &HttpClient::Parse);
-    Read(&HttpClient::OnBytes);
-    Hold(parser_->is_header_done() ? parser_->get().body().capacity() : 0);
+    if (parser_->is_header_done() && !expect_header_checked_) {
+      expect_header_checked_ = true;
+      if (beast::iequals(parser_->get()[beast::http::field::expect], "100-continue"))
+        return Write("HTTP/1.1 100 Continue\r\n\r\n", &HttpConnection::Parse);
+    }
+    Read(&HttpConnection::OnBytes);
+    SetBufferedBytes(parser_->is_header_done() ? parser_->get().body().capacity() : 0);
   }
 
   void Serve() {
-    Enter(Phase::kAttended);
-    Hold(0);
+    SetPhase(Phase::kServing);
+    SetBufferedBytes(0);
     http::Request request = TakeRequest(parser_->get());
     if (secure()) request.peer_chain = *socket_->peer_chain();
-    // No read is pending, so until the answer it is the callback that holds this client.
-    Handle serving = handler_.Serve(request, [self = shared_from_this()](auto response) {
+    Future<http::Response> serving = handler_.Serve(request);
+    if (std::optional<http::Response> response = serving.TakeIfReady())
+      return Respond(std::move(*response));
+    // No read is pending, so only the callback keeps this connection alive until the response.
+    serving_ = std::move(serving).Await(runtime_, [self = shared_from_this()](auto response) {
       if (!self->closed_) self->Respond(std::move(response));
     });
-    if (serving) serving_ = std::move(serving);
   }
 
   void Respond(http::Response response) {
     const BeastRequest& request = parser_->get();
-    if (response.feed != nullptr) return Stream(std::move(response));
-    Enter(Phase::kOwing);
-    const bool stays = request.keep_alive();
-    std::string bytes =
-        Head(response, fmt::format("Content-Length: {}{}", response.body.size(),
-                                   !stays                    ? "\r\nConnection: close"
-                                   : request.version() == 10 ? "\r\nConnection: keep-alive"
-                                                             : ""));
+    if (response.stream != nullptr) return StreamResponse(std::move(response));
+    SetPhase(Phase::kWaitingForPeer);
+    const bool keep_alive = request.keep_alive();
+    std::string_view connection_header = keep_alive ? "" : "\r\nConnection: close";
+    if (keep_alive && request.version() == 10) connection_header = "\r\nConnection: keep-alive";
+    std::string bytes = FormatResponseHead(
+        response, fmt::format("Content-Length: {}{}", response.body.size(), connection_header));
     if (request.method() != beast::http::verb::head) bytes += response.body;
-    Write(std::move(bytes), stays ? &HttpClient::Restart : &HttpClient::Close);
+    Write(std::move(bytes), keep_alive ? &HttpConnection::Restart : &HttpConnection::Close);
   }
 
   void Restart() {
@@ -159,58 +173,60 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
 
   void Reject(const http::Response& response) {
     parser_.reset();
-    Hold(0);
-    Write(Head(response,
-               fmt::format("Content-Length: {}\r\nConnection: close", response.body.size())) +
+    SetBufferedBytes(0);
+    Write(FormatResponseHead(response, fmt::format("Content-Length: {}\r\nConnection: close",
+                                                   response.body.size())) +
               response.body,
-          &HttpClient::Linger);
+          &HttpConnection::ShutdownAndDrain);
   }
 
   // Closing with bytes unread would reset the connection, and the client would miss the reason.
-  void Linger() {
+  void ShutdownAndDrain() {
     boost::system::error_code ignored;
     socket_->tcp().shutdown(boost::asio::socket_base::shutdown_send, ignored);
     if (!reading_) Discard({});
   }
 
-  void Discard(std::string_view /*bytes*/) { Read(&HttpClient::Discard); }
+  void Discard(std::string_view /*bytes*/) { Read(&HttpConnection::Discard); }
 
-  void Stream(http::Response response) {
-    if (!secure() && AsksForWebSocket(parser_->get())) {
-      serving_ = FeedWebSocket(std::move(socket_->tcp()), parser_->get(), std::move(response.feed),
-                               [self = shared_from_this()] { self->Close(); });
+  void StreamResponse(http::Response response) {
+    if (!secure() && IsWebSocketUpgrade(parser_->get())) {
+      serving_ = ServeFeedOverWebSocket(std::move(socket_->tcp()), parser_->get(),
+                                        std::move(response.stream),
+                                        [self = shared_from_this()] { self->Close(); });
       return;
     }
-    feed_ = std::move(response.feed);
-    feed_->OnMore([this] { SendNext(); });
-    Write(Head(response,
-               chunked() ? "Transfer-Encoding: chunked\r\nConnection: close" : "Connection: close"),
-          &HttpClient::SendNext);
+    feed_ = std::move(response.stream);
+    feed_->OnReadable([this] { SendNext(); });
+    Write(FormatResponseHead(response, chunked() ? "Transfer-Encoding: chunked\r\nConnection: close"
+                                                 : "Connection: close"),
+          &HttpConnection::SendNext);
     Discard({});
   }
 
   void SendNext() {
     if (writing_) return;
     const std::optional<std::string> line = feed_->Next();
-    if (!line && feed_->ended()) return Write(chunked() ? "0\r\n\r\n" : "", &HttpClient::Close);
+    if (!line && feed_->ended()) return Write(chunked() ? "0\r\n\r\n" : "", &HttpConnection::Close);
     if (!line) return;
     Write(chunked() ? fmt::format("{:x}\r\n{}\n\r\n", line->size() + 1, *line) : *line + "\n",
-          &HttpClient::SendNext);
+          &HttpConnection::SendNext);
   }
 
   bool secure() const { return socket_->peer_chain() != nullptr; }
-  std::uint64_t body_mib() const { return secure() ? kMaxSecureBodyMiB : kMaxBodyMiB; }
+  std::uint64_t max_body_mib() const { return secure() ? kMaxSecureBodyMiB : kMaxBodyMiB; }
   bool chunked() const { return parser_->get().version() > 10; }
 
   std::unique_ptr<Socket> socket_;
+  Runtime& runtime_;
   http::Handler& handler_;
   std::string input_;  // Read, and not yet parsed.
   std::optional<beast::http::request_parser<beast::http::string_body>> parser_;
-  bool invited_ = false;  // Whether `Expect` has been looked at.
+  bool expect_header_checked_ = false;
   bool reading_ = false;
   bool writing_ = false;
   bool closed_ = false;
-  std::shared_ptr<Feed> feed_;
+  std::shared_ptr<MessageStream> feed_;
   Handle serving_;
 };
 
@@ -218,21 +234,24 @@ class HttpClient final : public Client, public std::enable_shared_from_this<Http
 
 Result<Handle> ServeHttp(AsioLoop& loop, const HostPort& address, http::Handler& handler) {
   return Listen(loop, address, [&loop, &handler](boost::asio::ip::tcp::socket socket) {
-    return std::make_shared<HttpClient>(loop, std::make_unique<PlainSocket>(std::move(socket)),
-                                        handler);
+    return std::make_shared<HttpConnection>(loop, std::make_unique<PlainSocket>(std::move(socket)),
+                                            handler);
   });
 }
 
 Result<Handle> ServeHttps(AsioLoop& loop, const HostPort& address, const Tls& tls,
                           http::Handler& handler) {
   ASSIGN_OR_RETURN(auto context, MakeServerContext(tls));
-  return Listen(
-      loop, address,
-      [&loop, &handler, &tls, context, used = tls](boost::asio::ip::tcp::socket socket) mutable {
-        if (used != tls) context = MakeServerContext(used = tls).value_or(context);
-        return std::make_shared<HttpClient>(
-            loop, std::make_unique<TlsSocket>(std::move(socket), *context), handler);
-      });
+  return Listen(loop, address,
+                [&loop, &handler, &tls, context,
+                 context_tls = tls](boost::asio::ip::tcp::socket socket) mutable {
+                  if (context_tls != tls) {
+                    context_tls = tls;
+                    context = MakeServerContext(context_tls).value_or(context);
+                  }
+                  return std::make_shared<HttpConnection>(
+                      loop, std::make_unique<TlsSocket>(std::move(socket), *context), handler);
+                });
 }
 
 }  // namespace scrim::io

@@ -12,8 +12,8 @@ namespace scrim::io {
 /// takes 16 KiB of headers and 1 MiB of body. io/tcp/listener.h has the rules for connections.
 Result<Handle> ServeHttp(AsioLoop& loop, const HostPort& address, http::Handler& handler);
 
-/// The same over TLS, with 4 MiB of body and no WebSockets. `tls` outlives the Handle, and new
-/// connections follow changes to it.
+/// Like ServeHttp, over TLS, with 4 MiB of body and no WebSockets. `tls` must outlive the Handle,
+/// and new connections use its current value.
 Result<Handle> ServeHttps(AsioLoop& loop, const HostPort& address, const Tls& tls,
                           http::Handler& handler);
 

@@ -42,7 +42,8 @@ Result<std::shared_ptr<ssl::context>> MakeServerContext(const Tls& tls) {
 }
 
 void TlsSocket::Read(OnRead done) {
-  if (std::exchange(shaken_, true)) return StreamSocket::Read(std::move(done));
+  if (handshake_started_) return StreamSocket::Read(std::move(done));
+  handshake_started_ = true;
   stream().async_handshake(ssl::stream_base::server,
                            [this, done = std::move(done)](const boost::system::error_code& error) {
                              if (error) return done({});

@@ -10,11 +10,11 @@
 
 namespace scrim::io {
 
-/// A server's side of TLS 1.2 or later. It asks clients for a certificate, and takes any or none:
-/// whose it must be is for the handler to judge.
+/// A server context for TLS 1.2 or later. It requests a client certificate, but accepts any or
+/// none: the handler decides which certificates to trust.
 Result<std::shared_ptr<boost::asio::ssl::context>> MakeServerContext(const Tls& tls);
 
-/// Shakes hands before its first read.
+/// Performs the TLS handshake before its first read.
 class TlsSocket final
     : public StreamSocket<boost::asio::ssl::stream<boost::asio::ip::tcp::socket>> {
  public:
@@ -25,7 +25,7 @@ class TlsSocket final
   const std::string* peer_chain() const override { return &peer_chain_; }
 
  private:
-  bool shaken_ = false;
+  bool handshake_started_ = false;
   std::string peer_chain_;
 };
 

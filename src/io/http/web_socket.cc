@@ -9,16 +9,16 @@ namespace {
 
 namespace websocket = boost::beast::websocket;
 
-class WebSocket : public std::enable_shared_from_this<WebSocket>, Pinned {
+class WebSocket : public std::enable_shared_from_this<WebSocket>, NonCopyable {
  public:
-  WebSocket(boost::asio::ip::tcp::socket socket, std::shared_ptr<Feed> feed, Task on_end)
+  WebSocket(boost::asio::ip::tcp::socket socket, std::shared_ptr<MessageStream> feed, Task on_end)
       : stream_(std::move(socket)), feed_(std::move(feed)), on_end_(std::move(on_end)) {}
 
   void Accept(const BeastRequest& request) {
     stream_.auto_fragment(false);
     stream_.async_accept(request, [self = shared_from_this()](boost::system::error_code error) {
       if (error || self->feed_ == nullptr) return self->End();
-      self->feed_->OnMore([raw = self.get()] { raw->SendNext(); });
+      self->feed_->OnReadable([raw = self.get()] { raw->SendNext(); });
       self->Discard();
       self->SendNext();
     });
@@ -37,7 +37,8 @@ class WebSocket : public std::enable_shared_from_this<WebSocket>, Pinned {
     stream_.async_read_some(
         boost::asio::buffer(discarded_),
         [self = shared_from_this()](boost::system::error_code error, std::size_t) {
-          error ? self->End() : self->Discard();
+          if (error) return self->End();
+          self->Discard();
         });
   }
 
@@ -48,7 +49,8 @@ class WebSocket : public std::enable_shared_from_this<WebSocket>, Pinned {
     stream_.async_write(boost::asio::buffer(*sending_),
                         [self = shared_from_this()](boost::system::error_code error, std::size_t) {
                           self->sending_.reset();
-                          error ? self->End() : self->SendNext();
+                          if (error) return self->End();
+                          self->SendNext();
                         });
   }
 
@@ -59,7 +61,7 @@ class WebSocket : public std::enable_shared_from_this<WebSocket>, Pinned {
   }
 
   websocket::stream<boost::asio::ip::tcp::socket, /*deflateSupported=*/false> stream_;
-  std::shared_ptr<Feed> feed_;
+  std::shared_ptr<MessageStream> feed_;
   Task on_end_;
   std::optional<std::string> sending_;
   std::array<char, 256> discarded_{};
@@ -67,10 +69,10 @@ class WebSocket : public std::enable_shared_from_this<WebSocket>, Pinned {
 
 }  // namespace
 
-bool AsksForWebSocket(const BeastRequest& request) { return websocket::is_upgrade(request); }
+bool IsWebSocketUpgrade(const BeastRequest& request) { return websocket::is_upgrade(request); }
 
-Handle FeedWebSocket(boost::asio::ip::tcp::socket socket, const BeastRequest& request,
-                     std::shared_ptr<Feed> feed, Task on_end) {
+Handle ServeFeedOverWebSocket(boost::asio::ip::tcp::socket socket, const BeastRequest& request,
+                              std::shared_ptr<MessageStream> feed, Task on_end) {
   auto web_socket =
       std::make_shared<WebSocket>(std::move(socket), std::move(feed), std::move(on_end));
   web_socket->Accept(request);

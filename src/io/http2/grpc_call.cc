@@ -7,10 +7,10 @@
 namespace scrim::io {
 namespace {
 
-/// Whether the message is compressed, and its length in four bytes, the highest first.
+/// A message's prefix is a compression flag and a four-byte big-endian length.
 constexpr std::size_t kPrefixBytes = 5;
 
-std::size_t LengthIn(std::string_view prefix) {
+std::size_t MessageLengthOf(std::string_view prefix) {
   std::size_t length = 0;
   for (const char byte : prefix.substr(1, 4))
     length = length << 8 | static_cast<std::uint8_t>(byte);
@@ -19,13 +19,15 @@ std::size_t LengthIn(std::string_view prefix) {
 
 }  // namespace
 
-GrpcCall::GrpcCall(rpc::Handler& handler, std::string method, Task on_more, Task on_late_answer)
-    : handler_(handler),
+GrpcCall::GrpcCall(Runtime& runtime, rpc::Handler& handler, std::string method, Task on_more,
+                   Task on_late_answer)
+    : runtime_(runtime),
+      handler_(handler),
       method_(std::move(method)),
-      on_more_(std::move(on_more)),
+      on_readable_(std::move(on_more)),
       on_late_answer_(std::move(on_late_answer)),
-      requests_(handler.Find(method_)) {
-  if (!requests_) Refuse({rpc::Code::kUnimplemented, "unknown method " + Quote(method_)});
+      request_kind_(handler.Find(method_)) {
+  if (!request_kind_) Refuse({rpc::Code::kUnimplemented, "unknown method " + Quote(method_)});
 }
 
 void GrpcCall::Receive(std::string_view bytes) {
@@ -33,7 +35,7 @@ void GrpcCall::Receive(std::string_view bytes) {
   input_ += bytes;
   std::string_view rest = input_;
   while (receiving() && rest.size() >= kPrefixBytes) {
-    const std::size_t length = LengthIn(rest);
+    const std::size_t length = MessageLengthOf(rest);
     if (rest[0] != 0) return Refuse({rpc::Code::kUnimplemented, "messages must not be compressed"});
     if (length > kMaxMessageBytes)
       return Refuse({rpc::Code::kResourceExhausted, "the message is larger than 1 MiB"});
@@ -44,14 +46,14 @@ void GrpcCall::Receive(std::string_view bytes) {
   if (!receiving()) rest = {};
   // A copy, so that a stream does not keep the memory of its largest message.
   if (rest.size() != input_.size()) std::string(rest).swap(input_);
-  if (input_.size() >= kPrefixBytes) input_.reserve(kPrefixBytes + LengthIn(input_));
+  if (input_.size() >= kPrefixBytes) input_.reserve(kPrefixBytes + MessageLengthOf(input_));
 }
 
 void GrpcCall::ReceiveEnd() {
   if (!receiving()) return;
-  if (!input_.empty() || requests_ == rpc::Handler::Requests::kOne)
+  if (!input_.empty() || request_kind_ == rpc::Handler::Requests::kOne)
     return Refuse({rpc::Code::kInternal, "the request ended before its message did"});
-  Answer();
+  StartResponse();
 }
 
 void GrpcCall::Refuse(rpc::Status status) {
@@ -61,35 +63,38 @@ void GrpcCall::Refuse(rpc::Status status) {
 }
 
 void GrpcCall::Serve(std::string_view message) {
-  serving_ = handler_.Serve(method_, message, [this](rpc::Outcome<rpc::Reply> reply) {
+  Future<rpc::StatusOr<rpc::Reply>> call = handler_.Serve(method_, message);
+  if (auto reply = call.TakeIfReady()) return OnReply(std::move(*reply));
+  awaiting_reply_ = true;
+  serving_ = std::move(call).Await(runtime_, [this](rpc::StatusOr<rpc::Reply> reply) {
     OnReply(std::move(reply));
-    if (awaiting_) on_late_answer_();
+    on_late_answer_();
   });
-  awaiting_ = !answered_ && requests_ == rpc::Handler::Requests::kOne;
 }
 
-void GrpcCall::OnReply(rpc::Outcome<rpc::Reply> reply) {
+void GrpcCall::OnReply(rpc::StatusOr<rpc::Reply> reply) {
   if (!reply) return Refuse(std::move(reply.error()));
   reply_ = std::move(*reply);
-  if (requests_ == rpc::Handler::Requests::kOne) Answer();
+  if (request_kind_ == rpc::Handler::Requests::kOne) StartResponse();
 }
 
-void GrpcCall::Answer() {
+void GrpcCall::StartResponse() {
   answered_ = true;
-  feed_ = std::move(reply_.feed);
-  feed_ != nullptr ? feed_->OnMore(on_more_) : Frame(std::exchange(reply_.message, {}));
+  stream_ = std::move(reply_.stream);
+  if (stream_ != nullptr) return stream_->OnReadable(on_readable_);
+  FrameMessage(std::exchange(reply_.message, {}));
 }
 
-void GrpcCall::Frame(std::string_view message) {
+void GrpcCall::FrameMessage(std::string_view message) {
   output_.assign(1, '\0');
   for (const int shift : {24, 16, 8, 0}) output_ += static_cast<char>(message.size() >> shift);
   output_ += message;
   sent_ = 0;
 }
 
-std::size_t GrpcCall::Take(std::span<std::uint8_t> buffer) {
-  if (sent_ == output_.size() && feed_ != nullptr) {
-    if (const auto message = feed_->Next()) Frame(*message);
+std::size_t GrpcCall::TakeOutput(std::span<std::uint8_t> buffer) {
+  if (sent_ == output_.size() && stream_ != nullptr) {
+    if (const auto message = stream_->Next()) FrameMessage(*message);
   }
   const std::size_t count = std::min(buffer.size(), output_.size() - sent_);
   std::copy_n(output_.data() + sent_, count, buffer.data());

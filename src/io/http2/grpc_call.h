@@ -10,53 +10,55 @@
 
 namespace scrim::io {
 
-/// The bodies of one gRPC call: length-prefixed messages in, and the same out. It knows no HTTP/2.
-class GrpcCall : Pinned {
+/// The request and response bodies, as length-prefixed messages, of one gRPC call. No HTTP/2 here.
+class GrpcCall : NonCopyable {
  public:
   static constexpr std::size_t kMaxMessageBytes = 1 << 20;
 
-  /// `on_more` runs when Take has more to give. It may destroy the call.
-  /// `on_late_answer` runs if answered() turns true outside the calls below.
-  GrpcCall(rpc::Handler& handler, std::string method, Task on_more, Task on_late_answer);
+  /// `on_more` runs when TakeOutput has more bytes. It may destroy the call. `on_late_answer` runs
+  /// if answered() becomes true outside of the methods below.
+  GrpcCall(Runtime& runtime, rpc::Handler& handler, std::string method, Task on_more,
+           Task on_late_answer);
 
   void Receive(std::string_view bytes);
   void ReceiveEnd();
   void Refuse(rpc::Status status);
 
-  /// Whether it takes more input. If not, that is ignored.
-  bool receiving() const { return !answered_ && !awaiting_; }
+  /// Whether the call accepts more input. If not, further input is ignored.
+  bool receiving() const { return !answered_ && !awaiting_reply_; }
 
   /// Whether the response can begin.
   bool answered() const { return answered_; }
 
-  /// Moves the next bytes of the response's body into `buffer`, and counts them.
-  std::size_t Take(std::span<std::uint8_t> buffer);
+  /// Moves the next bytes of the response's body into `buffer`, and returns their count.
+  std::size_t TakeOutput(std::span<std::uint8_t> buffer);
 
   /// Whether the body is over, and status() is all that is left to send.
-  bool finished() const { return answered_ && feed_ == nullptr && sent_ == output_.size(); }
+  bool finished() const { return answered_ && stream_ == nullptr && sent_ == output_.size(); }
   const rpc::Status& status() const { return status_; }
 
-  /// The memory that an unfinished message takes.
-  std::size_t held() const { return input_.empty() ? 0 : input_.capacity(); }
+  /// The memory used by a partly received message.
+  std::size_t buffered_bytes() const { return input_.empty() ? 0 : input_.capacity(); }
 
  private:
   void Serve(std::string_view message);
-  void OnReply(rpc::Outcome<rpc::Reply> reply);
-  void Answer();
-  void Frame(std::string_view message);
+  void OnReply(rpc::StatusOr<rpc::Reply> reply);
+  void StartResponse();
+  void FrameMessage(std::string_view message);
 
+  Runtime& runtime_;
   rpc::Handler& handler_;
   std::string method_;
-  Task on_more_;
+  Task on_readable_;
   Task on_late_answer_;
-  std::optional<rpc::Handler::Requests> requests_;
+  std::optional<rpc::Handler::Requests> request_kind_;
   std::string input_;
   rpc::Reply reply_;
-  bool awaiting_ = false;  // Whether the handler has the one message, and answers later.
+  bool awaiting_reply_ = false;  // Whether the handler has the unary request and replies later.
   Handle serving_;
   bool answered_ = false;
   rpc::Status status_;
-  std::shared_ptr<Feed> feed_;
+  std::shared_ptr<MessageStream> stream_;
   std::string output_;
   std::size_t sent_ = 0;
 };

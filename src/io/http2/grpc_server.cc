@@ -13,10 +13,10 @@ namespace scrim::io {
 namespace {
 
 constexpr std::uint32_t kMaxCalls = 1024;
-constexpr std::size_t kMaxHeldBytes = 8 << 20;
+constexpr std::size_t kMaxBufferedBytes = 8 << 20;
 constexpr std::size_t kMaxWriteBytes = 64 << 10;
 
-/// nghttp2 copies both, and changes neither.
+/// nghttp2 copies the name and value and does not modify them, so the const_cast is safe.
 nghttp2_nv Header(std::string_view name, std::string_view value) {
   const auto bytes = [](std::string_view text) {
     return reinterpret_cast<std::uint8_t*>(const_cast<char*>(text.data()));
@@ -28,11 +28,12 @@ std::string_view TextOf(const std::uint8_t* bytes, std::size_t count) {
   return {reinterpret_cast<const char*>(bytes), count};
 }
 
-/// nghttp2 keeps the frames, flow control and header tables. This moves bytes to and from it.
-class GrpcClient final : public Client, public std::enable_shared_from_this<GrpcClient> {
+/// Moves bytes between a socket and nghttp2, which handles frames, flow control and header tables.
+class GrpcConnection final : public ServerConnection,
+                             public std::enable_shared_from_this<GrpcConnection> {
  public:
-  GrpcClient(AsioLoop& loop, boost::asio::ip::tcp::socket socket, rpc::Handler& handler)
-      : Client(loop), loop_(loop), socket_(std::move(socket)), handler_(handler) {
+  GrpcConnection(AsioLoop& loop, boost::asio::ip::tcp::socket socket, rpc::Handler& handler)
+      : ServerConnection(loop), loop_(loop), socket_(std::move(socket)), handler_(handler) {
     nghttp2_session_callbacks* callbacks = nullptr;
     nghttp2_session_callbacks_new(&callbacks);
     nghttp2_session_callbacks_set_on_header_callback(callbacks, OnHeader);
@@ -47,7 +48,7 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
     nghttp2_session_callbacks_del(callbacks);
   }
 
-  ~GrpcClient() override { nghttp2_session_del(session_); }
+  ~GrpcConnection() override { nghttp2_session_del(session_); }
 
   void Start() override {
     const nghttp2_settings_entry limit{NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, kMaxCalls};
@@ -62,50 +63,53 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
     calls_.clear();
   }
 
-  void Shed() override {
+  void DropUnfinishedRequests() override {
     for (const auto& [id, call] : calls_) {
-      if (call.held() > 0)
-        Step(id, [](GrpcCall& shed) { shed.Refuse({rpc::Code::kResourceExhausted, kNoRoom}); });
+      if (call.buffered_bytes() > 0)
+        UpdateCall(id, [](GrpcCall& dropped) {
+          dropped.Refuse({rpc::Code::kResourceExhausted, kBufferLimitMessage});
+        });
     }
     FlushSoon();
   }
 
  private:
-  static GrpcClient& Of(void* self) { return *static_cast<GrpcClient*>(self); }
+  static GrpcConnection& FromUserData(void* self) { return *static_cast<GrpcConnection*>(self); }
 
   static int OnHeader(nghttp2_session* /*session*/, const nghttp2_frame* frame,
                       const std::uint8_t* name, std::size_t name_size, const std::uint8_t* value,
                       std::size_t value_size, std::uint8_t /*flags*/, void* self) {
     if (TextOf(name, name_size) == ":path")
-      Of(self).Open(frame->hd.stream_id, TextOf(value, value_size));
+      FromUserData(self).OpenCall(frame->hd.stream_id, TextOf(value, value_size));
     return 0;
   }
 
   static int OnData(nghttp2_session* /*session*/, std::uint8_t /*flags*/, std::int32_t id,
                     const std::uint8_t* data, std::size_t size, void* self) {
-    Of(self).Step(id, [&](GrpcCall& call) { call.Receive(TextOf(data, size)); });
+    FromUserData(self).UpdateCall(id, [&](GrpcCall& call) { call.Receive(TextOf(data, size)); });
     return 0;
   }
 
   static int OnFrame(nghttp2_session* /*session*/, const nghttp2_frame* frame, void* self) {
-    const bool of_request = frame->hd.type == NGHTTP2_DATA || frame->hd.type == NGHTTP2_HEADERS;
-    if (of_request && (frame->hd.flags & NGHTTP2_FLAG_END_STREAM) != 0)
-      Of(self).Step(frame->hd.stream_id, [](GrpcCall& call) { call.ReceiveEnd(); });
+    const bool is_request_frame =
+        frame->hd.type == NGHTTP2_DATA || frame->hd.type == NGHTTP2_HEADERS;
+    if (is_request_frame && (frame->hd.flags & NGHTTP2_FLAG_END_STREAM) != 0)
+      FromUserData(self).UpdateCall(frame->hd.stream_id, [](GrpcCall& call) { call.ReceiveEnd(); });
     return 0;
   }
 
   static int OnStreamClose(nghttp2_session* /*session*/, std::int32_t id, std::uint32_t /*error*/,
                            void* self) {
-    if (const auto call = Of(self).calls_.extract(id))
-      Of(self).unfinished_bytes_ -= call.mapped().held();
+    if (const auto call = FromUserData(self).calls_.extract(id))
+      FromUserData(self).unfinished_bytes_ -= call.mapped().buffered_bytes();
     return 0;
   }
 
   static ssize_t OnBodyWanted(nghttp2_session* session, std::int32_t id, std::uint8_t* buffer,
                               std::size_t size, std::uint32_t* flags,
                               nghttp2_data_source* /*source*/, void* self) {
-    GrpcCall& call = Of(self).calls_.at(id);
-    const auto count = static_cast<ssize_t>(call.Take({buffer, size}));
+    GrpcCall& call = FromUserData(self).calls_.at(id);
+    const auto count = static_cast<ssize_t>(call.TakeOutput({buffer, size}));
     if (!call.finished()) return count > 0 ? count : ssize_t{NGHTTP2_ERR_DEFERRED};
     *flags |= NGHTTP2_DATA_FLAG_EOF | NGHTTP2_DATA_FLAG_NO_END_STREAM;
     const nghttp2_nv ok = Header("grpc-status", "0");
@@ -113,8 +117,8 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
     return count;
   }
 
-  void Open(std::int32_t id, std::string_view method) {
-    // Waking may come from inside one of nghttp2's callbacks, where it takes no call to send.
+  void OpenCall(std::int32_t id, std::string_view method) {
+    // This may run inside an nghttp2 callback, where sending is not allowed, so it flushes later.
     const auto wake = [this, id] {
       nghttp2_session_resume_data(session_, id);
       FlushSoon();
@@ -124,20 +128,20 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
       FlushSoon();
     };
     const GrpcCall& call =
-        calls_.try_emplace(id, handler_, std::string(method), wake, answer).first->second;
+        calls_.try_emplace(id, loop_, handler_, std::string(method), wake, answer).first->second;
     if (call.answered()) Respond(id, call);
   }
 
   template <typename Action>
-  void Step(std::int32_t id, Action action) {
+  void UpdateCall(std::int32_t id, Action action) {
     const auto found = calls_.find(id);
     if (found == calls_.end() || !found->second.receiving()) return;
     GrpcCall& call = found->second;
-    unfinished_bytes_ -= call.held();
+    unfinished_bytes_ -= call.buffered_bytes();
     action(call);
-    if (call.receiving() && unfinished_bytes_ + call.held() > kMaxHeldBytes)
+    if (call.receiving() && unfinished_bytes_ + call.buffered_bytes() > kMaxBufferedBytes)
       call.Refuse({rpc::Code::kResourceExhausted, "unfinished messages take more than 8 MiB"});
-    unfinished_bytes_ += call.held();
+    unfinished_bytes_ += call.buffered_bytes();
     if (call.answered()) Respond(id, call);
   }
 
@@ -147,7 +151,7 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
     const std::array headers{Header(":status", "200"), Header("content-type", "application/grpc"),
                              Header("grpc-status", code), Header("grpc-message", message)};
     const nghttp2_data_provider body{.read_callback = OnBodyWanted};
-    // A refusal is headers alone. Otherwise the status follows the body.
+    // An error response has only headers. Otherwise the status follows the body, in trailers.
     const bool refused = call.status().code != rpc::Code::kOk;
     nghttp2_submit_response(session_, id, headers.data(), refused ? 4 : 2,
                             refused ? nullptr : &body);
@@ -161,7 +165,7 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
     const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
     if (bytes.empty() || closed_ || nghttp2_session_mem_recv(session_, data, bytes.size()) < 0)
       return Close();
-    Hold(unfinished_bytes_);
+    SetBufferedBytes(unfinished_bytes_);
     Flush();
     if (!closed_) Read();
   }
@@ -181,12 +185,14 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
       if (count == 0) break;
       bytes += TextOf(data, count);
     }
-    Enter(calls_.empty() ? Phase::kIdle : Phase::kAttended);
-    if (bytes.empty()) return nghttp2_session_want_read(session_) == 0 ? Close() : void();
+    SetPhase(calls_.empty() ? Phase::kIdle : Phase::kServing);
+    if (bytes.empty() && nghttp2_session_want_read(session_) == 0) return Close();
+    if (bytes.empty()) return;
     writing_ = true;
     socket_.Write(std::move(bytes), [self = shared_from_this()](bool ok) {
       self->writing_ = false;
-      ok ? self->Flush() : self->Close();
+      if (!ok) return self->Close();
+      self->Flush();
     });
   }
 
@@ -205,7 +211,7 @@ class GrpcClient final : public Client, public std::enable_shared_from_this<Grpc
 
 Result<Handle> ServeGrpc(AsioLoop& loop, const HostPort& address, rpc::Handler& handler) {
   return Listen(loop, address, [&loop, &handler](boost::asio::ip::tcp::socket socket) {
-    return std::make_shared<GrpcClient>(loop, std::move(socket), handler);
+    return std::make_shared<GrpcConnection>(loop, std::move(socket), handler);
   });
 }
 

@@ -10,29 +10,29 @@
 namespace scrim::io {
 
 /// Text that is given inline, or in a file that may be replaced.
-struct Source {
+struct InlineOrFile {
   std::string text;
   std::string path;
 };
 
 struct ExecPlugin {
-  Command command;  // With KUBERNETES_EXEC_INFO.
+  ProcessCommand command;  // Its environment includes KUBERNETES_EXEC_INFO.
   std::string api_version;
   std::string install_hint;
 };
 
-/// Where an API server is, and who we are to it.
+/// An API server's address, and the credentials to use with it.
 struct ClusterConfig {
   bool tls = true;
   HostPort address;
   std::string path_prefix;
-  std::string server_name;  // What its certificate must name, if not the host.
+  std::string server_name;  // The name that its certificate must have, if not the host.
   bool skip_verification = false;
-  Source ca;  // With none, the system's are used.
+  InlineOrFile ca;  // If empty, the system's CAs are used.
 
-  Source token;
-  Source certificate;
-  Source key;
+  InlineOrFile token;
+  InlineOrFile certificate;
+  InlineOrFile key;
   std::optional<ExecPlugin> exec;
   std::string impersonated_user;
   Strings impersonated_groups;
@@ -49,11 +49,11 @@ Result<ClusterConfig> ReadKubeconfig(Files& files, const Strings& paths,
 struct ClusterFlags {
   std::string kubeconfig;
   std::string context;
-  bool pod_first = false;  // Whether a Pod's service account, if there is one, beats the rest.
+  bool pod_first = false;  // Whether a Pod's service account, if any, takes precedence.
 
   void AddTo(Flags& flags);
 
-  /// From the first of `--kubeconfig`, KUBECONFIG, the Pod's service account and ~/.kube/config.
+  /// Uses the first available: `--kubeconfig`, KUBECONFIG, Pod service account, ~/.kube/config.
   Result<ClusterConfig> Load(Files& files) const;
 };
 

@@ -1,81 +1,87 @@
 #include "io/kube/http_api.h"
 
-#include "io/kube/client.h"
+#include "io/kube/shared_state.h"
 #include "io/kube/wire_format.h"
 
 namespace scrim::io {
 namespace {
 
 /// One request, from the rate limit to the reply. It lives on the loop.
-class Call : public std::enable_shared_from_this<Call>, Pinned {
+class PendingRequest : public std::enable_shared_from_this<PendingRequest>, NonCopyable {
  public:
-  Call(HttpApi::Client& client, const kube::Request& request, kube::Api::ReplyCallback done)
-      : client_(client),
+  PendingRequest(HttpApi::SharedState& shared, const kube::Request& request,
+                 kube::Api::ReplyCallback done)
+      : shared_(shared),
         resource_(request.resource),
         request_(ToHttp(request)),
         done_(std::move(done)) {}
 
-  ~Call() {
+  ~PendingRequest() {
     if (job_ != nullptr) job_->Cancel();
   }
 
   void Start() {
-    // Each request moves the next turn on by its share of a second; a pause saves up to a burst.
-    const Time now = client_.loop.Now();
-    const Duration share = Duration(1s) / client_.limits.rate;
-    if (!of_lease())
-      client_.next_turn = std::max(client_.next_turn, now - share * client_.limits.burst) + share;
-    const Duration wait = of_lease() ? 0s : std::max<Duration>(client_.next_turn - now, 0s);
-    if (deadline_ == Time()) deadline_ = now + wait + client_.limits.request_timeout;
-    wait > 0s ? void(timer_ = client_.loop.After(wait, [this] { Submit(); })) : Submit();
+    // Each request advances the next send time by 1/rate. Idle time earns up to `burst` requests.
+    const Time now = shared_.loop.Now();
+    const Duration interval = Duration(1s) / shared_.limits.rate;
+    if (!is_lease_request())
+      shared_.next_send_time =
+          std::max(shared_.next_send_time, now - interval * shared_.limits.burst) + interval;
+    const Duration wait =
+        is_lease_request() ? 0s : std::max<Duration>(shared_.next_send_time - now, 0s);
+    if (deadline_ == Time()) deadline_ = now + wait + shared_.limits.request_timeout;
+    if (wait <= 0s) return Submit();
+    timer_ = shared_.loop.After(wait, [this] { Submit(); });
   }
 
  private:
-  bool of_lease() const { return resource_.Is(kube::kLeases); }
+  bool is_lease_request() const { return resource_.Is(kube::kLeases); }
 
   void Submit() {
-    timer_ = client_.loop.After(deadline_ - client_.loop.Now(), [this] {
+    timer_ = shared_.loop.After(deadline_ - shared_.loop.Now(), [this] {
       job_->Cancel();
-      shared_from_this()->Finish(tl::unexpected(client_.Silence()));
+      shared_from_this()->Finish(tl::unexpected(shared_.TimeoutStatus()));
     });
-    job_ = std::make_shared<Job>([&client = client_, resource = resource_, request = request_,
-                                  weak = weak_from_this()](Connection& connection) {
-      const Result<HttpReply> http = connection.Exchange(request);
-      auto reply = std::make_shared<kube::Reply>(FromHttp(http, resource, client.config.origin));
+    job_ = std::make_shared<ConnectionJob>([&shared = shared_, resource = resource_,
+                                            request = request_,
+                                            weak = weak_from_this()](ApiConnection& connection) {
+      const Result<HttpReply> http = connection.RoundTrip(request);
+      auto reply = std::make_shared<kube::Reply>(FromHttp(http, resource, shared.config.origin));
       return Task([weak, reply, retry_after = http ? http->retry_after : std::nullopt] {
         if (const auto self = weak.lock()) self->OnReply(std::move(*reply), retry_after);
       });
     });
-    (of_lease() ? client_.leases : client_.requests).Add(job_);
+    (is_lease_request() ? shared_.leases : shared_.requests).Add(job_);
   }
 
   void OnReply(kube::Reply reply, std::optional<Duration> retry_after) {
     job_ = nullptr;
     if (!done_) return;
-    // A 429 or 503 has done nothing. After any other failure, a write may have been committed.
-    const bool untouched = !reply && (reply.error().code == kube::Status::kTooManyRequests ||
-                                      reply.error().code == 503);
+    // A 429 or 503 had no effect. After any other failure, a write may have been committed.
+    const bool had_no_effect = !reply && (reply.error().code == kube::Status::kTooManyRequests ||
+                                          reply.error().code == 503);
     const Duration wait = std::max<Duration>(retry_after.value_or(0s), 100ms);
-    if (!untouched || !retry_after) return Finish(std::move(reply));
-    if (const Time resume = client_.loop.Now() + wait; resume >= deadline_) {
-      // The caller will try again sooner than that, so every later request waits instead.
-      client_.next_turn = std::max(client_.next_turn, resume);
+    if (!had_no_effect || !retry_after) return Finish(std::move(reply));
+    if (const Time resume = shared_.loop.Now() + wait; resume >= deadline_) {
+      // The caller would retry before Retry-After has passed, so all later requests are delayed.
+      shared_.next_send_time = std::max(shared_.next_send_time, resume);
       return Finish(std::move(reply));
     }
-    timer_ = client_.loop.After(wait, [this] { Start(); });
+    timer_ = shared_.loop.After(wait, [this] { Start(); });
   }
 
   void Finish(kube::Reply reply) {
     timer_ = {};
-    std::exchange(done_, nullptr)(std::move(reply));
+    const auto done = std::exchange(done_, nullptr);
+    done(std::move(reply));
   }
 
-  HttpApi::Client& client_;
+  HttpApi::SharedState& shared_;
   kube::Resource resource_;
   HttpRequest request_;
   kube::Api::ReplyCallback done_;
   Time deadline_;
-  std::shared_ptr<Job> job_;
+  std::shared_ptr<ConnectionJob> job_;
   Timer timer_;
 };
 
@@ -83,18 +89,18 @@ class Call : public std::enable_shared_from_this<Call>, Pinned {
 
 Result<std::unique_ptr<HttpApi>> HttpApi::Make(AsioLoop& loop, Files& files, ClusterConfig config,
                                                const HttpApiLimits& limits) {
-  auto client = std::make_unique<Client>(loop, files, std::move(config), limits);
-  RETURN_IF_ERROR(client->credentials.ReadFiles());
-  return std::unique_ptr<HttpApi>(new HttpApi(std::move(client)));
+  auto shared = std::make_unique<SharedState>(loop, files, std::move(config), limits);
+  RETURN_IF_ERROR(shared->credentials.ReadFiles());
+  return std::unique_ptr<HttpApi>(new HttpApi(std::move(shared)));
 }
 
-HttpApi::HttpApi(std::unique_ptr<Client> client) : client_(std::move(client)) {}
+HttpApi::HttpApi(std::unique_ptr<SharedState> shared) : shared_(std::move(shared)) {}
 HttpApi::~HttpApi() = default;
 
 Handle HttpApi::Send(kube::Request request, ReplyCallback done) {
-  auto call = std::make_shared<Call>(*client_, request, std::move(done));
-  call->Start();
-  return Handle(std::move(call));
+  auto pending = std::make_shared<PendingRequest>(*shared_, request, std::move(done));
+  pending->Start();
+  return Handle(std::move(pending));
 }
 
 }  // namespace scrim::io

@@ -13,11 +13,11 @@ struct HttpApiLimits {
   std::int64_t rate = 200;
   std::int64_t burst = 300;
 
-  /// For a whole request, with its waits on Retry-After; and for a watch to open.
+  /// Limits a whole request, including its Retry-After waits, and the opening of a watch.
   Duration request_timeout = 30s;
 
-  /// The server is asked to end a watch after this long. If it has not `watch_grace` later, the
-  /// connection is half-open, and we end it.
+  /// The server is asked to end a watch after this long. If the watch is still open `watch_grace`
+  /// later, the connection is half-open, and we close it.
   Duration watch_timeout = 290s;
   Duration watch_grace = 5s;
 
@@ -37,12 +37,12 @@ class HttpApi final : public kube::Api {
   Handle Send(kube::Request request, ReplyCallback done) override;
   Handle Watch(kube::WatchRequest request, kube::WatchCallbacks callbacks) override;
 
-  struct Client;
+  struct SharedState;
 
  private:
-  explicit HttpApi(std::unique_ptr<Client> client);
+  explicit HttpApi(std::unique_ptr<SharedState> shared);
 
-  std::unique_ptr<Client> client_;
+  std::unique_ptr<SharedState> shared_;
 };
 
 }  // namespace scrim::io

@@ -1,6 +1,6 @@
 #include <semaphore>
 
-#include "io/kube/client.h"
+#include "io/kube/shared_state.h"
 #include "io/kube/wire_format.h"
 
 namespace scrim::io {
@@ -8,72 +8,75 @@ namespace {
 
 constexpr std::size_t kMaxLineBytes = 32 << 20;
 
-/// Events on their way to the loop. Past this the reader waits, and TCP holds the server back.
+/// With this many events queued for the loop, the reader waits and TCP slows the server down.
 constexpr std::ptrdiff_t kMaxEventsPosted = 256;
 
 /// The loop's side of a watch.
-class OpenWatch : public std::enable_shared_from_this<OpenWatch>, Pinned {
+class OpenWatch : public std::enable_shared_from_this<OpenWatch>, NonCopyable {
  public:
-  OpenWatch(HttpApi::Client& client, kube::WatchCallbacks callbacks)
-      : client_(client), callbacks_(std::move(callbacks)) {}
+  OpenWatch(HttpApi::SharedState& shared, kube::WatchCallbacks callbacks)
+      : shared_(shared), callbacks_(std::move(callbacks)) {}
   ~OpenWatch() { job_->Cancel(); }
 
-  void Start(Job::Work work) {
-    job_ = std::make_shared<Job>(std::move(work));
-    client_.watches.Add(job_);
-    GiveUpAfter(client_.limits.request_timeout);
+  void Start(ConnectionJob::Work work) {
+    job_ = std::make_shared<ConnectionJob>(std::move(work));
+    shared_.watches.Add(job_);
+    GiveUpAfter(shared_.limits.request_timeout);
   }
 
-  void OnOpen() { GiveUpAfter(client_.limits.watch_timeout + client_.limits.watch_grace); }
+  void OnOpen() { GiveUpAfter(shared_.limits.watch_timeout + shared_.limits.watch_grace); }
 
   void OnEvent(const kube::WatchEvent& event) const {
     if (!ended_) callbacks_.on_event(event);
   }
 
   void End(const std::optional<kube::Status>& status, Duration delay) {
-    if (std::exchange(ended_, true)) return;
-    timer_ = client_.loop.After(delay,
+    if (ended_) return;
+    ended_ = true;
+    timer_ = shared_.loop.After(delay,
                                 [this, status] { shared_from_this()->callbacks_.on_end(status); });
   }
 
  private:
-  void GiveUpAfter(Duration span) {
+  void GiveUpAfter(Duration timeout) {
     if (ended_) return;
-    timer_ = client_.loop.After(span, [this] {
+    timer_ = shared_.loop.After(timeout, [this] {
       job_->Cancel();
-      End(client_.Silence(), 0s);
+      End(shared_.TimeoutStatus(), 0s);
     });
   }
 
-  HttpApi::Client& client_;
+  HttpApi::SharedState& shared_;
   kube::WatchCallbacks callbacks_;
-  std::shared_ptr<Job> job_;
+  std::shared_ptr<ConnectionJob> job_;
   bool ended_ = false;
   Timer timer_;
 };
 
-/// The worker thread's side.
+/// The worker thread's side of a watch.
 class WatchReader {
  public:
-  WatchReader(HttpApi::Client& client, Connection& connection, std::weak_ptr<OpenWatch> watch)
-      : client_(client), connection_(connection), watch_(std::move(watch)) {}
+  WatchReader(HttpApi::SharedState& shared, ApiConnection& connection,
+              std::weak_ptr<OpenWatch> watch)
+      : shared_(shared), connection_(connection), watch_(std::move(watch)) {}
 
   Task Run(const kube::WatchRequest& request) {
     const Result<HttpReply> reply =
-        connection_.Exchange(ToHttp(request, client_.limits.watch_timeout),
-                             [this](std::string_view piece) { return Take(piece); });
+        connection_.RoundTrip(ToHttp(request, shared_.limits.watch_timeout),
+                              [this](std::string_view piece) { return OnBodyPiece(piece); });
     if (!failure_ && (!reply || reply->status != 200)) {
-      const kube::Reply refusal = FromHttp(reply, request.resource, client_.config.origin);
+      const kube::Reply refusal = FromHttp(reply, request.resource, shared_.config.origin);
       if (!refusal) failure_ = refusal.error();
     }
     const Duration delay = reply ? reply->retry_after.value_or(0s) : 0s;
-    return OnLoop([failure = failure_, delay](OpenWatch& watch) { watch.End(failure, delay); });
+    return BindToWatch(
+        [failure = failure_, delay](OpenWatch& watch) { watch.End(failure, delay); });
   }
 
  private:
-  bool Take(std::string_view piece) {
-    if (!std::exchange(opened_, true))
-      client_.loop.Post(OnLoop([](OpenWatch& watch) { watch.OnOpen(); }));
+  bool OnBodyPiece(std::string_view piece) {
+    if (!opened_) shared_.loop.Post(BindToWatch([](OpenWatch& watch) { watch.OnOpen(); }));
+    opened_ = true;
     for (std::size_t end = piece.find('\n'); end != std::string_view::npos;
          end = piece.find('\n')) {
       line_ += piece.substr(0, end);
@@ -91,26 +94,27 @@ class WatchReader {
       failure_ = event.error();
       return false;
     }
-    while (!room_->try_acquire_for(50ms)) {
+    while (!queue_slots_->try_acquire_for(50ms)) {
       if (connection_.aborted()) return false;
     }
-    client_.loop.Post(OnLoop([room = room_, event = std::move(*event)](const OpenWatch& watch) {
-      room->release();
-      watch.OnEvent(event);
-    }));
+    shared_.loop.Post(BindToWatch(
+        [queue_slots = queue_slots_, event = std::move(*event)](const OpenWatch& watch) {
+          queue_slots->release();
+          watch.OnEvent(event);
+        }));
     return true;
   }
 
-  Task OnLoop(std::function<void(OpenWatch&)> task) const {
+  Task BindToWatch(std::function<void(OpenWatch&)> task) const {
     return [weak = watch_, task = std::move(task)] {
       if (const auto watch = weak.lock()) task(*watch);
     };
   }
 
-  HttpApi::Client& client_;
-  Connection& connection_;
+  HttpApi::SharedState& shared_;
+  ApiConnection& connection_;
   std::weak_ptr<OpenWatch> watch_;
-  std::shared_ptr<std::counting_semaphore<>> room_ =
+  std::shared_ptr<std::counting_semaphore<>> queue_slots_ =
       std::make_shared<std::counting_semaphore<>>(kMaxEventsPosted);
   bool opened_ = false;
   std::string line_;
@@ -120,10 +124,10 @@ class WatchReader {
 }  // namespace
 
 Handle HttpApi::Watch(kube::WatchRequest request, kube::WatchCallbacks callbacks) {
-  auto watch = std::make_shared<OpenWatch>(*client_, std::move(callbacks));
-  watch->Start([&client = *client_, request = std::move(request),
-                weak = std::weak_ptr(watch)](Connection& connection) {
-    return WatchReader(client, connection, weak).Run(request);
+  auto watch = std::make_shared<OpenWatch>(*shared_, std::move(callbacks));
+  watch->Start([&shared = *shared_, request = std::move(request),
+                weak = std::weak_ptr(watch)](ApiConnection& connection) {
+    return WatchReader(shared, connection, weak).Run(request);
   });
   return Handle(std::move(watch));
 }

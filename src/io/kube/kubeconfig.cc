@@ -1,3 +1,5 @@
+#include <boost/url/parse.hpp>
+
 #include <map>
 
 #include "base/tls.h"
@@ -16,18 +18,19 @@ struct Kubeconfig {
     return file.As([&](const Field& root) {
       if (current_context.empty()) current_context = root["current-context"].String();
       for (const std::string section : {"cluster", "user", "context"}) {
-        for (const Field& entry : root[section + "s"].Items()) {
-          const std::string name = entry.Required("name").String();
-          if (entry.present()) entries[section].try_emplace(name, file.Part(entry.Path()));
+        const std::vector<Field> list = root[section + "s"].Items();
+        for (std::size_t i = 0; i < list.size(); ++i) {
+          entries[section].try_emplace(list[i].Required("name").String(),
+                                       file.Subdocument({section + "s", std::to_string(i)}));
         }
       }
     });
   }
 
-  /// `read` takes the entry's body, and the folder where its relative paths start.
+  /// Calls `read` with the entry's body and its file, against which relative paths are resolved.
   template <typename Read>
-  Result<void> With(const std::string& section, const std::string& name, const Strings& paths,
-                    Read read) {
+  Result<void> ReadEntry(const std::string& section, const std::string& name, const Strings& paths,
+                         Read read) {
     const auto found = entries[section].find(name);
     if (found != entries[section].end()) {
       return found->second.As(
@@ -42,31 +45,33 @@ struct Kubeconfig {
 void RefuseKeys(const Field& body, const Strings& keys, std::string_view advice) {
   for (const std::string& key : keys) {
     const Json& value = body[key].json();
-    if (value.is_string() ? !body[key].String().empty() : !value.empty())
-      body[key].Invalid(fmt::format("is not supported{}", advice));
+    const bool is_set = value.is_string() ? !body[key].String().empty() : !value.empty();
+    if (is_set) body[key].Invalid(fmt::format("is not supported{}", advice));
   }
 }
 
 /// `<key>-data` inline, or else the file `<key>`.
-Source ReadSource(const Field& body, const std::string& key, const std::string& file) {
+InlineOrFile ReadInlineOrFile(const Field& body, const std::string& key, const std::string& file) {
   const Field data = body[key + "-data"];
   const Result<std::string> text = DecodeBase64(data.String());
   if (!text) data.Invalid(text.error().message);
   const std::string path = body[key].String();
   if (!data.String().empty() || path.empty()) return {.text = text.value_or("")};
-  return {.path = Resolve(FolderOf(file), path)};
+  return {.path = ResolvePath(FolderOf(file), path)};
 }
 
 void ReadServer(const Field& field, ClusterConfig& config) {
-  std::string rest = field.String();
-  config.tls = !rest.starts_with("http://");
-  if (rest.starts_with("https://") || !config.tls) rest.erase(0, rest.find("//") + 2);
-  while (rest.ends_with('/')) rest.pop_back();
-  const std::string authority = rest.substr(0, rest.find('/'));
-  config.path_prefix = rest.substr(authority.size());
-  const bool has_port = authority.find(':') != std::string::npos && !authority.ends_with(']');
-  config.address = HostPort::Parse(has_port ? authority : authority + (config.tls ? ":443" : ":80"))
-                       .value_or(HostPort());
+  std::string text = field.String();
+  if (text.find("://") == std::string::npos) text.insert(0, "https://");
+  while (text.ends_with('/')) text.pop_back();
+  const auto url = boost::urls::parse_uri(text);
+  if (url && (url->scheme() == "https" || url->scheme() == "http")) {
+    config.tls = url->scheme() == "https";
+    config.path_prefix = std::string(url->encoded_path());
+    std::string address(url->encoded_host_and_port());
+    if (!url->has_port()) address += config.tls ? ":443" : ":80";
+    config.address = HostPort::Parse(address).value_or(HostPort());
+  }
   if (config.address.host.empty())
     field.Invalid(Quote(field.String()) + " is not a URL such as https://host:6443");
 }
@@ -76,13 +81,13 @@ void ReadCluster(const Field& cluster, const std::string& file, ClusterConfig& c
   RefuseKeys(cluster, {"proxy-url"}, "");
   config.server_name = cluster["tls-server-name"].String();
   config.skip_verification = cluster["insecure-skip-tls-verify"].Bool();
-  config.ca = ReadSource(cluster, "certificate-authority", file);
+  config.ca = ReadInlineOrFile(cluster, "certificate-authority", file);
   if (config.skip_verification && !(config.ca.text + config.ca.path).empty()) {
     cluster["insecure-skip-tls-verify"].Invalid("cannot stand beside a certificate authority");
   }
 }
 
-/// What a plugin that sets `provideClusterInfo`, as GKE's does, is told.
+/// The cluster description passed to a plugin that sets `provideClusterInfo`, as GKE's does.
 Json ClusterInfo(const Field& cluster, const std::string& ca) {
   Json info;
   for (const char* key : {"server", "tls-server-name", "insecure-skip-tls-verify"}) {
@@ -104,10 +109,10 @@ ExecPlugin ReadExec(const Field& exec, const std::string& file, const Json& clus
   if (exec["interactiveMode"].String() == "Always")
     exec["interactiveMode"].Invalid("Always is not supported: plugins get no terminal");
   std::string program = exec.Required("command").String();
-  // With a slash it is a path, which starts at the kubeconfig and must keep a slash.
+  // A command with a slash is a path relative to the kubeconfig. The result must keep a slash.
   if (program.find('/') != std::string::npos && !program.starts_with('/'))
     program = (FolderOf(file).empty() ? "." : FolderOf(file)) + "/" + program;
-  Command& command = plugin.command;
+  ProcessCommand& command = plugin.command;
   command.arguments = exec["args"].StringList();
   command.arguments.insert(command.arguments.begin(), program);
   for (const Field& variable : exec["env"].Items())
@@ -128,10 +133,10 @@ void ReadUser(const Field& user, const std::string& file, const Json& cluster_in
              "; use a token, a client certificate or an exec plugin");
   RefuseKeys(user, {"as-uid", "as-user-extra"}, "");
   const std::string token_file = user["tokenFile"].String();
-  config.token = token_file.empty() ? Source{.text = user["token"].String()}
-                                    : Source{.path = Resolve(FolderOf(file), token_file)};
-  config.certificate = ReadSource(user, "client-certificate", file);
-  config.key = ReadSource(user, "client-key", file);
+  config.token = token_file.empty() ? InlineOrFile{.text = user["token"].String()}
+                                    : InlineOrFile{.path = ResolvePath(FolderOf(file), token_file)};
+  config.certificate = ReadInlineOrFile(user, "client-certificate", file);
+  config.key = ReadInlineOrFile(user, "client-key", file);
   if (user["exec"].present()) config.exec = ReadExec(user["exec"], file, cluster_info);
   config.impersonated_user = user["as"].String();
   config.impersonated_groups = user["as-groups"].StringList();
@@ -153,15 +158,15 @@ Result<ClusterConfig> ReadKubeconfig(Files& files, const Strings& paths,
   std::string cluster_name;
   std::string user_name;
   Json cluster_info;
-  RETURN_IF_ERROR(merged.With("context", merged.current_context, paths,
-                              [&](const Field& body, const std::string& /*file*/) {
-                                cluster_name = body.Required("cluster").String();
-                                user_name = body["user"].String();
-                                if (!body["namespace"].String().empty())
-                                  config.ns = body["namespace"].String();
-                              }));
-  RETURN_IF_ERROR(
-      merged.With("cluster", cluster_name, paths, [&](const Field& body, const std::string& file) {
+  RETURN_IF_ERROR(merged.ReadEntry("context", merged.current_context, paths,
+                                   [&](const Field& body, const std::string& /*file*/) {
+                                     cluster_name = body.Required("cluster").String();
+                                     user_name = body["user"].String();
+                                     if (!body["namespace"].String().empty())
+                                       config.ns = body["namespace"].String();
+                                   }));
+  RETURN_IF_ERROR(merged.ReadEntry(
+      "cluster", cluster_name, paths, [&](const Field& body, const std::string& file) {
         ReadCluster(body, file, config);
         cluster_info =
             ClusterInfo(body, config.ca.path.empty() ? config.ca.text
@@ -169,7 +174,7 @@ Result<ClusterConfig> ReadKubeconfig(Files& files, const Strings& paths,
       }));
   if (user_name.empty()) return config;
   RETURN_IF_ERROR(
-      merged.With("user", user_name, paths, [&](const Field& body, const std::string& file) {
+      merged.ReadEntry("user", user_name, paths, [&](const Field& body, const std::string& file) {
         config.origin = fmt::format("user {} in {}", Quote(user_name), file);
         ReadUser(body, file, cluster_info, config);
       }));

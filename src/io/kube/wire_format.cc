@@ -7,7 +7,7 @@ namespace {
 
 using kube::Status;
 
-HttpRequest OnWire(http::Request request) {
+HttpRequest ToHttpRequest(http::Request request) {
   return {std::move(request.method),
           request.query.empty() ? request.path : request.path + "?" + request.query,
           ValueOf(request.headers, "content-type"), std::move(request.body)};
@@ -16,14 +16,14 @@ HttpRequest OnWire(http::Request request) {
 }  // namespace
 
 HttpRequest ToHttp(const kube::Request& request) {
-  HttpRequest http = OnWire(kube::HttpFormOf(request));
+  HttpRequest http = ToHttpRequest(kube::HttpFormOf(request));
   http.repeatable = !kube::IsWrite(request.verb) || request.dry_run ||
                     request.resource.group == "authorization.k8s.io";
   return http;
 }
 
 HttpRequest ToHttp(const kube::WatchRequest& request, Duration timeout) {
-  return OnWire(kube::HttpFormOf(request, timeout));
+  return ToHttpRequest(kube::HttpFormOf(request, timeout));
 }
 
 kube::Reply FromHttp(const Result<HttpReply>& reply, const kube::Resource& resource,
@@ -43,7 +43,7 @@ kube::Reply FromHttp(const Result<HttpReply>& reply, const kube::Resource& resou
         "the API server does not accept the credentials of {} (401); renew its token or "
         "certificate",
         origin);
-  } else if (status.LacksRight()) {
+  } else if (status.IsAuthorizationFailure()) {
     status.message += "; grant that verb with a Role or ClusterRole and its binding";
   } else if (status.code == Status::kNotFound && StringAt(body, {"details", "name"}).empty()) {
     status.message = fmt::format(
@@ -60,14 +60,14 @@ tl::expected<kube::WatchEvent, Status> ParseWatchLine(std::string_view line) {
   if (type == "ERROR") {
     const Json& code = At(event, {"object", "code"});
     return tl::unexpected(
-        kube::ReadStatus(At(event, {"object"}), code.is_number_integer() ? code.get<int>() : 500));
+        kube::ReadStatus(At(event, {"object"}), code.is_integer() ? code.number<int>() : 500));
   }
   static const Strings kTypes{"ADDED", "MODIFIED", "DELETED", "BOOKMARK"};
   const auto known = std::ranges::find(kTypes, type);
   if (known == kTypes.end() || !At(event, {"object"}).is_object())
     return tl::unexpected(Status{.message = "a line of the watch is not an event"});
   return kube::WatchEvent{static_cast<kube::EventType>(known - kTypes.begin()),
-                          std::make_shared<const Json>(std::move(event["object"]))};
+                          std::move(event["object"])};
 }
 
 }  // namespace scrim::io

@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "io/kube/connection.h"
+#include "io/kube/api_connection.h"
 #include "kube/api.h"
 
-// kube::Api's values as HTTP.
+// Converts kube::Api's requests, replies and watch events to and from HTTP.
 namespace scrim::io {
 
 HttpRequest ToHttp(const kube::Request& request);
@@ -13,7 +13,7 @@ HttpRequest ToHttp(const kube::Request& request);
 /// The server ends the watch after `timeout`.
 HttpRequest ToHttp(const kube::WatchRequest& request, Duration timeout);
 
-/// A refusal says what to fix, where that is known. `origin` is whose credentials were used.
+/// An error says what to fix, where that is known. `origin` names the credentials that were used.
 kube::Reply FromHttp(const Result<HttpReply>& reply, const kube::Resource& resource,
                      const std::string& origin);
 

@@ -19,21 +19,22 @@ httplib::Result Send(httplib::Client& client, const http::Request& request, Dura
 
 }  // namespace
 
-std::optional<http::Response> AskLoopback(int port, const http::Request& request,
-                                          Duration timeout) {
+std::optional<http::Response> SendToLoopback(int port, const http::Request& request,
+                                             Duration timeout) {
   httplib::Client client("127.0.0.1", port);
   client.set_tcp_nodelay(true);
-  const httplib::Result answer = Send(client, request, timeout);
-  if (!answer) return std::nullopt;
-  return http::Response{answer->status, answer->body};
+  const httplib::Result response = Send(client, request, timeout);
+  if (!response) return std::nullopt;
+  return http::Response{response->status, response->body};
 }
 
-std::optional<http::Response> AskUnixSocket(const std::string& path, const http::Request& request) {
+std::optional<http::Response> SendToUnixSocket(const std::string& path,
+                                               const http::Request& request) {
   httplib::Client client(path, 80);
   client.set_address_family(AF_UNIX);
-  const httplib::Result answer = Send(client, request, 1s, {{"Host", "localhost"}});
-  if (answer.error() == httplib::Error::Connection) return std::nullopt;
-  return answer ? http::Response{answer->status, answer->body} : http::Response{504};
+  const httplib::Result response = Send(client, request, 1s, {{"Host", "localhost"}});
+  if (response.error() == httplib::Error::Connection) return std::nullopt;
+  return response ? http::Response{response->status, response->body} : http::Response{504};
 }
 
 }  // namespace scrim::io

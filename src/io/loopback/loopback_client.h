@@ -7,11 +7,12 @@
 
 namespace scrim::io {
 
-/// One request to 127.0.0.1, which blocks for up to `timeout`. Nothing if there is no answer.
-std::optional<http::Response> AskLoopback(int port, const http::Request& request,
-                                          Duration timeout = 1s);
+/// Sends a request to 127.0.0.1, blocking for up to `timeout`. Nothing if there is no response.
+std::optional<http::Response> SendToLoopback(int port, const http::Request& request,
+                                             Duration timeout = 1s);
 
-/// The same for a Unix socket. Nothing if nobody listens there, and 504 if no answer comes in 1s.
-std::optional<http::Response> AskUnixSocket(const std::string& path, const http::Request& request);
+/// Returns nothing if nobody listens on the socket, and a 504 if no response comes within 1s.
+std::optional<http::Response> SendToUnixSocket(const std::string& path,
+                                               const http::Request& request);
 
 }  // namespace scrim::io

@@ -14,6 +14,7 @@ class DiskFiles final : public Files {
   bool IsFolder(const std::string& path) override;
   std::string RealPath(const std::string& path) override;
   Result<Strings> List(const std::string& folder) override;
+  Result<std::string> Kustomize(const std::string& folder) override;
 };
 
 }  // namespace scrim::io

@@ -6,12 +6,12 @@
 #include <cerrno>
 #include <cstdint>
 
-#include "io/os/descriptor.h"
+#include "io/os/file_descriptor.h"
 
 namespace scrim::io {
 
 bool IsPortTaken(int port) {
-  const Descriptor probe(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const FileDescriptor probe(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const int on = 1;
   setsockopt(probe.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   const sockaddr_in address{.sin_family = AF_INET,

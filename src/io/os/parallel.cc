@@ -18,8 +18,8 @@ int CoreCount() {
 
 void RunInParallel(std::size_t count, int threads,
                    const std::function<Task(std::size_t index)>& work) {
-  // Bounds the results that wait for a slow one before them.
-  const std::size_t lead = static_cast<std::size_t>(threads) * 64;
+  // Limits how many finished results can wait for a slower, earlier one.
+  const std::size_t max_ahead = static_cast<std::size_t>(threads) * 64;
   std::mutex mutex;
   std::condition_variable progressed;
   std::size_t started = 0;
@@ -28,7 +28,7 @@ void RunInParallel(std::size_t count, int threads,
   const auto worker = [&] {
     std::unique_lock lock(mutex);
     while (true) {
-      progressed.wait(lock, [&] { return started < finished + lead; });
+      progressed.wait(lock, [&] { return started < finished + max_ahead; });
       if (started >= count) return;
       const std::size_t index = started++;
       lock.unlock();

@@ -7,7 +7,7 @@
 
 namespace scrim::io {
 
-/// The cores that this process may use.
+/// The number of cores that this process may use.
 int CoreCount();
 
 /// Calls `work` for each index below `count`, on `threads` threads. Each call returns a task, and

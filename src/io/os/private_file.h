@@ -8,12 +8,12 @@
 
 namespace scrim::io {
 
-/// Writes a file that only this user can read, and that is removed with the Handle. It replaces
-/// only what a process that has died left behind, which is known by having the same first line.
+/// Writes a file that only this user can read, and removes it when the Handle is dropped. It
+/// replaces only a file left behind by a dead process, recognized by having the same first line.
 Result<Handle> WritePrivateFile(const std::string& path, std::string_view content);
 
 /// A new folder in memory that only this user can enter. It is removed with all that it holds.
-class PrivateFolder : Pinned {
+class PrivateFolder : NonCopyable {
  public:
   PrivateFolder();
   ~PrivateFolder();

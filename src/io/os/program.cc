@@ -18,7 +18,7 @@ std::string ProgramFolder() {
   return std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
 }
 
-StringMap Environment() {
+StringMap EnvironmentVariables() {
   StringMap variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
@@ -35,14 +35,14 @@ Result<void> Print(std::string_view text) {
 
 void PrintToStderr(std::string_view text) { std::cerr << Printable(text); }
 
-int Report(const Error& error, int status) {
+int ReportError(const Error& error, int status) {
   PrintToStderr(error.message + "\n");
   return status;
 }
 
-std::optional<int> ParseOrExit(Flags& flags, const Strings& arguments) {
-  const auto parsed = flags.Parse(arguments, Environment());
-  if (!parsed) return Report({parsed.error().message + "\nSee --help."}, kBadUsage);
+std::optional<int> ParseFlagsOrExitStatus(Flags& flags, const Strings& arguments) {
+  const auto parsed = flags.Parse(arguments, EnvironmentVariables());
+  if (!parsed) return ReportError({parsed.error().message + "\nSee --help."}, kExitBadUsage);
   const std::optional<std::string>& text = *parsed;
   if (!text) return std::nullopt;
   std::cout << *text;

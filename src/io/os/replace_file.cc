@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "io/os/descriptor.h"
+#include "io/os/file_descriptor.h"
 
 namespace scrim::io {
 
@@ -21,20 +21,20 @@ bool WriteAll(int descriptor, std::string_view content) {
   return true;
 }
 
-std::string DraftBeside(const std::string& path) {
+std::string TempFileTemplateBeside(const std::string& path) {
   return std::filesystem::path(path).replace_filename(".scrim-XXXXXX");
 }
 
 Result<void> ReplaceFile(const std::string& path, mode_t mode,
                          const std::function<bool(int descriptor)>& fill) {
-  std::string draft = DraftBeside(path);
-  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  std::string temp_path = TempFileTemplateBeside(path);
+  const FileDescriptor file(mkostemp(temp_path.data(), O_CLOEXEC));
   if (file.get() >= 0 && fill(file.get()) && fchmod(file.get(), mode) == 0 &&
-      fsync(file.get()) == 0 && std::rename(draft.c_str(), path.c_str()) == 0) {
+      fsync(file.get()) == 0 && std::rename(temp_path.c_str(), path.c_str()) == 0) {
     return {};
   }
-  const std::string cause = LastError();
-  if (file.get() >= 0) unlink(draft.c_str());
+  const std::string cause = ErrnoMessage();
+  if (file.get() >= 0) unlink(temp_path.c_str());
   return Fail("cannot write {}: {}", path, cause);
 }
 

@@ -10,14 +10,14 @@
 
 namespace scrim::io {
 
-/// False, with `errno` set, if it could not.
+/// Returns false, with `errno` set, if the write fails.
 bool WriteAll(int descriptor, std::string_view content);
 
 /// A template for mkostemp in the folder of `path`. A leading dot keeps the file out of listings.
-std::string DraftBeside(const std::string& path);
+std::string TempFileTemplateBeside(const std::string& path);
 
-/// Has `fill` write a new file beside `path`, and renames that: a reader sees the old content or
-/// the new, never a part. `fill` fails as WriteAll does.
+/// Calls `fill` to write a new file beside `path`, and renames it to `path`, so a reader sees all
+/// of the old content or all of the new. `fill` reports failure as WriteAll does.
 Result<void> ReplaceFile(const std::string& path, mode_t mode,
                          const std::function<bool(int descriptor)>& fill);
 

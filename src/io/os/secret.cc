@@ -8,14 +8,14 @@
 #include <array>
 #include <memory>
 
-#include "io/os/descriptor.h"
+#include "io/os/file_descriptor.h"
 
 namespace scrim::io {
 
 Result<std::string> RandomSecret() {
   std::array<unsigned char, 32> bytes{};
   if (getentropy(bytes.data(), bytes.size()) != 0)
-    return Fail("cannot get random bytes: {}", LastError());
+    return Fail("cannot get random bytes: {}", ErrnoMessage());
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 

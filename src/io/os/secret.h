@@ -7,10 +7,10 @@
 
 namespace scrim::io {
 
-/// 256 bits that nobody can guess, in hexadecimal.
+/// 256 cryptographically random bits, in hexadecimal.
 Result<std::string> RandomSecret();
 
-/// A new key, and a certificate for 127.0.0.1 that is its own authority.
+/// A new key, and a self-signed certificate for 127.0.0.1.
 Result<Tls> LoopbackCertificate();
 
 }  // namespace scrim::io

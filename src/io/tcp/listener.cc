@@ -12,28 +12,29 @@ namespace ip = boost::asio::ip;
 using boost::system::error_code;
 using ip::tcp;
 
-constexpr std::size_t kMaxClients = 1024;
-constexpr Duration kClientPatience = 60s;
-constexpr std::size_t kMaxHeldByAll = 32 << 20;
+constexpr std::size_t kMaxConnections = 1024;
+constexpr Duration kPeerTimeout = 60s;
+constexpr std::size_t kMaxTotalBufferedBytes = 32 << 20;
 
-thread_local std::size_t held_by_all = 0;
+thread_local std::size_t total_buffered_bytes = 0;
 
-/// Descriptors belong to the process, so when they run out, any listener's client may give way.
-class Listener;
-std::list<Listener*>& AllListeners() {
-  static thread_local std::list<Listener*> listeners;
+/// Descriptors are per process, so when they run out, any listener's connection may be closed.
+class TcpListener;
+std::list<TcpListener*>& AllListeners() {
+  static thread_local std::list<TcpListener*> listeners;
   return listeners;
 }
 
-class Listener : public std::enable_shared_from_this<Listener>, Pinned {
+class TcpListener : public std::enable_shared_from_this<TcpListener>, NonCopyable {
  public:
-  Listener(AsioLoop& loop, MakeClient make) : loop_(loop), make_(std::move(make)) {
+  TcpListener(AsioLoop& loop, ConnectionFactory factory)
+      : loop_(loop), factory_(std::move(factory)) {
     AllListeners().push_back(this);
   }
 
-  ~Listener() {
+  ~TcpListener() {
     AllListeners().remove(this);
-    for (const auto& client : Clients()) client->Close();
+    for (const auto& connection : Connections()) connection->Close();
   }
 
   /// Throws, as Asio does.
@@ -43,87 +44,90 @@ class Listener : public std::enable_shared_from_this<Listener>, Pinned {
     if (endpoint.address() == ip::address_v6::any()) acceptor.set_option(ip::v6_only(false));
     acceptor.bind(endpoint);
     acceptor.listen();
-    Accept(doors_.emplace_back(Door{std::move(acceptor)}));
+    Accept(sockets_.emplace_back(ListeningSocket{std::move(acceptor)}));
   }
 
-  std::vector<std::shared_ptr<Client>> Clients() const {
-    std::vector<std::shared_ptr<Client>> alive;
-    for (const auto& weak : clients_) {
-      if (auto client = weak.lock()) alive.push_back(std::move(client));
+  std::vector<std::shared_ptr<ServerConnection>> Connections() const {
+    std::vector<std::shared_ptr<ServerConnection>> alive;
+    for (const auto& weak : connections_) {
+      if (auto connection = weak.lock()) alive.push_back(std::move(connection));
     }
     return alive;
   }
 
  private:
-  struct Door {
+  struct ListeningSocket {
     tcp::acceptor acceptor;
-    Timer pause;
+    Timer retry_timer;
   };
 
-  void Accept(Door& door) {
-    door.acceptor.async_accept(
-        [weak = weak_from_this(), &door](const error_code& error, tcp::socket socket) {
-          if (const auto self = weak.lock()) self->OnAccept(door, error, std::move(socket));
+  void Accept(ListeningSocket& listening) {
+    listening.acceptor.async_accept(
+        [weak = weak_from_this(), &listening](const error_code& error, tcp::socket socket) {
+          if (const auto self = weak.lock()) self->OnAccept(listening, error, std::move(socket));
         });
   }
 
-  void OnAccept(Door& door, error_code error, tcp::socket socket) {
+  void OnAccept(ListeningSocket& listening, error_code error, tcp::socket socket) {
     if (error) {
-      const bool made_room =
-          error == boost::asio::error::no_descriptors && MakeRoom(AllListeners());
-      door.pause = loop_.After(made_room ? 0ms : 100ms, [this, &door] { Accept(door); });
+      const bool evicted =
+          error == boost::asio::error::no_descriptors && EvictOldestConnection(AllListeners());
+      listening.retry_timer =
+          loop_.After(evicted ? 0ms : 100ms, [this, &listening] { Accept(listening); });
       return;
     }
-    std::erase_if(clients_, [](const auto& client) { return client.expired(); });
-    if (clients_.size() < kMaxClients || MakeRoom({this})) {
+    std::erase_if(connections_, [](const auto& connection) { return connection.expired(); });
+    if (connections_.size() < kMaxConnections || EvictOldestConnection({this})) {
       socket.set_option(tcp::no_delay(true), error);
-      const std::shared_ptr<Client> client = make_(std::move(socket));
-      clients_.push_back(client);
-      client->Start();
-      if (!sweep_) SweepLater();
+      const std::shared_ptr<ServerConnection> connection = factory_(std::move(socket));
+      connections_.push_back(connection);
+      connection->Start();
+      if (!timeout_check_) ScheduleTimeoutCheck();
     }
-    Accept(door);
+    Accept(listening);
   }
 
-  static bool MakeRoom(const std::list<Listener*>& listeners) {
-    std::shared_ptr<Client> oldest;
-    Listener* owner = nullptr;
-    for (Listener* listener : listeners) {
-      for (const auto& client : listener->Clients()) {
-        if (client->phase() == Client::Phase::kAttended) continue;
-        if (oldest != nullptr && oldest->since() <= client->since()) continue;
-        oldest = client;
+  static bool EvictOldestConnection(const std::list<TcpListener*>& listeners) {
+    std::shared_ptr<ServerConnection> oldest;
+    TcpListener* owner = nullptr;
+    for (TcpListener* listener : listeners) {
+      for (const auto& connection : listener->Connections()) {
+        if (connection->phase() == ServerConnection::Phase::kServing) continue;
+        if (oldest != nullptr && oldest->phase_start() <= connection->phase_start()) continue;
+        oldest = connection;
         owner = listener;
       }
     }
     if (oldest == nullptr) return false;
-    std::erase_if(owner->clients_, [&](const auto& client) { return client.lock() == oldest; });
+    std::erase_if(owner->connections_,
+                  [&](const auto& connection) { return connection.lock() == oldest; });
     oldest->Close();
     return true;
   }
 
-  // One timer for all, since one for each request would cost as much as serving it.
-  void SweepLater() {
-    sweep_ = loop_.After(kClientPatience / 4, [this] {
-      const auto clients = Clients();
-      for (const auto& client : clients) {
-        if (client->phase() == Client::Phase::kOwing &&
-            loop_.Now() - client->since() > kClientPatience)
-          client->Close();
+  // One timer for all connections, since a timer per request would cost as much as serving it.
+  void ScheduleTimeoutCheck() {
+    timeout_check_ = loop_.After(kPeerTimeout / 4, [this] {
+      const auto connections = Connections();
+      for (const auto& connection : connections) {
+        if (connection->phase() == ServerConnection::Phase::kWaitingForPeer &&
+            loop_.Now() - connection->phase_start() > kPeerTimeout)
+          connection->Close();
       }
-      clients.empty() ? void(sweep_ = {}) : SweepLater();
+      if (!connections.empty()) return ScheduleTimeoutCheck();
+      timeout_check_ = {};
     });
   }
 
   AsioLoop& loop_;
-  MakeClient make_;
-  std::list<Door> doors_;
-  std::vector<std::weak_ptr<Client>> clients_;
-  Timer sweep_;
+  ConnectionFactory factory_;
+  std::list<ListeningSocket> sockets_;
+  std::vector<std::weak_ptr<ServerConnection>> connections_;
+  Timer timeout_check_;
 };
 
-/// Whether it could be opened; false only on a machine without IPv6.
-bool OpenV6(Listener& listener, const ip::address_v6& host, std::uint16_t port) {
+/// Returns false only on a machine without IPv6.
+bool OpenV6(TcpListener& listener, const ip::address_v6& host, std::uint16_t port) {
   try {
     listener.Open({host, port});
     return true;
@@ -135,27 +139,28 @@ bool OpenV6(Listener& listener, const ip::address_v6& host, std::uint16_t port) 
 
 }  // namespace
 
-Client::~Client() { held_by_all -= held_; }
+ServerConnection::~ServerConnection() { total_buffered_bytes -= buffered_bytes_; }
 
-void Client::Hold(std::size_t bytes) {
-  held_by_all += bytes - held_;
-  held_ = bytes;
-  while (bytes > 0 && held_by_all > kMaxHeldByAll) {
-    std::shared_ptr<Client> largest;
-    for (const Listener* listener : AllListeners()) {
-      for (const auto& client : listener->Clients()) {
-        if (client->held_ > (largest != nullptr ? largest->held_ : 0)) largest = client;
+void ServerConnection::SetBufferedBytes(std::size_t bytes) {
+  total_buffered_bytes += bytes - buffered_bytes_;
+  buffered_bytes_ = bytes;
+  while (bytes > 0 && total_buffered_bytes > kMaxTotalBufferedBytes) {
+    std::shared_ptr<ServerConnection> largest;
+    for (const TcpListener* listener : AllListeners()) {
+      for (const auto& connection : listener->Connections()) {
+        const std::size_t largest_bytes = largest != nullptr ? largest->buffered_bytes_ : 0;
+        if (connection->buffered_bytes_ > largest_bytes) largest = connection;
       }
     }
     if (largest == nullptr) return;
-    largest->Hold(0);
-    largest->Shed();
+    largest->SetBufferedBytes(0);
+    largest->DropUnfinishedRequests();
   }
 }
 
-Result<Handle> Listen(AsioLoop& loop, const HostPort& address, MakeClient make) {
+Result<Handle> Listen(AsioLoop& loop, const HostPort& address, ConnectionFactory factory) {
   const auto port = static_cast<std::uint16_t>(address.port);
-  auto listener = std::make_shared<Listener>(loop, std::move(make));
+  auto listener = std::make_shared<TcpListener>(loop, std::move(factory));
   try {
     if (address.host.empty()) {
       if (!OpenV6(*listener, ip::address_v6::any(), port)) listener->Open({tcp::v4(), port});

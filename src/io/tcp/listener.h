@@ -11,53 +11,54 @@
 
 namespace scrim::io {
 
-/// One client of a listener. Its pending operations keep it alive, and Close ends them.
-class Client : Pinned {
+/// The server's end of an accepted connection. Pending operations keep it alive until Close.
+class ServerConnection : NonCopyable {
  public:
-  /// What a client waits in, which decides whether it can be made to give way.
+  /// Decides whether the listener may close the connection.
   enum class Phase {
-    kIdle,      // Between requests. It may stay for ever, unless the room is needed.
-    kOwing,     // In the middle of a request, or not taking its reply. It may stay a minute.
-    kAttended,  // In a call or a stream. It may stay.
+    kIdle,            // Between requests. Closed only to make room for a new connection.
+    kWaitingForPeer,  // Mid-request, or not reading its reply. Closed after a minute.
+    kServing,         // In a call or a stream. Never closed by the listener.
   };
 
-  virtual ~Client();
+  virtual ~ServerConnection();
 
   virtual void Start() = 0;
   virtual void Close() = 0;
 
-  /// Gives up its unfinished requests, and tells its peer kNoRoom.
-  virtual void Shed() = 0;
-  static constexpr const char* kNoRoom =
+  /// Drops the unfinished requests, and answers them with kBufferLimitMessage.
+  virtual void DropUnfinishedRequests() = 0;
+  static constexpr const char* kBufferLimitMessage =
       "the unfinished requests of all clients take more than 32 MiB";
 
   Phase phase() const { return phase_; }
-  Time since() const { return since_; }
+  Time phase_start() const { return phase_start_; }
 
  protected:
-  explicit Client(Runtime& runtime) : runtime_(runtime), since_(runtime.Now()) {}
+  explicit ServerConnection(Runtime& runtime) : runtime_(runtime), phase_start_(runtime.Now()) {}
 
-  void Enter(Phase phase) {
+  void SetPhase(Phase phase) {
     phase_ = phase;
-    since_ = runtime_.Now();
+    phase_start_ = runtime_.Now();
   }
 
-  /// Says how much memory its unfinished requests take. Past the limit for the whole process, the
-  /// clients that hold the most are made to Shed, and this may be one.
-  void Hold(std::size_t bytes);
+  /// Reports the memory used by unfinished requests. Above the process-wide limit, the connections
+  /// that use the most, possibly including this one, must drop their unfinished requests.
+  void SetBufferedBytes(std::size_t bytes);
 
  private:
   Runtime& runtime_;
-  std::size_t held_ = 0;
+  std::size_t buffered_bytes_ = 0;
   Phase phase_ = Phase::kIdle;
-  Time since_;
+  Time phase_start_;
 };
 
-using MakeClient = std::function<std::shared_ptr<Client>(boost::asio::ip::tcp::socket)>;
+using ConnectionFactory =
+    std::function<std::shared_ptr<ServerConnection>(boost::asio::ip::tcp::socket)>;
 
-/// Accepts clients until the Handle is dropped, which closes them. The host is an address, a name,
-/// or empty for every interface. With 1,024 clients, or no descriptor left, the one that has been
-/// idle or owing for longest gives way, so that idle connections lock nobody out.
-Result<Handle> Listen(AsioLoop& loop, const HostPort& address, MakeClient make);
+/// Accepts connections until the Handle is dropped, which closes them. The host is an address, a
+/// name, or empty for every interface. At 1,024 connections, or with no descriptor left, it closes
+/// the one longest idle or waiting for its peer, so that idle connections lock nobody out.
+Result<Handle> Listen(AsioLoop& loop, const HostPort& address, ConnectionFactory factory);
 
 }  // namespace scrim::io

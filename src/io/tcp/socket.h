@@ -14,9 +14,9 @@ namespace scrim::io {
 
 /// A stream of bytes. It takes one read and one write at a time. Their callbacks run later, even
 /// after Close, and must keep the Socket alive until then.
-class Socket : Pinned {
+class Socket : NonCopyable {
  public:
-  /// Gets nothing at the end of the stream, or after an error. The bytes last until the next read.
+  /// `bytes` is empty at the end of the stream or after an error, and valid until the next read.
   using OnRead = std::function<void(std::string_view bytes)>;
   using OnWrite = std::function<void(bool ok)>;
 
@@ -25,7 +25,7 @@ class Socket : Pinned {
   virtual void Read(OnRead done) = 0;
   virtual void Write(std::string bytes, OnWrite done) = 0;
 
-  /// The connection below it.
+  /// The underlying TCP socket.
   virtual boost::asio::ip::tcp::socket& tcp() = 0;
 
   /// Null without TLS; else the client's certificates in PEM, if it has shown any.

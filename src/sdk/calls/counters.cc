@@ -3,8 +3,8 @@
 namespace scrim::sdk {
 namespace {
 
-Outcome<beta::Counter> CounterNamed(const Record& record, const std::string& name) {
-  const model::Counters& counters = record.expected().status.counters;
+StatusOr<beta::Counter> CounterNamed(const GameServerStore& store, const std::string& name) {
+  const model::Counters& counters = store.with_pending_edits().status.counters;
   const auto found = counters.find(name);
   if (found == counters.end())
     return rpc::Refuse(rpc::Code::kUnknown, "not found. The GameServer has no counter {}",
@@ -18,13 +18,14 @@ Outcome<beta::Counter> CounterNamed(const Record& record, const std::string& nam
 
 }  // namespace
 
-Outcome<beta::Counter> GetCounter(Record& record, const beta::GetCounterRequest& request) {
-  return CounterNamed(record, request.name());
+StatusOr<beta::Counter> GetCounter(GameServerStore& store, const beta::GetCounterRequest& request) {
+  return CounterNamed(store, request.name());
 }
 
-Outcome<beta::Counter> UpdateCounter(Record& record, const beta::UpdateCounterRequest& request) {
+StatusOr<beta::Counter> UpdateCounter(GameServerStore& store,
+                                      const beta::UpdateCounterRequest& request) {
   const beta::CounterUpdateRequest& update = request.counterupdaterequest();
-  ASSIGN_OR_RETURN(const beta::Counter counter, CounterNamed(record, update.name()));
+  ASSIGN_OR_RETURN(const beta::Counter counter, CounterNamed(store, update.name()));
   CounterEdit edit{.difference = update.countdiff()};
   if (update.has_capacity()) edit.capacity = update.capacity().value();
   if (update.has_count()) edit.count = update.count().value();
@@ -32,7 +33,7 @@ Outcome<beta::Counter> UpdateCounter(Record& record, const beta::UpdateCounterRe
   const std::int64_t capacity = edit.capacity.value_or(counter.capacity());
   if (capacity < 0)
     return rpc::Refuse(rpc::Code::kUnknown, "out of range. The capacity {} is below 0", capacity);
-  // The clamp is spelt out, so that it holds if the capacity goes up again in the same batch.
+  // Record the lowered count, so that it stays if the same batch raises the capacity again.
   if (!edit.count && counter.count() > capacity) edit.count = capacity;
   const std::int64_t count = edit.count.value_or(counter.count());
   if (count < 0 || count > capacity || edit.difference < -count ||
@@ -41,8 +42,8 @@ Outcome<beta::Counter> UpdateCounter(Record& record, const beta::UpdateCounterRe
                        count, edit.difference == 0 ? "" : fmt::format("{:+}", edit.difference),
                        capacity);
   }
-  RETURN_IF_ERROR(Submit(record, {.counters = {{update.name(), edit}}}));
-  return CounterNamed(record, update.name());
+  RETURN_IF_ERROR(store.Edit({.counters = {{update.name(), edit}}}));
+  return CounterNamed(store, update.name());
 }
 
 }  // namespace scrim::sdk

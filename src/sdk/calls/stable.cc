@@ -4,18 +4,16 @@
 namespace scrim::sdk {
 namespace {
 
-/// Kubernetes takes 256 KiB. The rest is room for what the sidecar and the controller add.
-constexpr std::size_t kMaxAnnotationBytes = 255 << 10;
+constexpr std::int64_t kMaxReserveSeconds = 10 * 365 * 24h / 1s;
 
-constexpr std::int64_t kLongestReserveSeconds = 10 * 365 * 24h / 1s;
-
-Outcome<stable::Empty> Ask(Record& record, model::State state, Duration span = {}) {
-  RETURN_IF_ERROR(record.Request(state, span));
+StatusOr<stable::Empty> RequestStateFrom(GameServerStore& store, model::GameServerState state,
+                                         Duration reserve_duration = {}) {
+  RETURN_IF_ERROR(store.RequestState(state, reserve_duration));
   return {};
 }
 
-// Kubernetes judges the key with its prefix, so a slash is out and 59 characters are the most.
-Outcome<std::string> StoredKey(std::string_view noun, const std::string& key) {
+// Kubernetes validates the key with its prefix, which allows no slash and at most 59 characters.
+StatusOr<std::string> StoredKey(std::string_view noun, const std::string& key) {
   std::string stored = std::string(kSdkKeyPrefix) + key;
   if (kube::IsQualifiedName(stored)) return stored;
   return rpc::Refuse(rpc::Code::kInvalidArgument,
@@ -26,35 +24,24 @@ Outcome<std::string> StoredKey(std::string_view noun, const std::string& key) {
 
 }  // namespace
 
-Outcome<void> Submit(Record& record, const Edits& edits) {
-  const model::GameServer& before = record.expected();
-  model::GameServer after = before;
-  edits.ApplyTo(after);
-  if (after.AnnotationBytes() > std::max(kMaxAnnotationBytes, before.AnnotationBytes()))
-    return rpc::Refuse(rpc::Code::kInvalidArgument, "the annotations would take more than 255 KiB");
-  if (WeightOf(after) > std::max(kMaxServerBytes, WeightOf(before)))
-    return rpc::Refuse(rpc::Code::kResourceExhausted, "the GameServer would take more than 1 MiB");
-  return record.Edit(edits);
+StatusOr<stable::Empty> Ready(GameServerStore& store, const stable::Empty& /*request*/) {
+  return RequestStateFrom(store, model::GameServerState::kRequestReady);
 }
 
-Outcome<stable::Empty> Ready(Record& record, const stable::Empty& /*request*/) {
-  return Ask(record, model::State::kRequestReady);
+StatusOr<stable::Empty> Reserve(GameServerStore& store, const stable::Duration& request) {
+  return RequestStateFrom(store, model::GameServerState::kReserved,
+                          1s * std::clamp<std::int64_t>(request.seconds(), 0, kMaxReserveSeconds));
 }
 
-Outcome<stable::Empty> Reserve(Record& record, const stable::Duration& request) {
-  return Ask(record, model::State::kReserved,
-             1s * std::clamp<std::int64_t>(request.seconds(), 0, kLongestReserveSeconds));
+StatusOr<stable::Empty> Allocate(GameServerStore& store, const stable::Empty& /*request*/) {
+  return RequestStateFrom(store, model::GameServerState::kAllocated);
 }
 
-Outcome<stable::Empty> Allocate(Record& record, const stable::Empty& /*request*/) {
-  return Ask(record, model::State::kAllocated);
+StatusOr<stable::Empty> Shutdown(GameServerStore& store, const stable::Empty& /*request*/) {
+  return RequestStateFrom(store, model::GameServerState::kShutdown);
 }
 
-Outcome<stable::Empty> Shutdown(Record& record, const stable::Empty& /*request*/) {
-  return Ask(record, model::State::kShutdown);
-}
-
-Outcome<stable::Empty> SetLabel(Record& record, const stable::KeyValue& request) {
+StatusOr<stable::Empty> SetLabel(GameServerStore& store, const stable::KeyValue& request) {
   ASSIGN_OR_RETURN(const std::string key, StoredKey("label", request.key()));
   if (!kube::IsLabelValue(request.value())) {
     return rpc::Refuse(rpc::Code::kInvalidArgument,
@@ -62,13 +49,13 @@ Outcome<stable::Empty> SetLabel(Record& record, const stable::KeyValue& request)
                        "starts and ends with a letter or digit",
                        Quote(request.value()));
   }
-  RETURN_IF_ERROR(Submit(record, {.labels = {{key, request.value()}}}));
+  RETURN_IF_ERROR(store.Edit({.labels = {{key, request.value()}}}));
   return {};
 }
 
-Outcome<stable::Empty> SetAnnotation(Record& record, const stable::KeyValue& request) {
+StatusOr<stable::Empty> SetAnnotation(GameServerStore& store, const stable::KeyValue& request) {
   ASSIGN_OR_RETURN(const std::string key, StoredKey("annotation", request.key()));
-  RETURN_IF_ERROR(Submit(record, {.annotations = {{key, request.value()}}}));
+  RETURN_IF_ERROR(store.Edit({.annotations = {{key, request.value()}}}));
   return {};
 }
 

@@ -1,8 +1,8 @@
-#include "allocation/grant.h"
-#include "scenarios/engine/invariants/referee.h"
-#include "scenarios/engine/patient_api.h"
-#include "scenarios/engine/refereed_api.h"
-#include "tests/support/api_server_rig.h"
+#include "allocation/apply_allocation.h"
+#include "scenarios/engine/send_with_retries.h"
+#include "scenarios/simulation/allocation_checking_api.h"
+#include "scenarios/simulation/invariants/invariant_checker.h"
+#include "tests/support/api_server_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -10,7 +10,7 @@ namespace {
 
 kube::Request Allocation(const std::string& spec, const std::string& key = "") {
   Json object = {{"spec", Yaml(spec)}};
-  if (!key.empty()) object["metadata"]["annotations"][allocation::kKeyAnnotation] = key;
+  if (!key.empty()) object["metadata"]["annotations"][allocation::kIdempotencyKeyAnnotation] = key;
   return {kube::Verb::kCreate, allocation::kAllocations, {.ns = "default"}, "", object};
 }
 
@@ -18,7 +18,7 @@ std::string NameIn(const kube::Reply& reply) {
   return StringAt(Must(reply), {"status", "gameServerName"});
 }
 
-class Allocator : public testing::Test, protected ApiServerRig {
+class Allocator : public testing::Test, protected ApiServerFixture {
  protected:
   void AddOn(const std::string& node, const Strings& names) {
     for (const std::string& name : names) AddServer(name, {{"status", {{"nodeName", node}}}});
@@ -122,57 +122,58 @@ TEST_F(Allocator, StoppingReplicaAnswersWhatItHasTaken) {
 
 TEST(Grant, KeepsABoundedNumberOfTokensAndKeyLabels) {
   model::GameServer server;
-  const allocation::Order order{.key = "k"};
-  for (int i = 0; i < 100; ++i) allocation::Grant(order, std::to_string(i), Time(), server);
-  EXPECT_EQ(server.labels.size(), allocation::kMaxTokens);
-  server.status.state = model::State::kReady;
-  allocation::Grant(allocation::Order(), "new", Time(), server);
+  const allocation::AllocationRequest request{.idempotency_key = "k"};
+  for (int i = 0; i < 100; ++i)
+    allocation::ApplyAllocation(request, std::to_string(i), Time(), server);
+  EXPECT_EQ(server.labels.size(), allocation::kMaxTokensPerServer);
+  server.status.state = model::GameServerState::kReady;
+  allocation::ApplyAllocation(allocation::AllocationRequest(), "new", Time(), server);
   EXPECT_THAT(allocation::TokensOf(server), testing::ElementsAre("new"));
   EXPECT_TRUE(server.labels.empty());
 }
 
 /// Clients that each ask with a fresh key until they are refused, while replicas crash and replies
 /// are lost.
-class Stampede : ApiServerRig {
+class ConcurrentClients : ApiServerFixture {
  public:
-  Stampede(std::uint64_t seed, int servers) : ApiServerRig(seed, 2), clients_(50) {
+  ConcurrentClients(std::uint64_t seed, int servers) : ApiServerFixture(seed, 2), clients_(50) {
     for (int i = 0; i < servers; ++i) {
       AddServer(fmt::format("gs-{}", i),
                 {{"status", {{"nodeName", fmt::format("node-{}", i % 10)}}}});
     }
     runtime.RunFor(1s);
-    referee_.Add(scenarios::OneGrant());
+    invariant_checker_.Add(scenarios::MakeOneGrantInvariant());
     const Handle writes = server.store().OnChange(
-        [this](const fakes::Change& change) { referee_.AfterWrite(change); });
+        [this](const fakes::StoreChange& change) { invariant_checker_.AfterWrite(change); });
     for (Handle& client : clients_) Request(client);
-    while (refused_ < clients_.size()) Misbehave();
+    while (refused_ < clients_.size()) InjectFaults();
   }
 
   std::multiset<std::string> granted;
-  Strings problems;
+  Strings errors;
 
  private:
   void Request(Handle& client) {
-    client = scenarios::SendPatiently(runtime, api_, Allocation("{}", std::to_string(++keys_)),
-                                      [this, &client](const kube::Reply& reply) {
-                                        if (referee_.violation())
-                                          problems.push_back(*referee_.violation());
-                                        if (NameIn(reply).empty()) return OnRefusal(*reply);
-                                        granted.insert(NameIn(reply));
-                                        Request(client);
-                                      });
+    client = scenarios::SendWithRetries(runtime, api_, Allocation("{}", std::to_string(++keys_)),
+                                        [this, &client](const kube::Reply& reply) {
+                                          if (invariant_checker_.violation())
+                                            errors.push_back(*invariant_checker_.violation());
+                                          if (NameIn(reply).empty()) return OnRefusal(*reply);
+                                          granted.insert(NameIn(reply));
+                                          Request(client);
+                                        });
   }
 
   void OnRefusal(const Json& reply) {
     ++refused_;
-    if (At(reply, {"status", "state"}) != "UnAllocated") problems.push_back(Dump(reply));
+    if (At(reply, {"status", "state"}) != "UnAllocated") errors.push_back(Dump(reply));
     for (const auto& [key, object] : server.store().All(model::kGameServers)) {
-      if (StringAt(*object, {"status", "state"}) == "Ready")
-        problems.push_back(key.name + " was free");
+      if (StringAt(object, {"status", "state"}) == "Ready")
+        errors.push_back(key.name + " was free");
     }
   }
 
-  void Misbehave() {
+  void InjectFaults() {
     SetFault(faults.losing_replies, static_cast<int>(runtime.Random() % 2));
     runtime.RunFor(runtime.Between(100ms, 800ms));
     scenarios::Replica& victim = replicas[runtime.Random() % 2];
@@ -181,8 +182,8 @@ class Stampede : ApiServerRig {
     victim.Restart();
   }
 
-  scenarios::Referee referee_;
-  scenarios::RefereedApi api_{aggregator, server.store(), referee_};
+  scenarios::InvariantChecker invariant_checker_;
+  scenarios::AllocationCheckingApi api_{aggregator, server.store(), invariant_checker_};
   std::vector<Handle> clients_;
   std::size_t refused_ = 0;
   int keys_ = 0;
@@ -194,10 +195,10 @@ class Allocators : public testing::TestWithParam<int> {};
 // https://github.com/agones-dev/agones/issues/1856 and 607
 TEST_P(Allocators, FiftyClientsGetEachOfAThousandServersOnceThroughCrashesAndLostReplies) {
   for (std::uint64_t seed = GetParam(); seed <= SCRIM_SEEDS; seed += kParts) {
-    const Stampede stampede(seed, 1000);
-    ASSERT_THAT(stampede.problems, testing::IsEmpty()) << "seed " << seed;
-    ASSERT_EQ(stampede.granted.size(), 1000U) << "seed " << seed;
-    ASSERT_EQ(std::set(stampede.granted.begin(), stampede.granted.end()).size(), 1000U);
+    const ConcurrentClients clients(seed, 1000);
+    ASSERT_THAT(clients.errors, testing::IsEmpty()) << "seed " << seed;
+    ASSERT_EQ(clients.granted.size(), 1000U) << "seed " << seed;
+    ASSERT_EQ(std::set(clients.granted.begin(), clients.granted.end()).size(), 1000U);
   }
 }
 

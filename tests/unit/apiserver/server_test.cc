@@ -1,8 +1,7 @@
-#include "apiserver/server.h"
-
+#include "apiserver/aggregated_server.h"
 #include "apiserver/group_handler.h"
-#include "apiserver/watch_feed.h"
-#include "tests/support/api_server_rig.h"
+#include "apiserver/watch_stream.h"
+#include "tests/support/api_server_fixture.h"
 #include "tests/support/scripted_api.h"
 #include "tests/support/values.h"
 
@@ -13,10 +12,12 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-const std::string kOld = "/apis/stable.agones.dev/v1alpha1/namespaces/default/gameservers";
-const std::string kGsa = "/apis/allocation.agones.dev/v1/namespaces/default/gameserverallocations";
+const std::string kV1alpha1Servers =
+    "/apis/stable.agones.dev/v1alpha1/namespaces/default/gameservers";
+const std::string kAllocationsPath =
+    "/apis/allocation.agones.dev/v1/namespaces/default/gameserverallocations";
 
-class AggregatedApi : public testing::Test, protected ApiServerRig {
+class AggregatedApi : public testing::Test, protected ApiServerFixture {
  protected:
   AggregatedApi() {
     AddServer("duel",
@@ -25,21 +26,22 @@ class AggregatedApi : public testing::Test, protected ApiServerRig {
   }
 
   /// `line` is a method and a target.
-  static http::Request Make(const std::string& line, std::string body = "",
-                            StringMap headers = {}) {
+  static http::Request MakeRequest(const std::string& line, std::string body = "",
+                                   StringMap headers = {}) {
     const Strings target = Split(Split(line, ' ')[1] + "?", '?');
-    return fakes::Aggregator::Vouch(
+    return fakes::Aggregator::AddProxyIdentity(
         {Split(line, ' ')[0], target[0], target[1], std::move(headers), std::move(body)}, "ann",
         {"staff", "system:masters"});
   }
 
   Json Read(const std::string& target, const std::string& accept = "") {
-    return Must(ParseJson(Ask(Make("GET " + target, "", {{"accept", accept}})).body));
+    return Must(
+        ParseJson(SendToReplica(MakeRequest("GET " + target, "", {{"accept", accept}})).body));
   }
 
-  /// The code and message of what must be a Status object.
-  std::string Refusal(const http::Request& request) {
-    const http::Response response = Ask(request);
+  /// The code and message of the response, which must be a Status object.
+  std::string ErrorSummary(const http::Request& request) {
+    const http::Response response = SendToReplica(request);
     const Json status = Must(ParseJson(response.body));
     EXPECT_EQ(status["kind"], "Status");
     EXPECT_EQ(status["code"], response.status);
@@ -51,12 +53,14 @@ class AggregatedApi : public testing::Test, protected ApiServerRig {
 TEST_F(AggregatedApi, DiscoveryComesInBothFormsWithOnlyVerbsThatWork) {
   const std::string type = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
   const http::Response modern =
-      Ask(Make("GET /apis", "", {{"accept", type + ",application/json"}}));
+      SendToReplica(MakeRequest("GET /apis", "", {{"accept", type + ",application/json"}}));
   EXPECT_EQ(modern.content_type, type);
   EXPECT_EQ(Must(ParseJson(modern.body))["items"][0]["versions"][0]["resources"][0]["verbs"],
             Yaml("[create]"));
   const std::string tag = modern.headers.at(0).substr(std::strlen("ETag: "));
-  EXPECT_EQ(Ask(Make("GET /apis", "", {{"accept", type}, {"if-none-match", tag}})).status, 304);
+  EXPECT_EQ(SendToReplica(MakeRequest("GET /apis", "", {{"accept", type}, {"if-none-match", tag}}))
+                .status,
+            304);
   EXPECT_EQ(Read("/apis")["groups"].size(), 2U);
   EXPECT_EQ(Read("/apis/stable.agones.dev")["preferredVersion"]["version"], "v1alpha1");
   EXPECT_EQ(Read("/apis/allocation.agones.dev/v1/")["resources"][0]["shortNames"], Yaml("[gsa]"));
@@ -72,15 +76,15 @@ TEST_F(AggregatedApi, OpenApiDescribesWhatIsRegistered) {
   Json v3 = Read(StringAt(Read("/openapi/v3"),
                           {"paths", "apis/allocation.agones.dev/v1", "serverRelativeURL"}));
   EXPECT_EQ(v3["paths"].size(), 1U);
-  EXPECT_TRUE(v3["paths"].front().contains("post"));
+  EXPECT_TRUE(v3["paths"].members().at(0).second.contains("post"));
 }
 
 // https://github.com/agones-dev/agones/issues/1749, 1864 and 2108
 TEST_F(AggregatedApi, CreationTakesACharsetAndAnswers201WithItsKind) {
   const http::Response response =
-      Ask(Make("POST " + kGsa + "?fieldManager=a&timeout=5s", "{}",
-               {{"content-type", "application/json; charset=utf-8"},
-                {"accept", "application/vnd.kubernetes.protobuf, */*"}}));
+      SendToReplica(MakeRequest("POST " + kAllocationsPath + "?fieldManager=a&timeout=5s", "{}",
+                                {{"content-type", "application/json; charset=utf-8"},
+                                 {"accept", "application/vnd.kubernetes.protobuf, */*"}}));
   EXPECT_EQ(response.status, 201);
   EXPECT_THAT(response.body, AllOf(HasSubstr(R"("apiVersion":"allocation.agones.dev/v1")"),
                                    HasSubstr(R"("kind":"GameServerAllocation")"),
@@ -90,40 +94,51 @@ TEST_F(AggregatedApi, CreationTakesACharsetAndAnswers201WithItsKind) {
 // https://github.com/agones-dev/agones/issues/2638
 TEST_F(AggregatedApi, EveryRefusalIsAStatus) {
   const std::vector<std::pair<http::Request, std::string>> cases{
-      {Make("GET " + kGsa), "405 gameserverallocations.allocation.agones.dev takes create"},
-      {Make("DELETE " + kOld), "405"},
-      {Make("PUT " + kOld, "{}"), "405 update needs a namespace and a name"},
-      {Make("GET /apis/other.dev/v1/things"), "404"},
-      {Make("GET " + kOld + "/duel/status"), "404"},
-      {Make("GET " + kOld + "/none"), "404"},
-      {Make("GET " + kOld + "/.."), "400"},
-      {Make("GET " + kOld + "?limit=x"), "400 limit"},
-      {Make("GET " + kOld + "?labelSelector=a%3D%3D%3D"), "400 bad selector"},
-      {Make("GET " + kOld + "?watch=1&sendInitialEvents=true"), "422"},
-      {Make("GET " + kOld, "", {{"accept", "application/yaml"}}), "406"},
-      {Make("POST " + kGsa, "{"), "400 the body is not JSON"},
-      {Make("POST " + kGsa, "[]"), "400"},
-      {Make("POST " + kGsa, R"({"metadata":1})"), "400"},
-      {Make("POST " + kGsa, R"({"kind":"Pod"})"), "400 the body's kind"},
-      {Make("POST " + kGsa, R"({"metadata":{"namespace":"b"}})"), "400 the object's namespace"},
-      {Make("POST " + kGsa, R"({"spec":[]})"), "422"},
-      {Make("POST " + kGsa + "?dryRun=yes", "{}"), "400 dryRun"},
-      {Make("POST " + kGsa, "{}", {{"content-type", "text/plain"}}), "415"},
-      {Make("POST " + kGsa, std::string(apiserver::GroupHandler::kMaxBodyBytes + 1, ' ')), "413"},
-      {Make("PATCH " + kOld + "/duel", "{}", {{"content-type", "application/apply-patch+yaml"}}),
+      {MakeRequest("GET " + kAllocationsPath),
+       "405 gameserverallocations.allocation.agones.dev takes create"},
+      {MakeRequest("DELETE " + kV1alpha1Servers), "405"},
+      {MakeRequest("PUT " + kV1alpha1Servers, "{}"), "405 update needs a namespace and a name"},
+      {MakeRequest("GET /apis/other.dev/v1/things"), "404"},
+      {MakeRequest("GET " + kV1alpha1Servers + "/duel/status"), "404"},
+      {MakeRequest("GET " + kV1alpha1Servers + "/none"), "404"},
+      {MakeRequest("GET " + kV1alpha1Servers + "/.."), "400"},
+      {MakeRequest("GET " + kV1alpha1Servers + "?limit=x"), "400 limit"},
+      {MakeRequest("GET " + kV1alpha1Servers + "?labelSelector=a%3D%3D%3D"), "400 bad selector"},
+      {MakeRequest("GET " + kV1alpha1Servers + "?watch=1&sendInitialEvents=true"), "422"},
+      {MakeRequest("GET " + kV1alpha1Servers, "", {{"accept", "application/yaml"}}), "406"},
+      {MakeRequest("POST " + kAllocationsPath, "{"), "400 the body is not JSON"},
+      {MakeRequest("POST " + kAllocationsPath, "[]"), "400"},
+      {MakeRequest("POST " + kAllocationsPath, R"({"metadata":1})"), "400"},
+      {MakeRequest("POST " + kAllocationsPath, R"({"kind":"Pod"})"), "400 the body's kind"},
+      {MakeRequest("POST " + kAllocationsPath, R"({"metadata":{"namespace":"b"}})"),
+       "400 the object's namespace"},
+      {MakeRequest("POST " + kAllocationsPath, R"({"spec":[]})"), "422"},
+      {MakeRequest("POST " + kAllocationsPath + "?dryRun=yes", "{}"), "400 dryRun"},
+      {MakeRequest("POST " + kAllocationsPath, "{}", {{"content-type", "text/plain"}}), "415"},
+      {MakeRequest("POST " + kAllocationsPath,
+                   std::string(apiserver::GroupHandler::kMaxBodyBytes + 1, ' ')),
+       "413"},
+      {MakeRequest("PATCH " + kV1alpha1Servers + "/duel", "{}",
+                   {{"content-type", "application/apply-patch+yaml"}}),
        "415"}};
   for (const auto& [request, expected] : cases)
-    EXPECT_THAT(Refusal(request), testing::StartsWith(expected)) << request.path;
+    EXPECT_THAT(ErrorSummary(request), testing::StartsWith(expected)) << request.path;
   EXPECT_EQ(Stored("duel")["status"]["state"], "Ready");
 }
 
 TEST_F(AggregatedApi, DryRunChangesNothing) {
   const Json before = Stored("duel");
-  EXPECT_THAT(Ask(Make("POST " + kGsa + "?dryRun=All", "{}")).body, HasSubstr(R"("Allocated")"));
-  EXPECT_EQ(Ask(Make("DELETE " + kOld + "/duel?dryRun=All")).status, 200);
-  EXPECT_EQ(Ask(Make("DELETE " + kOld + "/duel", R"({"dryRun":["All"]})")).status, 200);
-  EXPECT_THAT(Ask(Make("PATCH " + kOld + "/duel?dryRun=All", R"({"spec":{"container":"x"}})",
-                       {{"content-type", "application/merge-patch+json"}}))
+  EXPECT_THAT(SendToReplica(MakeRequest("POST " + kAllocationsPath + "?dryRun=All", "{}")).body,
+              HasSubstr(R"("Allocated")"));
+  EXPECT_EQ(SendToReplica(MakeRequest("DELETE " + kV1alpha1Servers + "/duel?dryRun=All")).status,
+            200);
+  EXPECT_EQ(
+      SendToReplica(MakeRequest("DELETE " + kV1alpha1Servers + "/duel", R"({"dryRun":["All"]})"))
+          .status,
+      200);
+  EXPECT_THAT(SendToReplica(MakeRequest("PATCH " + kV1alpha1Servers + "/duel?dryRun=All",
+                                        R"({"spec":{"container":"x"}})",
+                                        {{"content-type", "application/merge-patch+json"}}))
                   .body,
               HasSubstr(R"("container":"x")"));
   EXPECT_EQ(Stored("duel"), before);
@@ -131,15 +146,20 @@ TEST_F(AggregatedApi, DryRunChangesNothing) {
 
 TEST_F(AggregatedApi, UnknownFieldIsAWarningOrUnderStrictARefusal) {
   const std::string body = R"({"spec":{"selectors":[{"matchLabel":{}}]}})";
-  EXPECT_THAT(Refusal(Make("POST " + kGsa + "?fieldValidation=Strict", body)),
-              HasSubstr(R"(unknown field "spec.selectors[0].matchLabel")"));
-  EXPECT_THAT(Ask(Make("POST " + kGsa, body)).headers, ElementsAre(HasSubstr("Warning: 299")));
-  EXPECT_THAT(Ask(Make("POST " + kGsa + "?fieldValidation=Ignore", body)).headers, ElementsAre());
+  EXPECT_THAT(
+      ErrorSummary(MakeRequest("POST " + kAllocationsPath + "?fieldValidation=Strict", body)),
+      HasSubstr(R"(unknown field "spec.selectors[0].matchLabel")"));
+  EXPECT_THAT(SendToReplica(MakeRequest("POST " + kAllocationsPath, body)).headers,
+              ElementsAre(HasSubstr("Warning: 299")));
+  EXPECT_THAT(
+      SendToReplica(MakeRequest("POST " + kAllocationsPath + "?fieldValidation=Ignore", body))
+          .headers,
+      ElementsAre());
 }
 
 TEST_F(AggregatedApi, ViewListsByOldLabelsAsObjectsTablesOrMetadata) {
-  EXPECT_EQ(Read(kOld + "?labelSelector=agones.dev/fleet%3Da")["items"].size(), 0U);
-  const std::string list = kOld + "?labelSelector=stable.agones.dev/fleet%3Da";
+  EXPECT_EQ(Read(kV1alpha1Servers + "?labelSelector=agones.dev/fleet%3Da")["items"].size(), 0U);
+  const std::string list = kV1alpha1Servers + "?labelSelector=stable.agones.dev/fleet%3Da";
   EXPECT_EQ(Read(list)["items"][0]["apiVersion"], "stable.agones.dev/v1alpha1");
   EXPECT_EQ(Read(list, "application/json;as=Table;v=v1;g=meta.k8s.io")["rows"][0]["cells"],
             Yaml("[duel, Ready, 10.0.0.1, '7', node, null]"));
@@ -149,19 +169,22 @@ TEST_F(AggregatedApi, ViewListsByOldLabelsAsObjectsTablesOrMetadata) {
 
 TEST_F(AggregatedApi, PatchOutlastsAConflictUnlessItNamesAVersion) {
   const auto patch = [](const std::string& body) {
-    return Make("PATCH " + kOld + "/duel", body, {{"content-type", "application/json-patch+json"}});
+    return MakeRequest("PATCH " + kV1alpha1Servers + "/duel", body,
+                       {{"content-type", "application/json-patch+json"}});
   };
-  const Timer meddler = runtime.After(16ms, [this] { AddServer("duel"); });
-  EXPECT_EQ(Ask(patch(R"([{"op":"add","path":"/spec/container","value":"x"}])")).status, 200);
-  EXPECT_EQ(Ask(patch(R"([{"op":"add","path":"/metadata/resourceVersion","value":"1"}])")).status,
+  const Timer concurrent_write = runtime.After(16ms, [this] { AddServer("duel"); });
+  EXPECT_EQ(SendToReplica(patch(R"([{"op":"add","path":"/spec/container","value":"x"}])")).status,
+            200);
+  EXPECT_EQ(SendToReplica(patch(R"([{"op":"add","path":"/metadata/resourceVersion","value":"1"}])"))
+                .status,
             409);
-  EXPECT_EQ(Ask(patch(R"([{"op":"remove","path":"/none"}])")).status, 422);
+  EXPECT_EQ(SendToReplica(patch(R"([{"op":"remove","path":"/none"}])")).status, 422);
 }
 
 TEST_F(AggregatedApi, JsonPatchCannotGrowWithoutBound) {
   const auto refusal = [this](const Json& patch) {
-    return Refusal(Make("PATCH " + kOld + "/duel", Dump(patch),
-                        {{"content-type", "application/json-patch+json"}}));
+    return ErrorSummary(MakeRequest("PATCH " + kV1alpha1Servers + "/duel", Dump(patch),
+                                    {{"content-type", "application/json-patch+json"}}));
   };
   Json doubling;
   for (int i = 0; i < 40; ++i)
@@ -175,7 +198,8 @@ TEST_F(AggregatedApi, JsonPatchCannotGrowWithoutBound) {
 }
 
 TEST_F(AggregatedApi, WatchStreamsConvertedEventsAndEnds) {
-  const auto feed = Ask(Make("GET " + kOld + "?watch=true&timeoutSeconds=5")).feed;
+  const auto feed =
+      SendToReplica(MakeRequest("GET " + kV1alpha1Servers + "?watch=true&timeoutSeconds=5")).stream;
   runtime.RunFor(1s);
   Remove(model::kGameServers, {"default", "duel"});
   runtime.RunFor(1s);
@@ -187,22 +211,26 @@ TEST_F(AggregatedApi, WatchStreamsConvertedEventsAndEnds) {
   EXPECT_TRUE(feed->ended());
 
   server.store().Compact();
-  const auto late = Ask(Make("GET " + kOld + "?watch=true&resourceVersion=2")).feed;
+  const auto late =
+      SendToReplica(MakeRequest("GET " + kV1alpha1Servers + "?watch=true&resourceVersion=2"))
+          .stream;
   runtime.RunFor(1s);
   EXPECT_THAT(late->Next().value_or(""), AllOf(HasSubstr("ERROR"), HasSubstr("410")));
 }
 
 TEST_F(AggregatedApi, OpenApiV2HasNoKeywordOfV3) {
-  const std::string document = Ask(Make("GET /openapi/v2")).body;
+  const std::string document = SendToReplica(MakeRequest("GET /openapi/v2")).body;
   EXPECT_THAT(document, HasSubstr("resourceFieldRef"));
   for (const char* keyword : {"nullable", "anyOf", "oneOf", "not"})
     EXPECT_EQ(document.find(Quote(keyword)), std::string::npos) << keyword;
 }
 
 TEST_F(AggregatedApi, WatchesAreBoundedInNumberAndBacklog) {
-  std::vector<std::shared_ptr<Feed>> feeds(apiserver::GroupHandler::kMaxWatches);
-  for (auto& feed : feeds) feed = Ask(Make("GET " + kOld + "?watch=true")).feed;
-  EXPECT_THAT(Refusal(Make("GET " + kOld + "?watch=true")), HasSubstr("429"));
+  std::vector<std::shared_ptr<MessageStream>> feeds(apiserver::GroupHandler::kMaxWatches);
+  for (auto& feed : feeds)
+    feed = SendToReplica(MakeRequest("GET " + kV1alpha1Servers + "?watch=true")).stream;
+  EXPECT_THAT(ErrorSummary(MakeRequest("GET " + kV1alpha1Servers + "?watch=true")),
+              HasSubstr("429"));
   feeds.resize(1);
   runtime.RunFor(1s);
   const Json bulk = {
@@ -215,41 +243,44 @@ TEST_F(AggregatedApi, WatchesAreBoundedInNumberAndBacklog) {
 
 // https://github.com/agones-dev/agones/issues/4572
 TEST_F(AggregatedApi, HeadersCountOnlyOverTheProxysCertificate) {
-  http::Request request = Make("POST " + kGsa, "{}");
+  http::Request request = MakeRequest("POST " + kAllocationsPath, "{}");
   for (const char* chain : {"", "front-proxy, says other-ca", "intruder, says proxy-ca"}) {
     request.peer_chain = chain;
-    EXPECT_THAT(Refusal(request), testing::StartsWith("401")) << chain;
+    EXPECT_THAT(ErrorSummary(request), testing::StartsWith("401")) << chain;
   }
   EXPECT_EQ(Stored("duel")["status"]["state"], "Ready");
-  EXPECT_EQ(Ask({.method = "GET", .path = "/readyz"}).status, 200);
+  EXPECT_EQ(SendToReplica({.method = "GET", .path = "/readyz"}).status, 200);
 }
 
 TEST_F(AggregatedApi, RotatedAuthorityTakesEffectAtOnce) {
-  http::Request request = Make("GET /apis");
-  EXPECT_EQ(Ask(request).status, 200);
+  http::Request request = MakeRequest("GET /apis");
+  EXPECT_EQ(SendToReplica(request).status, 200);
   Json trust = fakes::Aggregator::TrustConfigMap();
   trust["data"]["requestheader-client-ca-file"] = "new-ca";
   Put(trust);
   runtime.RunFor(100ms);
-  EXPECT_EQ(Ask(request).status, 401);
+  EXPECT_EQ(SendToReplica(request).status, 401);
   request.peer_chain = "front-proxy, says new-ca";
-  EXPECT_EQ(Ask(request).status, 200);
+  EXPECT_EQ(SendToReplica(request).status, 200);
 }
 
 TEST_F(AggregatedApi, HooksGateReadiness) {
   replicas[0].Kill();
   replicas[0].Restart();
-  while (Ask({.method = "GET", .path = "/healthz"}).status != 200) runtime.RunFor(100us);
-  const http::Response early = Ask({.method = "GET", .path = "/readyz"});
+  while (SendToReplica({.method = "GET", .path = "/healthz"}).status != 200) runtime.RunFor(100us);
+  const http::Response early = SendToReplica({.method = "GET", .path = "/readyz"});
   EXPECT_EQ(early.status, 503);
   EXPECT_THAT(early.body, HasSubstr("[-]poststarthook/start-informers"));
-  EXPECT_THAT(Refusal(Make("POST " + kGsa, "{}")), HasSubstr("503"));
+  EXPECT_THAT(ErrorSummary(MakeRequest("POST " + kAllocationsPath, "{}")), HasSubstr("503"));
 }
 
 TEST_F(AggregatedApi, ReviewThatFailsAllowsNothingButDiscovery) {
-  EXPECT_THAT(Refusal(fakes::Aggregator::Vouch(Make("POST " + kGsa, "{}"), "bo", {})),
+  EXPECT_THAT(ErrorSummary(fakes::Aggregator::AddProxyIdentity(
+                  MakeRequest("POST " + kAllocationsPath, "{}"), "bo", {})),
               HasSubstr("503 cannot ask whether"));
-  EXPECT_EQ(Ask(fakes::Aggregator::Vouch(Make("GET /apis"), "system:kube-aggregator", {})).status,
+  EXPECT_EQ(SendToReplica(fakes::Aggregator::AddProxyIdentity(MakeRequest("GET /apis"),
+                                                              "system:kube-aggregator", {}))
+                .status,
             200);
 }
 
@@ -257,26 +288,28 @@ TEST(Authorizer, AsksAboutTheWholeRequestAndRemembersForAWhile) {
   fakes::SimulatedRuntime runtime(1);
   ScriptedApi api;
   apiserver::Authorizer authorizer(runtime, api);
-  const apiserver::User user{"bo", "u1", {"staff"}, {{"scope", {"a"}}}};
-  const apiserver::Route route = Must(apiserver::RouteOf({.method = "POST", .path = kGsa}));
+  const apiserver::UserInfo user{"bo", "u1", {"staff"}, {{"scope", {"a"}}}};
+  const apiserver::RequestInfo info =
+      Must(apiserver::ParseRequestInfo({.method = "POST", .path = kAllocationsPath}));
   std::string answer;
-  const Handle review =
-      authorizer.Review(user, route, [&](const auto& given) { answer = ErrorOf(given); });
+  const Handle review = authorizer.Authorize(user, info).Await(runtime, [&](const auto& given) {
+    answer = ErrorOf(given);
+  });
   EXPECT_EQ(api.requests.at(0).body["spec"],
             Yaml("{user: bo, uid: u1, groups: [staff], extra: {scope: [a]}, resourceAttributes: "
                  "{verb: create, group: allocation.agones.dev, version: v1, resource: "
                  "gameserverallocations, subresource: '', namespace: default, name: ''}}"));
   api.Reply(Yaml("status: {allowed: false}"));
   EXPECT_THAT(answer, HasSubstr(R"("bo" cannot create)"));
-  EXPECT_TRUE(authorizer.Known(user, route).has_value());
-  EXPECT_FALSE(authorizer.Known({"cy"}, route).has_value());
+  EXPECT_TRUE(authorizer.Authorize(user, info).TakeIfReady().has_value());
+  EXPECT_FALSE(authorizer.Authorize({"cy"}, info).TakeIfReady().has_value());
   runtime.RunFor(apiserver::Authorizer::kCacheTime);
-  EXPECT_FALSE(authorizer.Known(user, route).has_value());
+  EXPECT_FALSE(authorizer.Authorize(user, info).TakeIfReady().has_value());
 }
 
 TEST(ApiServerConfig, ReportsEveryProblemAtOnce) {
-  const apiserver::Config config{.endpoints = {{model::kGameServers, {"patch", "fly"}}},
-                                 .hooks = {{"idle"}}};
+  const apiserver::ServerConfig config{.resources = {{model::kGameServers, {"patch", "fly"}}},
+                                       .hooks = {{"idle"}}};
   EXPECT_THAT(
       Split(ErrorOf(config.Complete()), '\n'),
       ElementsAre(HasSubstr("Kubernetes API"), HasSubstr("no storage"), HasSubstr("no schema"),

@@ -27,7 +27,7 @@ std::string Utf16(std::u16string_view text, bool big_endian) {
 }
 
 TEST(Document, EverySpellingGivesTheSameValue) {
-  const std::vector<Json> want{Json::parse(R"({"name": "é😀", "ports": [80]})")};
+  const std::vector<Json> want{MustParse(R"({"name": "é😀", "ports": [80]})")};
   for (const std::string& text : Strings{
            "name: é😀\nports: [80]\n",
            "name: é😀\nports:\n- 80",
@@ -48,6 +48,15 @@ TEST(Document, EverySpellingGivesTheSameValue) {
   }
 }
 
+TEST(Document, SubdocumentKeepsItsPositions) {
+  const Document whole = Must(ParseDocument("f", "a: 1\nlist:\n- x\n- b: 2\n  <<: {c: {d: 3}}\n"));
+  const Document item = whole.Subdocument({"list", "1"});
+  EXPECT_EQ(item.Location(), "f:4:3");
+  EXPECT_EQ(item.Location({"<<"}), "f:5:3");
+  EXPECT_EQ(item.Subdocument({"c"}).Location({"d"}), "f:4:3");
+  EXPECT_EQ(whole.Location({"list", "2"}), "f:2:1");
+}
+
 TEST(Document, JoinedFilesAreReadInOrder) {
   const std::vector<Json> want{{{"a", 1}}, {{"a", 2}}};
   EXPECT_EQ(Must(ReadAll("\xEF\xBB\xBF"
@@ -59,14 +68,14 @@ TEST(Document, JoinedFilesAreReadInOrder) {
 
 TEST(Document, ScalarsAreReadAsKubectlReadsThem) {
   EXPECT_EQ(Yaml("[0555, 0o17, 0x1F, 0b11, -012, 1_000, +5, 08, 1.0, 1e3, .5]"),
-            Json::parse("[365, 15, 31, 3, -10, 1000, 5, 8, 1, 1000, 0.5]"));
+            MustParse("[365, 15, 31, 3, -10, 1000, 5, 8, 1, 1000, 0.5]"));
   EXPECT_EQ(
       Yaml("[yes, No, ON, off, y, n, ~, null, 'yes', \"0555\", !!str 1, oN]"),
-      Json::parse(
+      MustParse(
           R"([true, false, true, false, true, false, null, null, "yes", "0555", "1", "oN"])"));
   EXPECT_EQ(Yaml("[10.0.0.1, 1:30, 2024-01-15, 100m, 0x, -x, 1e, inf]"),
-            Json::parse(R"(["10.0.0.1", "1:30", "2024-01-15", "100m", "0x", "-x", "1e", "inf"])"));
-  EXPECT_EQ(Yaml("{80: a, on: b, '<<': c}"), Json::parse(R"({"80": "a", "true": "b", "<<": "c"})"));
+            MustParse(R"(["10.0.0.1", "1:30", "2024-01-15", "100m", "0x", "-x", "1e", "inf"])"));
+  EXPECT_EQ(Yaml("{80: a, on: b, '<<': c}"), MustParse(R"({"80": "a", "true": "b", "<<": "c"})"));
 }
 
 TEST(Document, BlockScalarAtTheEndKeepsItsText) {
@@ -97,7 +106,7 @@ TEST(Document, WhatPeopleTypeReadsTheSameAtEverySize) {
            {"!!merge <<: {a: 1}", R"({"a": 1})"},
            {"<<: {a: 1}\n<<: {b: 2, a: 1}\nb: 3\n", R"({"a": 1, "b": 3})"},
        }) {
-    EXPECT_EQ(Yaml(text), Json::parse(json)) << text;
+    EXPECT_EQ(Yaml(text), MustParse(json)) << text;
   }
   EXPECT_EQ(Yaml("a: {b:}\n" + std::string(5 << 20, '#')), Yaml("a: {b: null}"));
 }

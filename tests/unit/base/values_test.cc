@@ -1,6 +1,7 @@
 #include "tests/support/values.h"
 
 #include "base/ip_address.h"
+#include "base/url.h"
 #include "fakes/runtime/memory_files.h"
 
 namespace scrim::tests {
@@ -54,6 +55,37 @@ TEST(Time, RefusesAMalformedClockOrZone) {
         "08:30:00mZ", "08:30:00.5m1Z", "08:30:00", "08:30:00Z01:00", "08:30:00+ab:cd",
         "08:30:00+01-00", "08:30:00+-1:00", "08:30:00+24:00", "08:30:00-01:60"})
     EXPECT_EQ(ParseTime("2024-01-15T" + clock), std::nullopt) << clock;
+}
+
+TEST(Duration, IsWrittenInMillisecondsBelowASecond) {
+  EXPECT_EQ(FormatDuration(999ns), "0s");
+  EXPECT_EQ(FormatDuration(1us), "0.001ms");
+  EXPECT_EQ(FormatDuration(250us), "0.25ms");
+  EXPECT_EQ(FormatDuration(999'999us), "999.999ms");
+  for (const char* text : {"inf", "+1s", "-0", "."}) EXPECT_FALSE(ParseDuration(text)) << text;
+}
+
+TEST(Time, RefusesWhatIsOnlyCloseToRfc3339) {
+  for (const char* text :
+       {"infinite-future", "2024-1-15T08:30:00.0Z", "2024-01-15T8:30:00.0Z", "2024-01-15t08:30:00Z",
+        "2024-01-15T08:30:0.0Z", "2024-01-15T08:30:00+01", "2024-01-15T08:30:00+0100",
+        " 2024-01-15T08:30:00Z", "2024-01-15T08:30:00Z ", "9999-01-15T08:30:00Z",
+        " 2024-1-15T08:30:00Z"})
+    EXPECT_EQ(ParseTime(text), std::nullopt) << text;
+}
+
+TEST(Url, EscapesAreWrittenAndRead) {
+  EXPECT_EQ(PercentEncode("a-._~ /é", "/"), "a-._%7E%20/%C3%A9");
+  EXPECT_EQ(PercentDecode("a+%2f%00 é"), std::string("a+/\0 é", 7));
+  for (const char* text : {"%", "a%", "a%2", "%zz", "%2g", "%20%", "%20%2"})
+    EXPECT_EQ(PercentDecode(text), std::nullopt) << text;
+  EXPECT_EQ(ParseQuery("a=1&&b=x+y%2B&a=\"2 3\"&c"),
+            StringMap({{"a", "\"2 3\""}, {"b", "x y+"}, {"c", ""}}));
+}
+
+TEST(Split, KeepsEmptyParts) {
+  EXPECT_EQ(Split(",a,", ','), Strings({"", "a", ""}));
+  EXPECT_EQ(Split({}, ','), Strings{""});
 }
 
 TEST(HostPort, HasOneSpelling) {

@@ -4,7 +4,7 @@
 #include "envoy/listener.pb.h"
 #include "envoy/route.pb.h"
 #include "fakes/xds/proxy_resources.h"
-#include "tests/support/simulation.h"
+#include "tests/support/fake_api_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -15,71 +15,71 @@ using envoy::config::endpoint::v3::ClusterLoadAssignment;
 using envoy::config::route::v3::RouteConfiguration;
 
 template <typename Message>
-fakes::ReceivedResponse::Resource FromText(const std::string& text) {
+fakes::ReceivedResponse::ReceivedResource FromText(const std::string& text) {
   Message message;
   EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &message));
   return {message.SerializeAsString()};
 }
 
 template <typename Message>
-std::string Objection(xds::Type type, const std::string& text) {
+std::string RejectionOf(xds::ResourceType type, const std::string& text) {
   return ErrorOf(fakes::DecodeResource(type, FromText<Message>(text).bytes));
 }
 
 TEST(FakeProxy, RejectsWhatEnvoyRejects) {
-  using enum xds::Type;
-  EXPECT_EQ(Objection<RouteConfiguration>(kRoutes,
-                                          "name: 'r' virtual_hosts {name: 'a' domains: 'x'} "
-                                          "virtual_hosts {name: 'b' domains: 'X'}"),
+  using enum xds::ResourceType;
+  EXPECT_EQ(RejectionOf<RouteConfiguration>(kRoutes,
+                                            "name: 'r' virtual_hosts {name: 'a' domains: 'x'} "
+                                            "virtual_hosts {name: 'b' domains: 'X'}"),
             "r: domain \"X\" is used twice");
-  EXPECT_EQ(Objection<ClusterLoadAssignment>(
+  EXPECT_EQ(RejectionOf<ClusterLoadAssignment>(
                 kEndpoints,
                 "cluster_name: 'c' endpoints {lb_endpoints {endpoint {address {socket_address "
                 "{address: 'a.example' port_value: 1}}}}}"),
             "c: \"a.example\" is not an IP address");
-  EXPECT_EQ(Objection<ClusterLoadAssignment>(
+  EXPECT_EQ(RejectionOf<ClusterLoadAssignment>(
                 kEndpoints, "cluster_name: 'c' endpoints {load_balancing_weight {}}"),
             "c: a locality has weight 0");
-  EXPECT_EQ(Objection<Cluster>(kClusters, "name: 'c' type: EDS"),
+  EXPECT_EQ(RejectionOf<Cluster>(kClusters, "name: 'c' type: EDS"),
             "c: an EDS cluster needs an eds_config");
-  EXPECT_THAT(Objection<Cluster>(kClusters, "name: 'c' health_checks {tcp_health_check {}}"),
+  EXPECT_THAT(RejectionOf<Cluster>(kClusters, "name: 'c' health_checks {tcp_health_check {}}"),
               testing::HasSubstr("a health check needs"));
-  EXPECT_THAT(Objection<Cluster>(kClusters, "name: 'c' connect_timeout {}"),
+  EXPECT_THAT(RejectionOf<Cluster>(kClusters, "name: 'c' connect_timeout {}"),
               testing::HasSubstr("above 0"));
-  EXPECT_THAT(Objection<RouteConfiguration>(kRoutes, "name: 'r' virtual_hosts {domains: 'x'}"),
+  EXPECT_THAT(RejectionOf<RouteConfiguration>(kRoutes, "name: 'r' virtual_hosts {domains: 'x'}"),
               testing::HasSubstr("needs a name"));
-  EXPECT_THAT(Objection<ClusterLoadAssignment>(
+  EXPECT_THAT(RejectionOf<ClusterLoadAssignment>(
                   kEndpoints,
                   "cluster_name: 'c' endpoints {lb_endpoints {endpoint {address {socket_address "
                   "{address: '10.0.0.1' port_value: 65536}}}}}"),
               testing::HasSubstr("no valid port"));
   EXPECT_THAT(
-      Objection<envoy::config::listener::v3::Listener>(
+      RejectionOf<envoy::config::listener::v3::Listener>(
           kListeners,
           "name: 'l' filter_chains {filters {typed_config {type_url: "
           "'type.googleapis.com/"
           "envoy.extensions.filters.network.http_connection_manager.v3.HttpConnectionManager'}}}"),
       testing::HasSubstr("stat_prefix"));
-  EXPECT_THAT(Objection<envoy::config::listener::v3::Listener>(kListeners, "name: 'l'"),
+  EXPECT_THAT(RejectionOf<envoy::config::listener::v3::Listener>(kListeners, "name: 'l'"),
               testing::HasSubstr("filter chain"));
 }
 
 TEST(FakeProxy, ChangedClusterWarmsUntilItGetsAFreshAssignment) {
-  Simulation sim;
+  FakeApiFixture sim;
   fakes::ProxyResources proxy(sim.runtime, [] {});
   const auto send_cluster = [&](int seconds) {
     const std::string text = fmt::format(
         "name: 'c' type: EDS eds_cluster_config {{eds_config {{ads {{}}}}}} connect_timeout "
         "{{seconds: {}}}",
         seconds);
-    Must(
-        proxy.Accept({.type = xds::Type::kClusters, .resources = {FromText<Cluster>(text)}}, true));
+    Must(proxy.Accept(
+        {.type = xds::ResourceType::kClusters, .resources = {FromText<Cluster>(text)}}, true));
     sim.runtime.RunFor(10s);
   };
   for (const int seconds : {1, 2}) {
     send_cluster(seconds);
     EXPECT_TRUE(proxy.warming());
-    Must(proxy.Accept({.type = xds::Type::kEndpoints,
+    Must(proxy.Accept({.type = xds::ResourceType::kEndpoints,
                        .resources = {FromText<ClusterLoadAssignment>("cluster_name: 'c'")}},
                       false));
     sim.runtime.RunFor(1s);
@@ -106,7 +106,7 @@ TEST(SimulatedRuntime, RunsTasksInOrderAndNeverADroppedOne) {
 
 // Not in the contract suite: kube-apiserver 1.34 cannot serve such a watch from etcd 3.4.
 TEST(FakeApi, WatchWithoutAVersionStartsWithWhatExists) {
-  Simulation sim;
+  FakeApiFixture sim;
   sim.Put(Yaml("{apiVersion: v1, kind: Node, metadata: {name: a}}"));
   std::vector<kube::EventType> seen;
   const Handle watch =
@@ -117,7 +117,7 @@ TEST(FakeApi, WatchWithoutAVersionStartsWithWhatExists) {
 }
 
 TEST(FakeApi, OldVersionsAndContinueTokensExpireWhenTheLogIsFull) {
-  Simulation sim;
+  FakeApiFixture sim;
   const auto write = [&](std::size_t i) {
     sim.Put(
         {{"apiVersion", "v1"}, {"kind", "Node"}, {"metadata", {{"name", fmt::format("n{}", i)}}}});
@@ -141,26 +141,26 @@ TEST(FakeApi, OldVersionsAndContinueTokensExpireWhenTheLogIsFull) {
 }
 
 TEST(FakeApi, OldChangesGiveWayOnceTheLogHasItsLeastSize) {
-  Simulation sim;
+  FakeApiFixture sim;
   const fakes::ObjectStore& store = sim.server.store();
   const auto write = [&] {
     sim.Put(kube::NewObject(kube::kNodes, {.name = fmt::format("n{}", store.revision())}));
   };
   for (int i = 0; i < 400; ++i) write();
-  EXPECT_TRUE(store.Remembers(store.revision() - 400));
+  EXPECT_TRUE(store.HasChangesSince(store.revision() - 400));
   sim.runtime.RunFor(76s);
   write();
   const std::uint64_t oldest = store.revision() - fakes::ObjectStore::kLeastLogSize;
-  EXPECT_TRUE(store.Remembers(oldest));
-  EXPECT_FALSE(store.Remembers(oldest - 1));
+  EXPECT_TRUE(store.HasChangesSince(oldest));
+  EXPECT_FALSE(store.HasChangesSince(oldest - 1));
 }
 
 TEST(FakeApi, TheLogGivesBackEachChangeAsItWasAnnounced) {
-  Simulation sim;
+  FakeApiFixture sim;
   fakes::ObjectStore& store = sim.server.store();
   const fakes::Kind& nodes = *sim.server.kinds().Find(kube::kNodes);
-  const auto told = [](const fakes::Change& change) {
-    const auto text = [](const kube::ObjectPtr& object) { return object ? Dump(*object) : "-"; };
+  const auto describe = [](const fakes::StoreChange& change) {
+    const auto text = [](const Json& object) { return object != nullptr ? Dump(object) : "-"; };
     return fmt::format("{} {} {}", change.revision, text(change.before), text(change.after));
   };
   const auto put = [&](const char* name, const Json& spec) {
@@ -172,7 +172,7 @@ TEST(FakeApi, TheLogGivesBackEachChangeAsItWasAnnounced) {
   const std::uint64_t start = store.revision();
   Strings live;
   const Handle listening =
-      store.OnChange([&](const fakes::Change& change) { live.push_back(told(change)); });
+      store.OnChange([&](const fakes::StoreChange& change) { live.push_back(describe(change)); });
   put("a", "\xff");
   store.Remove(nodes, {.name = "a"}, "test");
   put("a", 3);
@@ -182,13 +182,13 @@ TEST(FakeApi, TheLogGivesBackEachChangeAsItWasAnnounced) {
 
   const auto since = [&](const std::string& name) {
     Strings logged;
-    for (const fakes::Change& change : store.Since(start, nodes, name))
-      logged.push_back(told(change));
+    for (const fakes::StoreChange& change : store.ChangesSince(start, nodes, name))
+      logged.push_back(describe(change));
     return logged;
   };
   EXPECT_EQ(since(""), live);
   EXPECT_EQ(since("b"), Strings{live.at(3)});
-  EXPECT_TRUE(store.Since(start, *sim.server.kinds().Find(kube::kPods)).empty());
+  EXPECT_TRUE(store.ChangesSince(start, *sim.server.kinds().Find(kube::kPods)).empty());
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 #include "app/controller/controller.h"
 
-#include "fakes/cluster/autopilot.h"
+#include "fakes/cluster/autopilot_webhook.h"
 #include "fakes/runtime/memory_files.h"
 #include "kube/quantity.h"
 #include "model/game_server.h"
-#include "tests/support/simulation.h"
+#include "tests/support/fake_api_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -13,7 +13,7 @@ namespace {
 using testing::HasSubstr;
 
 /// One replica on a bare API server, with no scheduler and no kubelet.
-class GameServerController : public testing::Test, protected Simulation {
+class GameServerController : public testing::Test, protected FakeApiFixture {
  protected:
   static Result<app::ControllerConfig> Configure(Strings arguments,
                                                  const StringMap& variables = {}) {
@@ -27,9 +27,10 @@ class GameServerController : public testing::Test, protected Simulation {
   }
 
   void Start(const Strings& arguments = {}) {
-    controller_.emplace(app::Controller::Parts{env(), api, nullptr, files_},
+    controller_.emplace(app::Controller::Dependencies{env(), api, nullptr, files_},
                         Must(Configure(arguments)), "one");
     server.SetAdmission(webhooks_);
+    server.AssumeServiceAccount("agones-sdk");
     runtime.RunFor(1s);
   }
 
@@ -37,7 +38,7 @@ class GameServerController : public testing::Test, protected Simulation {
     Json object = kube::NewObject(model::kGameServers, {"default", name});
     object["spec"] = Yaml(
         "{ports: [{containerPort: 1}], template: {spec: {containers: [{name: game, image: a}]}}}");
-    object["spec"].merge_patch(Yaml("{" + spec + "}"));
+    object["spec"].Merge(Yaml("{" + spec + "}"));
     kube::Reply reply = server.Serve(
         {kube::Verb::kCreate, model::kGameServers, {.ns = "default"}, "", object}, "test");
     runtime.RunFor(5s);
@@ -45,14 +46,14 @@ class GameServerController : public testing::Test, protected Simulation {
   }
 
   std::string StateOf(const std::string& name) {
-    return StringAt(*server.store().Find(model::kGameServers, {"default", name}),
+    return StringAt(server.store().Find(model::kGameServers, {"default", name}),
                     {"status", "state"});
   }
 
   fakes::MemoryFiles files_;
   std::optional<app::Controller> controller_;
   fakes::Webhooks webhooks_{
-      [this](const http::Request& request) { return http::AskAtOnce(*controller_, request); }};
+      [this](const http::Request& request) { return (*controller_).Serve(request).TakeIfReady(); }};
 };
 
 TEST_F(GameServerController, BadSettingsAreNamed) {
@@ -137,6 +138,26 @@ TEST_F(GameServerController, StaleCacheGivesAnEndedServerNoPod) {
   EXPECT_TRUE(server.store().All(kube::kPods).empty());
 }
 
+TEST_F(GameServerController, ServerThatGoesWithAPodThatTheCacheMissedGetsNoSecondPod) {
+  Start();
+  SetFault(faults.stalled[kube::kPods.Name()], 1);
+  for (Duration delay = 0ms; delay < 80ms; delay += 2ms) {
+    Must(Make("duel"));
+    ASSERT_EQ(server.store().All(kube::kPods).size(), 1);
+    Must(server.Serve({kube::Verb::kMergePatch,
+                       model::kGameServers,
+                       {"default", "duel"},
+                       "",
+                       Yaml("{metadata: {finalizers: null}, status: {state: Creating}}")},
+                      "test"));
+    runtime.RunFor(delay);
+    Remove(model::kGameServers, {"default", "duel"});
+    Remove(kube::kPods, {"default", "duel"});
+    runtime.RunFor(5s);
+    ASSERT_TRUE(server.store().All(kube::kPods).empty()) << FormatDuration(delay);
+  }
+}
+
 TEST_F(GameServerController, TemplateOfAnyShapeIsRefusedOrAnError) {
   Start();
   EXPECT_THAT(ErrorOf(Make("a", "template: {spec: {containers: 7}}")),
@@ -149,9 +170,10 @@ TEST_F(GameServerController, TemplateOfAnyShapeIsRefusedOrAnError) {
   Must(Make("a", "template: {spec: {containers: [{name: game}]}}"));
   EXPECT_EQ(StateOf("a"), "Error");
   for (const char* body : {"", "[]", R"({"request":7})"})
-    EXPECT_EQ(
-        http::AskAtOnce(*controller_, {.method = "POST", .path = "/mutate", .body = body})->status,
-        400);
+    EXPECT_EQ(controller_->Serve({.method = "POST", .path = "/mutate", .body = body})
+                  .TakeIfReady()
+                  ->status,
+              400);
 }
 
 TEST(Quantity, EqualAmountsCompareEqual) {

@@ -4,7 +4,7 @@
 #include "fakes/xds/fake_proxy.h"
 #include "kube/meta.h"
 #include "locality/watched_node_labels.h"
-#include "tests/support/simulation.h"
+#include "tests/support/fake_api_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -25,16 +25,16 @@ class GatewayController : public testing::Test {
     options.enabled = {.gameservers = false, .apiserver = false};
     Must(flags.Parse(arguments));
     controller_ = std::make_unique<app::Controller>(
-        app::Controller::Parts{sim_.env(), sim_.api, &nodes_, files_},
+        app::Controller::Dependencies{sim_.env(), sim_.api, &nodes_, files_},
         Must(app::ControllerConfig::Load(options, files_)), "me");
     pushes_ = proxy_.OnPush([this](const fakes::Push& /*push*/) { ++push_count_; });
   }
 
   std::string Stored(const kube::Resource& resource, const std::string& name) {
-    return Dump(*sim_.server.store().Find(resource, {"default", name}));
+    return Dump(sim_.server.store().Find(resource, {"default", name}));
   }
 
-  Simulation sim_;
+  FakeApiFixture sim_;
   fakes::MemoryFiles files_;
   locality::WatchedNodeLabels nodes_{sim_.env(), sim_.api};
   std::unique_ptr<app::Controller> controller_;
@@ -104,8 +104,8 @@ TEST_F(GatewayController, CertificatesAreReloadedAndABadPairIsNot) {
     Must(files_.Write("cert", certificate));
     Must(files_.Write("key", key));
   };
-  const auto in_use = [this](xds::Type type, const std::string& name) {
-    return proxy_.resources().held(type).at(name).bytes;
+  const auto in_use = [this](xds::ResourceType type, const std::string& name) {
+    return proxy_.resources().accepted(type).at(name).bytes;
   };
   const Tls first = MakeTls("first");
   const Tls second = MakeTls("second");
@@ -114,12 +114,14 @@ TEST_F(GatewayController, CertificatesAreReloadedAndABadPairIsNot) {
       {"--upstream-cert=cert", "--upstream-key=key", "--external-cert=cert", "--external-key=key"});
   write(second.certificate, first.key);
   sim_.runtime.RunFor(10s);
-  EXPECT_THAT(in_use(xds::Type::kClusters, "service-web"), testing::HasSubstr(first.certificate));
+  EXPECT_THAT(in_use(xds::ResourceType::kClusters, "service-web"),
+              testing::HasSubstr(first.certificate));
   EXPECT_THAT(sim_.log, testing::HasSubstr("keeping the certificates in use"));
   write(second.certificate, second.key);
   sim_.runtime.RunFor(10s);
-  EXPECT_THAT(in_use(xds::Type::kClusters, "service-web"), testing::HasSubstr(second.key));
-  EXPECT_THAT(in_use(xds::Type::kListeners, "external-listener"), testing::HasSubstr(second.key));
+  EXPECT_THAT(in_use(xds::ResourceType::kClusters, "service-web"), testing::HasSubstr(second.key));
+  EXPECT_THAT(in_use(xds::ResourceType::kListeners, "external-listener"),
+              testing::HasSubstr(second.key));
   EXPECT_FALSE(proxy_.resources().warming());
 }
 

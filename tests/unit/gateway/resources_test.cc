@@ -1,4 +1,5 @@
 #include "fakes/runtime/memory_files.h"
+#include "kube/patch.h"
 #include "scenarios/render/rendering.h"
 #include "tests/support/values.h"
 
@@ -7,7 +8,7 @@ namespace {
 
 /// The resources for one Service in `default`, with one endpoint.
 Json ResourcesFor(const std::string& name, const std::string& protocol,
-                  const gateway::Settings& settings = {}, const std::string& spec = "") {
+                  const gateway::GatewaySettings& settings = {}, const std::string& spec = "") {
   fakes::MemoryFiles files({{"f", fmt::format(R"(
 apiVersion: v1
 kind: Service
@@ -24,8 +25,8 @@ kind: Node
 metadata: {{name: a, labels: {{topology.kubernetes.io/region: eu, topology.kubernetes.io/zone: eu-a}}}}
 )",
                                               name, protocol, spec)}});
-  return Json::parse(scenarios::AsJson(
-      Must(scenarios::Render(files, {"f"}, settings, {.endpoints_source = true}))));
+  return MustParse(scenarios::FormatAsJson(
+      Must(scenarios::RenderGateway(files, {"f"}, settings, {.endpoints_source = true}))));
 }
 
 TEST(GatewayResources, ClusterHasTheDocumentedSettings) {
@@ -55,7 +56,7 @@ TEST(GatewayResources, ClusterHasTheDocumentedSettings) {
       explicit_http_config: {http_protocol_options: {}}
 )");
   want.push_back(want[0]);
-  want[1].merge_patch(Yaml(R"(
+  want[1].Merge(Yaml(R"(
 name: service-web_grpc
 eds_cluster_config: {service_name: service-web}
 typed_extension_protocol_options:
@@ -118,8 +119,8 @@ routes:
 
 TEST(GatewayResources, TransportHashesOnItsOwnHeader) {
   EXPECT_EQ(
-      ResourcesFor("transport", "")
-          .at("/routes/0/virtual_hosts/0/routes/0/route/hash_policy/0/header/header_name"_json_pointer),
+      kube::AtPointer(ResourcesFor("transport", ""),
+                      "/routes/0/virtual_hosts/0/routes/0/route/hash_policy/0/header/header_name"),
       "x-ptp-session-id");
 }
 
@@ -127,8 +128,11 @@ TEST(GatewayResources, ProtocolDecidesHttpVersionAndTls) {
   for (const std::string protocol : {"HTTP", "HTTPS", "GRPC", "GRPCS"}) {
     const Json cluster = ResourcesFor("web", protocol)["clusters"][0];
     EXPECT_EQ(cluster.contains("transport_socket"), protocol.ends_with('S')) << protocol;
-    EXPECT_EQ(cluster["typed_extension_protocol_options"].front()["explicit_http_config"].contains(
-                  "http2_protocol_options"),
+    EXPECT_EQ(cluster["typed_extension_protocol_options"]
+                  .members()
+                  .at(0)
+                  .second["explicit_http_config"]
+                  .contains("http2_protocol_options"),
               protocol[0] == 'G')
         << protocol;
   }
@@ -137,8 +141,8 @@ TEST(GatewayResources, ProtocolDecidesHttpVersionAndTls) {
 TEST(GatewayResources, ClientCertificateTurnsTlsOnForPlainHttpButACaAloneDoesNot) {
   const Tls tls = MakeTls("gateway");
   const Json context =
-      ResourcesFor("web", "HTTP", {.certificates = {.upstream = tls}})
-          .at("/clusters/0/transport_socket/typed_config/common_tls_context"_json_pointer);
+      kube::AtPointer(ResourcesFor("web", "HTTP", {.certificates = {.upstream = tls}}),
+                      "/clusters/0/transport_socket/typed_config/common_tls_context");
   EXPECT_EQ(context["tls_certificates"][0]["certificate_chain"]["inline_string"], tls.certificate);
   EXPECT_EQ(context["tls_certificates"][0]["private_key"]["inline_string"], tls.key);
   EXPECT_EQ(context["validation_context"]["trusted_ca"]["inline_string"], tls.ca);
@@ -154,11 +158,10 @@ TEST(GatewayResources, ExternalNameIsADnsClusterThatNamesItsHostInTls) {
   EXPECT_EQ(resources["clusters"][0]["type"], "STRICT_DNS");
   EXPECT_EQ(resources["clusters"][0]["dns_lookup_family"], "V4_PREFERRED");
   EXPECT_EQ(resources["clusters"][0]["transport_socket"]["typed_config"]["sni"], "api.example");
-  for (const Json& cluster : resources["clusters"]) {
-    EXPECT_EQ(
-        cluster.at(
-            "/transport_socket/typed_config/common_tls_context/validation_context"_json_pointer),
-        Yaml(R"(
+  for (const Json& cluster : resources["clusters"].elements()) {
+    EXPECT_EQ(kube::AtPointer(
+                  cluster, "/transport_socket/typed_config/common_tls_context/validation_context"),
+              Yaml(R"(
 trusted_ca: {filename: /etc/ssl/certs/ca-certificates.crt}
 match_typed_subject_alt_names: [{san_type: DNS, matcher: {exact: api.example}}])"));
   }

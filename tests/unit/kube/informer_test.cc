@@ -1,8 +1,8 @@
 #include "kube/informer.h"
 
 #include "model/node.h"
+#include "tests/support/fake_api_fixture.h"
 #include "tests/support/scripted_api.h"
-#include "tests/support/simulation.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -34,7 +34,7 @@ class InformerTest : public testing::Test {
     sim_.runtime.RunFor(5s);
   }
 
-  Simulation sim_;
+  FakeApiFixture sim_;
   ScriptedApi api_;
   kube::Informer<model::Node> informer_{
       sim_.env(), api_, {{.resource = kube::kNodes}}, model::ReadNode};
@@ -85,7 +85,7 @@ TEST_F(InformerTest, GoneCausesARelistThatRevealsDeletions) {
 
 TEST_F(InformerTest, EventsUpToALearntVersionChangeNothing) {
   api_.Reply(Page({NodeAt("a", "1")}, "5"));
-  informer_.Learn(NodeAt("a", "7"));
+  informer_.AcceptWriteReply(NodeAt("a", "7"));
   api_.Emit(EventType::kModified, Yaml("{metadata: {name: a, resourceVersion: '6', labels: 3}}"));
   api_.Emit(EventType::kModified, NodeAt("a", "7"));
   EXPECT_THAT(seen_, ElementsAre("+a", "~a"));
@@ -101,7 +101,7 @@ TEST_F(InformerTest, UnreadableObjectIsDroppedAndLogged) {
 }
 
 TEST(Informer, PagesThroughALargeCollectionThatKeepsChanging) {
-  Simulation sim;
+  FakeApiFixture sim;
   for (int i = 0; i < 1200; ++i)
     sim.Put(kube::NewObject(kube::kNodes, {.name = fmt::format("n{}", i)}));
   const kube::Informer<model::Node> informer(sim.env(), sim.api, {{.resource = kube::kNodes}},

@@ -1,7 +1,9 @@
 #include "kube/leader_election.h"
 
+#include <algorithm>
+
+#include "tests/support/fake_api_fixture.h"
 #include "tests/support/scripted_api.h"
-#include "tests/support/simulation.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -28,7 +30,7 @@ struct Rivals {
     return std::string(a && a->leading() ? "a" : "") + (b && b->leading() ? "b" : "");
   }
 
-  Simulation sim;
+  FakeApiFixture sim;
   std::optional<kube::LeaderElection> a;
   std::optional<kube::LeaderElection> b;
 };
@@ -46,11 +48,27 @@ TEST(LeaderElection, LeaderThatIsCutOffStepsDownBeforeAnotherTakesOver) {
 }
 
 TEST(LeaderElection, RequestThatHangsIsSentAgainBeforeTheDeadline) {
-  Simulation sim;
+  FakeApiFixture sim;
   ScriptedApi api;
   const kube::LeaderElection election(sim.env(), api, {"default", "lease"}, "a");
   sim.runtime.RunFor(kube::LeaderElection::kRenewDeadline - kube::LeaderElection::kRetryPeriod * 2);
   EXPECT_EQ(api.requests.size(), 2);
+}
+
+TEST(LeaderElection, LeaderRenewsWithoutAReadUntilThatConflicts) {
+  using kube::Verb;
+  FakeApiFixture sim;
+  ScriptedApi api;
+  const kube::LeaderElection election(sim.env(), api, {"default", "lease"}, "a");
+  api.Reply(tl::unexpected(kube::Status{.code = kube::Status::kNotFound}));
+  api.Reply(api.requests.back().body);
+  sim.runtime.RunFor(kube::LeaderElection::kRetryPeriod * 5 / 4);
+  api.Reply(tl::unexpected(kube::Status{.code = kube::Status::kConflict}));
+
+  std::vector<Verb> verbs(api.requests.size());
+  std::ranges::transform(api.requests, verbs.begin(), &kube::Request::verb);
+  EXPECT_EQ(verbs, (std::vector{Verb::kGet, Verb::kCreate, Verb::kUpdate, Verb::kGet}));
+  EXPECT_TRUE(election.leading());
 }
 
 TEST(LeaderElection, ResigningHandsOverWithoutTheWait) {

@@ -1,6 +1,6 @@
 #include "kube/work_queue.h"
 
-#include "tests/support/simulation.h"
+#include "tests/support/fake_api_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -8,11 +8,13 @@ namespace {
 
 class WorkQueueTest : public testing::Test {
  protected:
-  Simulation sim_;
-  std::vector<kube::WorkQueue::Done> started_;
-  kube::WorkQueue queue_{sim_.env(), "thing", [this](const kube::Key&, kube::WorkQueue::Done done) {
-                           started_.push_back(std::move(done));
-                           return Handle();
+  FakeApiFixture sim_;
+  std::vector<Future<Result<void>>::Callback> started_;
+  kube::WorkQueue queue_{sim_.env(), "thing", [this](const kube::Key&) {
+                           return Future<Result<void>>::From([this](auto done) {
+                             started_.push_back(std::move(done));
+                             return Handle();
+                           });
                          }};
 };
 
@@ -41,14 +43,12 @@ TEST_F(WorkQueueTest, RunsAFewKeysAtATime) {
 }
 
 TEST(WorkQueue, FailingKeyBacksOffHoweverOftenItIsAddedAndIsNeverDropped) {
-  Simulation sim;
+  FakeApiFixture sim;
   std::vector<Time> runs;
-  kube::WorkQueue queue(sim.env(), "thing",
-                        [&](const kube::Key&, const kube::WorkQueue::Done& done) {
-                          runs.push_back(sim.runtime.Now());
-                          done(Fail("no"));
-                          return Handle();
-                        });
+  kube::WorkQueue queue(sim.env(), "thing", [&](const kube::Key&) {
+    runs.push_back(sim.runtime.Now());
+    return Fail("no");
+  });
   for (int i = 0; i < 600; ++i) {
     queue.Add({.name = "a"});
     sim.runtime.RunFor(100ms);

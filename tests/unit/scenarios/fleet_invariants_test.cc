@@ -9,7 +9,7 @@ namespace {
 using kube::Verb;
 using testing::HasSubstr;
 
-/// A Fleet of four Ready servers, and a controller that is out of its mind.
+/// A Fleet of four Ready servers. The tests write to it as a faulty controller would.
 class FleetInvariants : public testing::Test {
  protected:
   FleetInvariants() {
@@ -29,15 +29,15 @@ class FleetInvariants : public testing::Test {
   }
 
   /// A new object like the first of its kind.
-  Json Twin(const kube::Resource& resource) {
-    Json twin = *world_.server().store().In(resource, "default").front();
-    twin.merge_patch(Yaml("{metadata: {name: twin, resourceVersion: null}, status: null}"));
-    return twin;
+  Json CopyOfFirst(const kube::Resource& resource) {
+    Json copy = world_.server().store().In(resource, "default").front();
+    copy.Merge(Yaml("{metadata: {name: twin, resourceVersion: null}, status: null}"));
+    return copy;
   }
 
   std::string Violation() const { return world_.violation().value_or("none"); }
 
-  static constexpr const char* kMad = "controller/9";
+  static constexpr const char* kFaultyController = "controller/9";
 
   scenarios::Scenario scenario_{.games = {{"never", {.never_ready = true}}}};
   fakes::MemoryFiles files_;
@@ -46,20 +46,22 @@ class FleetInvariants : public testing::Test {
 };
 
 TEST_F(FleetInvariants, CatchAServerTooMany) {
-  Write(kMad, Verb::kCreate, model::kGameServers, "", Twin(model::kGameServers));
+  Write(kFaultyController, Verb::kCreate, model::kGameServers, "",
+        CopyOfFirst(model::kGameServers));
   EXPECT_THAT(Violation(), HasSubstr("server 5 of at most 4"));
 }
 
 TEST_F(FleetInvariants, CatchASecondSetForOneTemplate) {
-  Write(kMad, Verb::kCreate, model::kGameServerSets, "", Twin(model::kGameServerSets));
+  Write(kFaultyController, Verb::kCreate, model::kGameServerSets, "",
+        CopyOfFirst(model::kGameServerSets));
   EXPECT_THAT(Violation(), HasSubstr("a second set"));
 }
 
 TEST_F(FleetInvariants, CatchAChildOfADeletedOwner) {
-  const Json server = Twin(model::kGameServers);
+  const Json server = CopyOfFirst(model::kGameServers);
   Write("test", Verb::kDelete, model::kFleets, "arena", Json::object());
   world_.loop().RunFor(2s);
-  Write(kMad, Verb::kCreate, model::kGameServers, "", server);
+  Write(kFaultyController, Verb::kCreate, model::kGameServers, "", server);
   EXPECT_THAT(Violation(), HasSubstr("an owner that is being deleted"));
 }
 
@@ -68,10 +70,11 @@ TEST_F(FleetInvariants, CatchARolloutBelowItsFloor) {
         Yaml("spec: {template: {spec: {template: {spec: {containers: [{name: game, image: "
              "never}]}}}}}"));
   world_.loop().RunFor(10s);
-  Json dismissal = Yaml("status: {state: Shutdown}");
-  dismissal["metadata"]["annotations"][model::kEndedAnnotation] = model::kDismissed;
-  for (const kube::ObjectPtr& server : world_.server().store().In(model::kGameServers, "default"))
-    Write(kMad, Verb::kMergePatch, model::kGameServers, kube::KeyOf(*server).name, dismissal);
+  Json scale_down = Yaml("status: {state: Shutdown}");
+  scale_down["metadata"]["annotations"][model::kEndReasonAnnotation] = model::kScaledDownReason;
+  for (const Json& server : world_.server().store().In(model::kGameServers, "default"))
+    Write(kFaultyController, Verb::kMergePatch, model::kGameServers, kube::KeyOf(server).name,
+          scale_down);
   EXPECT_THAT(Violation(), HasSubstr("leaves 2 Ready below a floor of 3"));
 }
 
@@ -87,7 +90,8 @@ TEST_F(FleetInvariants, CatchAFleetThatNobodyScales) {
 
 TEST_F(FleetInvariants, CatchAWriteAfterARestartAtRest) {
   world_.Settle();
-  Write(kMad, Verb::kMergePatch, model::kFleets, "arena", Yaml("metadata: {labels: {a: b}}"));
+  Write(kFaultyController, Verb::kMergePatch, model::kFleets, "arena",
+        Yaml("metadata: {labels: {a: b}}"));
   EXPECT_THAT(Violation(), HasSubstr("calm-restart"));
 }
 

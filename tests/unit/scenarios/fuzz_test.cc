@@ -1,7 +1,7 @@
 #include "fakes/runtime/memory_files.h"
-#include "scenarios/engine/scenario_text.h"
+#include "scenarios/engine/scenario_draft.h"
 #include "scenarios/fuzz/campaign.h"
-#include "scenarios/fuzz/invent.h"
+#include "scenarios/fuzz/generate_scenario.h"
 #include "scenarios/fuzz/shrink.h"
 #include "tests/support/values.h"
 
@@ -9,7 +9,7 @@ namespace scrim::tests {
 namespace {
 
 /// The trace of a run with one fault and then a Fleet of four.
-std::vector<Json> EventsUnder(const std::string& fault) {
+std::vector<Json> TraceWithFault(const std::string& fault) {
   fakes::MemoryFiles files;
   const Json draft = Yaml("{scenario: 1, steps: [{fault: " + fault +
                           R"(}, {at: 3s, apply: {apiVersion: agones.dev/v1, kind: Fleet,
@@ -24,14 +24,14 @@ std::vector<Json> EventsUnder(const std::string& fault) {
   return events;
 }
 
-bool IsControllersWork(const Json& event) {
+bool IsControllerWrite(const Json& event) {
   return StringAt(event, {"user"}).starts_with("controller") && At(event, {"kind"}) != "lease" &&
          At(event, {"kind"}) != "event" && At(event, {"event"}) == "write";
 }
 
 TEST(Faults, CrashAfterWritesComesAtTheMomentOfThatWrite) {
-  const std::vector<Json> events = EventsUnder("{crash: controller, afterWrites: 1}");
-  const auto write = std::ranges::find_if(events, IsControllersWork);
+  const std::vector<Json> events = TraceWithFault("{crash: controller, afterWrites: 1}");
+  const auto write = std::ranges::find_if(events, IsControllerWrite);
   ASSERT_NE(write, events.end());
   EXPECT_EQ(At(write[1], {"fault"}), "crash controller/0");
   EXPECT_EQ(At(write[1], {"at_us"}), At(*write, {"at_us"}));
@@ -40,8 +40,8 @@ TEST(Faults, CrashAfterWritesComesAtTheMomentOfThatWrite) {
 TEST(Faults, HeldEventsKeepTheControllerFromActingUntilTheyEnd) {
   for (const char* fault :
        {"{stale-restart: controller, for: 8s}", "{merge-events: true, for: 8s}"}) {
-    const std::vector<Json> events = EventsUnder(fault);
-    const auto write = std::ranges::find_if(events, IsControllersWork);
+    const std::vector<Json> events = TraceWithFault(fault);
+    const auto write = std::ranges::find_if(events, IsControllerWrite);
     ASSERT_NE(write, events.end());
     EXPECT_GT(At(*write, {"at_us"}), 8'000'000) << fault;
   }
@@ -49,18 +49,18 @@ TEST(Faults, HeldEventsKeepTheControllerFromActingUntilTheyEnd) {
 
 TEST(Faults, TwoLeadersOverlap) {
   std::map<std::string, Json> when;
-  for (const Json& event : EventsUnder("{two-leaders: true}"))
+  for (const Json& event : TraceWithFault("{two-leaders: true}"))
     when.try_emplace(StringAt(event, {"message"}), At(event, {"at_us"}));
   EXPECT_LT(when.at("controller/1 holds the Lease default/scrim-controller-gameservers"),
             when.at("controller/0 no longer holds the Lease default/scrim-controller-gameservers"));
 }
 
-TEST(Invent, SeedsDifferInShapeAndEachIsAValidScenario) {
+TEST(GenerateScenario, SeedsDifferInShapeAndEachIsAValidScenario) {
   fakes::MemoryFiles files;
   std::set<Json> shapes;
   for (int seed = 1; seed <= 2 * SCRIM_SEEDS + 8; ++seed) {
-    const Json draft = scenarios::InventScenario(seed);
-    EXPECT_EQ(draft, scenarios::InventScenario(seed));
+    const Json draft = scenarios::GenerateScenario(seed);
+    EXPECT_EQ(draft, scenarios::GenerateScenario(seed));
     EXPECT_EQ(ErrorOf(scenarios::ReadDraft(files, "draft", draft)), "(no error)");
     shapes.insert(Json::array({draft["nodes"].size(), At(draft, {"controller"})}));
   }
@@ -75,7 +75,7 @@ TEST(Shrink, KeepsOnlyWhatTheFailureNeeds) {
     const std::string text = Dump(candidate);
     const auto is_burst = [](const Json& step) { return At(step, {"allocate", "times"}) >= 2; };
     return text.find("--b") != std::string::npos && text.find(R"("y")") != std::string::npos &&
-           std::any_of(candidate["steps"].begin(), candidate["steps"].end(), is_burst);
+           std::ranges::any_of(candidate["steps"].elements(), is_burst);
   };
   EXPECT_EQ(
       scenarios::Shrink(draft, fails),

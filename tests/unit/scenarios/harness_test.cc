@@ -1,5 +1,5 @@
 #include "fakes/runtime/memory_files.h"
-#include "scenarios/engine/match.h"
+#include "scenarios/engine/json_pattern.h"
 #include "scenarios/engine/read/suite.h"
 #include "scenarios/engine/run.h"
 #include "tests/support/values.h"
@@ -7,7 +7,7 @@
 namespace scrim::tests {
 namespace {
 
-using scenarios::Verdict;
+using scenarios::RunVerdict;
 using testing::HasSubstr;
 
 const std::string kWeb = R"(
@@ -28,12 +28,12 @@ StringMap SuiteWith(const std::string& steps, const std::string& header = "") {
           {"d/s.yaml", "scenario: 1\nsteps:\n- apply: web.yaml\n" + steps + "\n" + header}};
 }
 
-std::string MistakeIn(StringMap contents) {
+std::string ReadErrorOf(StringMap contents) {
   fakes::MemoryFiles files(std::move(contents));
   return ErrorOf(scenarios::ReadSuite(files, {"d"}));
 }
 
-scenarios::RunResult Play(StringMap contents) {
+scenarios::RunResult RunFirstScenario(StringMap contents) {
   fakes::MemoryFiles files(std::move(contents));
   return scenarios::Simulate(Must(scenarios::ReadSuite(files, {"d"})).at(0), 1, files);
 }
@@ -43,15 +43,16 @@ TEST(Has, MatchesSubsetsAndTreatsAbsenceAsZero) {
   for (const char* pattern : {"{}", "{a: {b: 2}}", "{list: [{p: 1}, 3]}", "{z: null}", "{z: 0}",
                               "{z: {deep: false}}", "{z: []}", "{a: {b: {$gte: 2, $lte: 2}}}",
                               "{z: {$lte: 0}}", "{a: {$exists: true}, z: {$exists: false}}"}) {
-    EXPECT_EQ(scenarios::Mismatch(Yaml(pattern), have), std::nullopt) << pattern;
+    EXPECT_EQ(scenarios::FirstMismatch(Yaml(pattern), have), std::nullopt) << pattern;
   }
   for (const char* pattern :
        {"{a: {b: '2'}}", "{a: null}", "{list: [{p: 1}]}", "{list: [3, {p: 1}]}", "{z: 1}",
         "{z: ''}", "{a: {b: {}}}", "{a: {b: {$gte: 3}}}", "{a: {c: {$lte: 9}}}",
         "{z: {$exists: true}}", "{a: {b: false}}"}) {
-    EXPECT_NE(scenarios::Mismatch(Yaml(pattern), have), std::nullopt) << pattern;
+    EXPECT_NE(scenarios::FirstMismatch(Yaml(pattern), have), std::nullopt) << pattern;
   }
-  EXPECT_EQ(scenarios::Mismatch(Yaml("{list: [{p: 6}, 3]}"), have), "list[0].p: want 6, have 1");
+  EXPECT_EQ(scenarios::FirstMismatch(Yaml("{list: [{p: 6}, 3]}"), have),
+            "list[0].p: want 6, have 1");
 }
 
 TEST(Harness, EveryKindOfWrongExpectationFails) {
@@ -78,49 +79,52 @@ TEST(Harness, EveryKindOfWrongExpectationFails) {
            {"- delete: {ref: svc/other}", "not found"},
            {"- locality: {node: node-1, files: {zone: a}}", "want the files"},
        }) {
-    const scenarios::RunResult result = Play(SuiteWith(step));
-    EXPECT_EQ(result.verdict, Verdict::kFailed) << step;
+    const scenarios::RunResult result = RunFirstScenario(SuiteWith(step));
+    EXPECT_EQ(result.verdict, RunVerdict::kFailed) << step;
     EXPECT_EQ(result.line, 4) << step;
     EXPECT_THAT(result.message, HasSubstr(message)) << step;
   }
 }
 
 TEST(Harness, StateThatIsAboutToChangeDoesNotPass) {
-  EXPECT_EQ(Play(SuiteWith("- advance: 5s\n- delete: {ref: svc/web}\n- request: {host: web, "
-                           "reaches: [10.0.0.1:8080]}"))
-                .verdict,
-            Verdict::kFailed);
+  EXPECT_EQ(
+      RunFirstScenario(SuiteWith("- advance: 5s\n- delete: {ref: svc/web}\n- request: {host: web, "
+                                 "reaches: [10.0.0.1:8080]}"))
+          .verdict,
+      RunVerdict::kFailed);
 }
 
 TEST(Harness, BackgroundCheckSeesABriefLapseAndIsAwaitedAtTheEnd) {
   const std::string check =
       "- {request: {host: web, reaches: [10.0.0.1:8080], throughout: 1m}, background: true}\n";
-  const scenarios::RunResult lapse =
-      Play(SuiteWith(check + "- delete: {ref: svc/web}\n- advance: 200ms\n- apply: web.yaml"));
-  EXPECT_EQ(lapse.verdict, Verdict::kFailed);
+  const scenarios::RunResult lapse = RunFirstScenario(
+      SuiteWith(check + "- delete: {ref: svc/web}\n- advance: 200ms\n- apply: web.yaml"));
+  EXPECT_EQ(lapse.verdict, RunVerdict::kFailed);
   EXPECT_EQ(lapse.line, 4);
-  EXPECT_EQ(Play(SuiteWith("- {expect: {ref: svc/never, has: {}}, background: true}")).verdict,
-            Verdict::kFailed);
-  EXPECT_EQ(Play(SuiteWith("- {expect: {ref: svc/web, absent: true}, background: true}\n- delete: "
-                           "{ref: svc/web}"))
+  EXPECT_EQ(RunFirstScenario(SuiteWith("- {expect: {ref: svc/never, has: {}}, background: true}"))
                 .verdict,
-            Verdict::kPassed);
+            RunVerdict::kFailed);
+  EXPECT_EQ(RunFirstScenario(
+                SuiteWith("- {expect: {ref: svc/web, absent: true}, background: true}\n- delete: "
+                          "{ref: svc/web}"))
+                .verdict,
+            RunVerdict::kPassed);
 }
 
 TEST(Harness, WriteGivesUpAfterAMinuteOfOutage) {
   const scenarios::RunResult result =
-      Play(SuiteWith("- fault: {api-down: true}\n- delete: {ref: svc/web}"));
+      RunFirstScenario(SuiteWith("- fault: {api-down: true}\n- delete: {ref: svc/web}"));
   EXPECT_THAT(result.message, HasSubstr("the API stayed down for 1m"));
 }
 
 TEST(Harness, FaultOnAMissingNodeIsAMistake) {
-  const scenarios::RunResult result = Play(SuiteWith("- fault: {node-down: node1}"));
-  EXPECT_EQ(result.verdict, Verdict::kMistake);
+  const scenarios::RunResult result = RunFirstScenario(SuiteWith("- fault: {node-down: node1}"));
+  EXPECT_EQ(result.verdict, RunVerdict::kInvalidScenario);
   EXPECT_EQ(result.message, "there is no node \"node1\" (did you mean \"node-1\"?)");
 }
 
 TEST(Harness, BoundNameLeadsToFieldsOfItsObject) {
-  EXPECT_EQ(Play(SuiteWith(R"(
+  EXPECT_EQ(RunFirstScenario(SuiteWith(R"(
 - apply: {apiVersion: v1, kind: Pod, metadata: {generateName: p-}, spec: {containers: [{name: c, image: i}]}}
   namespace: other
   as: pod
@@ -142,7 +146,7 @@ TEST(Harness, CallerComesFromTheCertificateUnderMutualTls) {
 - request: {host: web, listener: external, headers: {Kuscia-Source: alice}, refused: true})",
                 "controller: [--external-cert=c.pem, --external-key=k.pem, --external-ca=c.pem]");
   suite.insert({{"d/c.pem", tls.certificate}, {"d/k.pem", tls.key}});
-  EXPECT_EQ(Play(suite).message, "");
+  EXPECT_EQ(RunFirstScenario(suite).message, "");
 }
 
 TEST(Harness, EveryMistakeInAStepIsPlacedAndExplained) {
@@ -191,7 +195,7 @@ TEST(Harness, EveryMistakeInAStepIsPlacedAndExplained) {
            {"controller: [--mastr]", "unknown flag --mastr (did you mean \"--master\"?)"},
            {"sede: 1", "unknown key \"sede\""},
        }) {
-    EXPECT_THAT(MistakeIn(SuiteWith(step)),
+    EXPECT_THAT(ReadErrorOf(SuiteWith(step)),
                 testing::AllOf(testing::StartsWith("d/s.yaml:4:"), HasSubstr(message)))
         << step;
   }
@@ -202,18 +206,19 @@ TEST(Harness, FolderHoldsOnlyScenariosManifestsAndNamedFiles) {
   suite.insert({{"d/unused.yaml", kWeb},
                 {"d/notes.txt", ":"},
                 {"d/schema.json", "{}"},
-                {"d/kustomization.yaml", "resources: []"},
+                {"d/base/kustomization.yaml", "resources: []"},
+                {"d/base/patch.yaml", "[{op: remove, path: /spec}]"},
                 {"d/plain.yaml", "[{apiVersion: v1, kind: Pod}]"}});
-  EXPECT_EQ(MistakeIn(suite), "(no error)");
+  EXPECT_EQ(ReadErrorOf(suite), "(no error)");
   suite["d/list.yaml"] = "items: []";
-  EXPECT_THAT(MistakeIn(suite), HasSubstr("d/list.yaml:1:1: this is no scenario"));
+  EXPECT_THAT(ReadErrorOf(suite), HasSubstr("d/list.yaml:1:1: this is no scenario"));
   suite["d/s.yaml"] += "controller: [--whitelist-file=list.yaml]";
-  EXPECT_EQ(MistakeIn(suite), "(no error)");
-  EXPECT_EQ(MistakeIn({{"d/web.yaml", kWeb}}), "no scenario was found in d");
-  EXPECT_THAT(MistakeIn({{"d/s.yaml", "scenario: 1"}}), HasSubstr("a scenario needs steps"));
-  EXPECT_THAT(MistakeIn({{"d/s.yaml", "steps: [advance: 1s]"}}),
+  EXPECT_EQ(ReadErrorOf(suite), "(no error)");
+  EXPECT_EQ(ReadErrorOf({{"d/web.yaml", kWeb}}), "no scenario was found in d");
+  EXPECT_THAT(ReadErrorOf({{"d/s.yaml", "scenario: 1"}}), HasSubstr("a scenario needs steps"));
+  EXPECT_THAT(ReadErrorOf({{"d/s.yaml", "steps: [advance: 1s]"}}),
               HasSubstr("starts with \"scenario: 1\""));
-  EXPECT_THAT(MistakeIn({{"d/s.yaml", "scenario: 2\nnew: key"}}),
+  EXPECT_THAT(ReadErrorOf({{"d/s.yaml", "scenario: 2\nnew: key"}}),
               HasSubstr("this is scenario format 2"));
 }
 

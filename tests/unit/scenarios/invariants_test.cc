@@ -1,5 +1,5 @@
 #include "fakes/runtime/memory_files.h"
-#include "gateway/inventory.h"
+#include "gateway/input_snapshot.h"
 #include "kube/meta.h"
 #include "scenarios/engine/simulated_world.h"
 #include "tests/support/values.h"
@@ -8,10 +8,11 @@
 namespace scrim::tests {
 namespace {
 
-using scenarios::Fault;
+using scenarios::FaultKind;
 using testing::StartsWith;
 
-/// A healthy world with the Service `web`, and a rogue xDS server that has the same resources.
+/// A healthy world with the Service `web`, and a second xDS server with the same resources, which
+/// the tests make send faulty updates.
 class Invariants : public testing::Test {
  protected:
   Invariants() {
@@ -20,7 +21,7 @@ class Invariants : public testing::Test {
     Write("test", kube::Verb::kCreate, kube::kEndpoints,
           "{metadata: {name: web}, subsets: [{addresses: [{ip: 10.0.0.1}], ports: [{port: 80}]}]}");
     world_.loop().RunFor(5s);
-    rogue_store_.Apply(ResourcesWith("10.0.0.1"));
+    faulty_store_.Apply(ResourcesWith("10.0.0.1"));
   }
 
   void Write(const std::string& user, kube::Verb verb, const kube::Resource& resource,
@@ -29,7 +30,7 @@ class Invariants : public testing::Test {
         {.verb = verb, .resource = resource, .key = {"default", "web"}, .body = Yaml(body)}, user));
   }
 
-  xds::Update ResourcesWith(const std::string& address) const {
+  xds::ResourceUpdate ResourcesWith(const std::string& address) const {
     const gateway::Backend backend{
         .service = {"default", "web"},
         .names = {"web.default.svc", "web.default.svc.cluster.local", "web"},
@@ -39,13 +40,14 @@ class Invariants : public testing::Test {
                                  scenario_.controller.gateway);
   }
 
-  /// Moves the proxies to the rogue server, which then makes this update.
-  void Push(const xds::Update& update) {
-    world_.Redirect([this](std::unique_ptr<xds::Sink> sink) { rogue_.Serve(std::move(sink)); });
-    Must(world_.Inject({Fault::Kind::kXdsDisconnect}));
+  /// Moves the proxies to the faulty server, which then pushes this update.
+  void PushFromFaultyServer(const xds::ResourceUpdate& update) {
+    world_.simulation().RedirectProxies(
+        [this](std::unique_ptr<xds::Sink> sink) { faulty_server_.Serve(std::move(sink)); });
+    Must(world_.Inject({FaultKind::kXdsDisconnect}));
     world_.loop().RunFor(5s);
     ASSERT_EQ(world_.violation(), std::nullopt);
-    rogue_store_.Apply(update);
+    faulty_store_.Apply(update);
   }
 
   std::string Violation() {
@@ -57,49 +59,54 @@ class Invariants : public testing::Test {
   fakes::MemoryFiles files_;
   scenarios::Trace trace_;
   scenarios::SimulatedWorld world_{scenario_, 1, files_, trace_};
-  xds::Store rogue_store_;
-  xds::Server rogue_{world_.env(), rogue_store_};
+  xds::Store faulty_store_;
+  xds::DiscoveryServer faulty_server_{world_.env(), faulty_store_};
 };
 
 TEST_F(Invariants, HoldWhenNothingIsWrong) {
-  Push({});
+  PushFromFaultyServer({});
   EXPECT_EQ(Violation(), "none");
 }
 
 TEST_F(Invariants, AcceptedConfigFiresOnARejection) {
-  Push(ResourcesWith("a.example"));
+  PushFromFaultyServer(ResourcesWith("a.example"));
   EXPECT_THAT(Violation(), StartsWith("invariant accepted-config: "));
 }
 
 TEST_F(Invariants, ClosedReferencesFiresWhenAClusterGoesBeforeItsRoute) {
-  xds::Update update{{{xds::Type::kClusters, "service-web"}, nullptr}};
-  for (const auto& [name, table] : rogue_store_.All(xds::Type::kRoutes))
-    update[table->id] = xds::Seal({table->id, table->bytes}, 1);
-  Push(update);
+  xds::ResourceUpdate update{{{xds::ResourceType::kClusters, "service-web"}, nullptr}};
+  for (const auto& [name, table] : faulty_store_.All(xds::ResourceType::kRoutes))
+    update[table->id] = xds::MakeVersioned({table->id, table->bytes}, 1);
+  PushFromFaultyServer(update);
   EXPECT_THAT(Violation(), StartsWith("invariant closed-references: "));
 }
 
 TEST_F(Invariants, TrueHostsFiresOnAnInventedHost) {
-  Push(ResourcesWith("10.0.0.2"));
+  PushFromFaultyServer(ResourcesWith("10.0.0.2"));
   EXPECT_THAT(Violation(), testing::AllOf(StartsWith("invariant true-hosts: "),
                                           testing::HasSubstr("never a ready")));
 }
 
 TEST_F(Invariants, TrueHostsFiresOnAHostOutsideTheWhitelist) {
   scenario_.controller.gateway.whitelist.emplace();
-  Must(world_.Inject({Fault::Kind::kXdsDisconnect}));
+  Must(world_.Inject({FaultKind::kXdsDisconnect}));
   EXPECT_THAT(Violation(), testing::AllOf(StartsWith("invariant true-hosts: "),
                                           testing::HasSubstr("whitelist")));
 }
 
 TEST_F(Invariants, ModestWritesFiresWhenTheReadyTimeMoves) {
-  Write("controller/0", kube::Verb::kMergePatch, kube::kServices,
+  Write("gateway/0", kube::Verb::kMergePatch, kube::kServices,
         "{metadata: {annotations: {kuscia.secretflow/ready-time: later}}}");
   EXPECT_THAT(Violation(), StartsWith("invariant modest-writes: "));
 }
 
+TEST_F(Invariants, ModestWritesFiresWhenAControllerDeletesEndpoints) {
+  Write("controller/0", kube::Verb::kDelete, kube::kEndpoints, "{}");
+  EXPECT_THAT(Violation(), StartsWith("invariant modest-writes: "));
+}
+
 TEST_F(Invariants, ConvergedFiresWhenAChangeNeverArrives) {
-  Push({});
+  PushFromFaultyServer({});
   Write("test", kube::Verb::kDelete, kube::kEndpoints, "{}");
   EXPECT_THAT(Violation(), testing::AllOf(StartsWith("invariant converged: "),
                                           testing::HasSubstr("service-web is out of date")));

@@ -1,7 +1,7 @@
-#include "scenarios/engine/redaction.h"
+#include "scenarios/simulation/redaction.h"
 
-#include "scenarios/engine/match.h"
-#include "scenarios/replay/recorder.h"
+#include "scenarios/engine/json_pattern.h"
+#include "scenarios/replay/cluster_recorder.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -10,13 +10,13 @@ namespace {
 using scenarios::Redaction;
 using testing::HasSubstr;
 
-const Redaction& OfObjects() {
+const Redaction& ObjectRedaction() {
   static const Redaction kRedaction(Redaction::Subject::kObject);
   return kRedaction;
 }
 
 Json RedactedObject(const Json& object) {
-  return OfObjects().Apply(object, scenarios::NumberedStandIns());
+  return ObjectRedaction().Apply(object, scenarios::NumberedPlaceholders());
 }
 
 TEST(Redaction, EqualValuesStayEqualUnderOneKeyAndAgonesKeepsItsOwn) {
@@ -24,13 +24,13 @@ TEST(Redaction, EqualValuesStayEqualUnderOneKeyAndAgonesKeepsItsOwn) {
       R"({metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2}}, spec: {template: {spec: {
       containers: [{name: game, env: [{name: A, value: hunter2}, {name: B, value: hunter2}, {name: LOG_LEVEL, value: other}, {name: AGONES_SDK_HTTP_PORT, value: "9358"}]}],
       initContainers: [{name: agones-gameserver-sidecar, env: [{name: GAMESERVER_NAME, value: duel}, {name: INJECTED, value: hunter2}]}]}}}})");
-  const Json redacted = OfObjects().Apply(original, scenarios::KeyedHashes("key"));
+  const Json redacted = ObjectRedaction().Apply(original, scenarios::KeyedHashes("key"));
   EXPECT_THAT(Dump(redacted), Not(testing::AnyOf(HasSubstr("hunter2"), HasSubstr("other"))));
   EXPECT_THAT(Dump(redacted), testing::AllOf(HasSubstr("9358"), HasSubstr("duel")));
   const Json& variables = At(redacted, {"spec", "template", "spec", "containers"})[0]["env"];
   EXPECT_EQ(variables[0]["value"], variables[1]["value"]);
   EXPECT_NE(variables[0]["value"], variables[2]["value"]);
-  EXPECT_NE(OfObjects().Apply(original, scenarios::KeyedHashes("another key")), redacted);
+  EXPECT_NE(ObjectRedaction().Apply(original, scenarios::KeyedHashes("another key")), redacted);
 }
 
 TEST(Redaction, HidesTextThatNoRuleKnowsAndKeepsItsShape) {
@@ -50,17 +50,19 @@ TEST(Redaction, ALongValueKeepsItsLength) {
 TEST(Redaction, EveryNameInTheRulesIsARule) {
   const Json& rules = scenarios::RedactionRules();
   ASSERT_TRUE(rules.contains("step"));
-  const Json flat = rules.flatten();
-  for (const auto& [path, value] : flat.items()) {
-    const bool names_rule = value.is_string() && path.find("$if") == std::string::npos;
-    EXPECT_TRUE(!names_rule || At(rules, {StringAt(value, {})}).is_object()) << path;
-  }
+  const std::function<void(const Json&)> check = [&](const Json& rule) {
+    EXPECT_TRUE(!rule.is_string() || rules[rule.text()].is_object()) << rule;
+    for (const auto& [key, inner] : rule.members()) {
+      if (key != "$if") check(inner);
+    }
+  };
+  check(rules);
 }
 
 TEST(Redaction, AMismatchShowsOnlyWhatScrimActsOn) {
   const Json have = Yaml("{data: {a: hunter2}, status: {state: Ready}}");
   const auto mismatch = [&have](const char* pattern) {
-    return scenarios::Mismatch(Yaml(pattern), have, OfObjects());
+    return scenarios::FirstMismatch(Yaml(pattern), have, ObjectRedaction());
   };
   EXPECT_EQ(mismatch("status: {state: Allocated}"),
             R"(status.state: want "Allocated", have "Ready")");
@@ -73,7 +75,7 @@ TEST(Redaction, AMismatchShowsOnlyWhatScrimActsOn) {
 TEST(Redaction, ScrubsAMessageThatQuotesTheObject) {
   const Json secret =
       Yaml(R"({metadata: {name: database}, stringData: {a: "hunter2\n\"swordfish\""}})");
-  EXPECT_THAT(OfObjects().Scrub("Invalid value: " + Dump(Dump(secret)), secret),
+  EXPECT_THAT(ObjectRedaction().RedactMessage("Invalid value: " + Dump(Dump(secret)), secret),
               testing::AllOf(HasSubstr("database"), Not(HasSubstr("hunter2")),
                              Not(HasSubstr("swordfish"))));
 }

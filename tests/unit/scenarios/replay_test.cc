@@ -1,10 +1,10 @@
 #include "scenarios/replay/replay.h"
 
 #include "fakes/runtime/memory_files.h"
-#include "scenarios/engine/scenario_text.h"
+#include "scenarios/engine/scenario_draft.h"
 #include "scenarios/engine/simulated_world.h"
-#include "scenarios/replay/recorder.h"
-#include "tests/support/simulation.h"
+#include "scenarios/replay/cluster_recorder.h"
+#include "tests/support/fake_api_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -52,13 +52,14 @@ std::string RecordIncident(std::uint64_t seed, Duration start) {
   scenarios::Trace trace;
   scenarios::SimulatedWorld world(scenario, seed, files, trace);
   std::string text;
-  std::optional<scenarios::Recorder> recorder;
+  std::optional<scenarios::ClusterRecorder> recorder;
   const Timer begin = world.loop().After(start, [&] {
     recorder.emplace(world.env(), world.api(), scenarios::ScopesToRecord({}),
                      scenarios::KeyedHashes("key"),
                      [&text](const std::string& line) { text += line + "\n"; });
   });
-  EXPECT_EQ(RunIn(world, scenario, seed, trace, [&recorder] { recorder->Finish(); }).message, "");
+  EXPECT_EQ(RunScenario(world, scenario, seed, trace, [&recorder] { recorder->Finish(); }).message,
+            "");
   return text;
 }
 
@@ -67,10 +68,10 @@ TEST(Replay, ARecordedIncidentEndsAsItDidWheneverTheRecordingBegan) {
     fakes::MemoryFiles files({{"recording", RecordIncident(seed, 1700ms * (seed - 1))}});
     const scenarios::Replay replay =
         Must(scenarios::Replay::Prepare(files, {.paths = {"recording"}}));
-    const scenarios::Replay::Outcome outcome = replay.Run(seed + 100, {});
-    const std::string report = replay.Describe(outcome);
-    EXPECT_EQ(outcome.result.message, "") << report;
-    EXPECT_EQ(outcome.comparison.differences, 0) << "seed " << seed << "\n" << report;
+    const scenarios::Replay::ComparedRun run = replay.Run(seed + 100, {});
+    const std::string report = replay.Describe(run);
+    EXPECT_EQ(run.result.message, "") << report;
+    EXPECT_EQ(run.comparison.differences, 0) << "seed " << seed << "\n" << report;
     EXPECT_THAT(report, testing::ContainsRegex("arena +2 Allocated, 1 Ready, 1 Reserved"));
   }
 }
@@ -78,7 +79,7 @@ TEST(Replay, ARecordedIncidentEndsAsItDidWheneverTheRecordingBegan) {
 TEST(Replay, InfersTheCallsOfGames) {
   fakes::MemoryFiles files({{"recording", RecordIncident(1, 0s)}});
   const std::string text =
-      Must(scenarios::Replay::Prepare(files, {.paths = {"recording"}})).Text(1);
+      Must(scenarios::Replay::Prepare(files, {.paths = {"recording"}})).ScenarioText(1);
   for (const char* part : {"mode: ranked", "args: {name: rooms, capacity: 5, count: 2}",
                            "args: {name: guests, value: ann}", "call: reserve", "call: shutdown",
                            "crash: game/$it", "ref: pod/$it"})
@@ -86,8 +87,8 @@ TEST(Replay, InfersTheCallsOfGames) {
   EXPECT_THAT(text, Not(HasSubstr("GameServerSet")));
 }
 
-TEST(Recorder, WritesWhatChangedDuringAGap) {
-  Simulation sim;
+TEST(ClusterRecorder, WritesWhatChangedDuringAGap) {
+  FakeApiFixture sim;
   const auto service = [](const std::string& name, int port) {
     return Yaml(
         fmt::format("{{apiVersion: v1, kind: Service, metadata: {{name: {}}}, spec: {{ports: "
@@ -96,7 +97,7 @@ TEST(Recorder, WritesWhatChangedDuringAGap) {
   };
   for (const char* name : {"kept", "changed", "gone", "replaced"}) sim.Put(service(name, 80));
   Strings seen;
-  const scenarios::Recorder recorder(
+  const scenarios::ClusterRecorder recorder(
       sim.env(), sim.api, {{kube::kServices}}, nullptr, [&seen](const std::string& line) {
         const Json event = Must(ParseJson(line));
         seen.push_back(StringAt(event, {"type"}) + " " +

@@ -9,10 +9,11 @@ namespace {
 using kube::Verb;
 using testing::StartsWith;
 
-/// A healthy world with the Ready server `duel`, in which the test plays a rogue controller.
+/// A healthy world with the Ready server `duel`. The tests write to it as a faulty controller
+/// would.
 class ServerInvariants : public testing::Test {
  protected:
-  static constexpr const char* kRogue = "controller/9";
+  static constexpr const char* kFaultyController = "controller/9";
 
   ServerInvariants() {
     Write(
@@ -31,7 +32,7 @@ class ServerInvariants : public testing::Test {
         {verb, resource, {resource.namespaced ? "default" : "", "duel"}, "", Yaml(body)}, user));
   }
 
-  void Change(const std::string& user, const std::string& patch) {
+  void PatchServer(const std::string& user, const std::string& patch) {
     Write(user, Verb::kMergePatch, model::kGameServers, patch);
   }
   std::string Violation() const { return world_.violation().value_or("none"); }
@@ -48,22 +49,22 @@ TEST_F(ServerInvariants, HoldInAHealthyWorld) {
 }
 
 TEST_F(ServerInvariants, CatchAMatchThatIsEnded) {
-  Change("test", "status: {state: Allocated}");
-  Change(kRogue, "status: {state: Shutdown}");
+  PatchServer("test", "status: {state: Allocated}");
+  PatchServer(kFaultyController, "status: {state: Shutdown}");
   EXPECT_THAT(Violation(), StartsWith("invariant matches-safe"));
 }
 
 TEST_F(ServerInvariants, CatchAMatchWhosePodIsDeleted) {
-  Change("test", "status: {state: Reserved}");
-  Write(kRogue, Verb::kDelete, kube::kPods);
+  PatchServer("test", "status: {state: Reserved}");
+  Write(kFaultyController, Verb::kDelete, kube::kPods);
   EXPECT_THAT(Violation(), StartsWith("invariant matches-safe"));
 }
 
 TEST_F(ServerInvariants, CatchAGrantOfAServerThatIsNotFree) {
-  Change("test", "status: {state: Reserved}");
-  Change("apiserver/9",
-         "{metadata: {annotations: {agones.dev/last-allocated: now, scrim.dev/grants: a}}, "
-         "status: {state: Allocated}}");
+  PatchServer("test", "status: {state: Reserved}");
+  PatchServer("apiserver/9",
+              "{metadata: {annotations: {agones.dev/last-allocated: now, scrim.dev/grants: a}}, "
+              "status: {state: Allocated}}");
   EXPECT_THAT(Violation(), StartsWith("invariant one-grant"));
 }
 
@@ -73,16 +74,17 @@ TEST_F(ServerInvariants, CatchAReplyWithoutAWriteAndARefusalWithoutCause) {
     return ErrorOf(invariant.AfterAllocation(
         {"default", Json::object(), store.revision(), Yaml("status: " + status)}));
   };
-  EXPECT_THAT(answer(*scenarios::OneGrant(), "{state: Allocated, gameServerName: duel}"),
-              testing::HasSubstr("no write of its own"));
-  const scenarios::Scene scene{world_.loop(),
-                               store,
-                               world_.proxies(),
-                               scenario_.controller.gateway,
-                               scenario_.controller.gameservers,
-                               nullptr,
-                               [] { return false; }};
-  EXPECT_THAT(answer(*scenarios::HonestRefusal(scene), "{state: UnAllocated}"),
+  EXPECT_THAT(
+      answer(*scenarios::MakeOneGrantInvariant(), "{state: Allocated, gameServerName: duel}"),
+      testing::HasSubstr("no write of its own"));
+  const scenarios::InvariantContext context{world_.loop(),
+                                            store,
+                                            world_.proxies(),
+                                            scenario_.controller.gateway,
+                                            scenario_.controller.gameservers,
+                                            nullptr,
+                                            [] { return false; }};
+  EXPECT_THAT(answer(*scenarios::MakeHonestRefusalInvariant(context), "{state: UnAllocated}"),
               testing::HasSubstr("default/duel was free"));
 }
 
@@ -91,12 +93,13 @@ TEST_F(ServerInvariants, CatchASecondServerForOneKey) {
         "{metadata: {name: other}, spec: {template: {spec: {containers: [{name: game, image: "
         "a}]}}}}");
   world_.loop().RunFor(10s);
-  const Json grant = Yaml(
+  const Json allocation_patch = Yaml(
       "{metadata: {labels: {grant.scrim.dev/a: ''}, annotations: {agones.dev/last-allocated: now, "
       "scrim.dev/grants: a}}, status: {state: Allocated}}");
   for (const char* name : {"duel", "other"})
     Must(world_.server().Serve(
-        {Verb::kMergePatch, model::kGameServers, {"default", name}, "", grant}, "apiserver/9"));
+        {Verb::kMergePatch, model::kGameServers, {"default", name}, "", allocation_patch},
+        "apiserver/9"));
   EXPECT_THAT(Violation(), StartsWith("invariant one-server-per-key"));
 }
 
@@ -104,10 +107,11 @@ TEST_F(ServerInvariants, CatchACountThatTheGameDidNotAskFor) {
   world_.kubelet()
       .WorkerOf({"default", "duel"})
       ->sandbox()
-      .Send(9358, {"PATCH", "/v1beta1/counters/a", "", {}, R"({"countDiff":1})"});
+      .Send(9358, {"PATCH", "/v1beta1/counters/a", "", {}, R"({"countDiff":1})"})
+      .TakeIfReady();
   world_.loop().RunFor(1s);
-  Change("test", "status: {counters: {a: {capacity: 5}}}");
-  Change(scenarios::kSidecarUser, "status: {counters: {a: {count: 2}}}");
+  PatchServer("test", "status: {counters: {a: {capacity: 5}}}");
+  PatchServer(scenarios::kSidecarUser, "status: {counters: {a: {count: 2}}}");
   EXPECT_THAT(Violation(), StartsWith("invariant calls-take-effect"));
 }
 
@@ -124,37 +128,37 @@ TEST_F(ServerInvariants, CatchADeletionThatAnUnrelatedFinalizerDoesNotExplain) {
 }
 
 TEST_F(ServerInvariants, CatchARevival) {
-  Change("test", "status: {state: Unhealthy}");
-  Change(scenarios::kSidecarUser, "status: {state: RequestReady}");
+  PatchServer("test", "status: {state: Unhealthy}");
+  PatchServer(scenarios::kSidecarUser, "status: {state: RequestReady}");
   EXPECT_THAT(Violation(), StartsWith("invariant legal-transitions"));
 }
 
 TEST_F(ServerInvariants, CatchACounterAboveItsCapacity) {
-  Change(scenarios::kSidecarUser, "status: {counters: {a: {count: 2}}}");
+  PatchServer(scenarios::kSidecarUser, "status: {counters: {a: {count: 2}}}");
   EXPECT_THAT(Violation(), StartsWith("invariant legal-transitions"));
 }
 
 TEST_F(ServerInvariants, CatchAPortThatMoves) {
-  Change(kRogue, "status: {ports: [{port: 7001}]}");
+  PatchServer(kFaultyController, "status: {ports: [{port: 7001}]}");
   EXPECT_THAT(Violation(), StartsWith("invariant sound-ports"));
 }
 
 TEST_F(ServerInvariants, CatchAFinalizerThatGoesBeforeThePod) {
-  Change(kRogue, "metadata: {finalizers: null}");
+  PatchServer(kFaultyController, "metadata: {finalizers: null}");
   EXPECT_THAT(Violation(), StartsWith("invariant pod-ownership"));
 }
 
 TEST_F(ServerInvariants, CatchASecondPod) {
-  Json pod = *world_.server().store().Find(kube::kPods, {"default", "duel"});
+  Json pod = world_.server().store().Find(kube::kPods, {"default", "duel"});
   Write("test", Verb::kDelete, kube::kPods, "gracePeriodSeconds: 0");
   pod["metadata"].erase("resourceVersion");
-  Write(kRogue, Verb::kCreate, kube::kPods, Dump(pod));
+  Write(kFaultyController, Verb::kCreate, kube::kPods, Dump(pod));
   EXPECT_THAT(Violation(), StartsWith("invariant pod-ownership"));
 }
 
 TEST_F(ServerInvariants, CatchAWrongAddress) {
-  Change("test", "status: {state: RequestReady}");
-  Change(kRogue, "status: {state: Ready, address: 10.0.0.2}");
+  PatchServer("test", "status: {state: RequestReady}");
+  PatchServer(kFaultyController, "status: {state: Ready, address: 10.0.0.2}");
   EXPECT_THAT(Violation(), StartsWith("invariant true-endpoint"));
 }
 
@@ -163,7 +167,7 @@ TEST_F(ServerInvariants, CatchAServerThatNobodyRemoves) {
         "{metadata: {name: agones-controller-lock}, spec: {holderIdentity: a, "
         "leaseDurationSeconds: 9999}}");
   world_.loop().RunFor(1s);
-  Change("test", "status: {state: Shutdown}");
+  PatchServer("test", "status: {state: Shutdown}");
   world_.Settle();
   EXPECT_THAT(Violation(), StartsWith("invariant nothing-stuck"));
 }

@@ -1,5 +1,5 @@
 #include "fakes/kube/statuses.h"
-#include "tests/support/sidecar_rig.h"
+#include "tests/support/sidecar_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -8,10 +8,10 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// Notes what is asked of the API, and plays an admission policy against one word.
-class StrictApi final : public kube::Api {
+/// Records the requests, and rejects any that contains one word, like an admission policy.
+class RejectingApi final : public kube::Api {
  public:
-  explicit StrictApi(Simulation& sim) : sim_(sim) {}
+  explicit RejectingApi(FakeApiFixture& sim) : sim_(sim) {}
 
   Handle Send(kube::Request request, ReplyCallback done) override {
     if (request.resource.Is(model::kGameServers)) verbs.push_back(request.verb);
@@ -30,13 +30,13 @@ class StrictApi final : public kube::Api {
   std::string fields;
 
  private:
-  Simulation& sim_;
+  FakeApiFixture& sim_;
 };
 
-class ClusterMode : public testing::Test, protected SidecarRig {
+class ClusterMode : public testing::Test, protected SidecarFixture {
  protected:
   ClusterMode() {
-    sidecar_api = &strict_;
+    sidecar_api = &rejecting_;
     Start();
   }
 
@@ -50,12 +50,12 @@ class ClusterMode : public testing::Test, protected SidecarRig {
   Strings EventReasons() {
     Strings reasons;
     for (const auto& [key, event] : server.store().All(kube::kEvents))
-      reasons.push_back(StringAt(*event, {"reason"}));
+      reasons.push_back(StringAt(event, {"reason"}));
     std::ranges::sort(reasons);
     return reasons;
   }
 
-  StrictApi strict_{*this};
+  RejectingApi rejecting_{*this};
 };
 
 TEST_F(ClusterMode, CallsAreGatheredIntoOnePatch) {
@@ -65,8 +65,8 @@ TEST_F(ClusterMode, CallsAreGatheredIntoOnePatch) {
   EXPECT_EQ(Call("GET /v1beta1/counters/rooms").body["count"], "6");
   EXPECT_EQ(Call("GET /gameserver").body["status"]["counters"]["rooms"]["count"], "1");
   runtime.RunFor(1s);
-  EXPECT_THAT(strict_.verbs, ElementsAre(kube::Verb::kList, kube::Verb::kJsonPatch));
-  EXPECT_EQ(strict_.fields, "metadata.name=duel");
+  EXPECT_THAT(rejecting_.verbs, ElementsAre(kube::Verb::kList, kube::Verb::kJsonPatch));
+  EXPECT_EQ(rejecting_.fields, "metadata.name=duel");
   EXPECT_EQ(StoredState(), "RequestReady");
   EXPECT_EQ(Count(), 6);
   EXPECT_THAT(EventReasons(), ElementsAre("RequestReady", "UpdateCounter"));
@@ -94,7 +94,7 @@ TEST_F(ClusterMode, RetryAfterALostReplyCountsOnceEvenThroughARelist) {
   Increment();
   runtime.RunFor(700ms);
   ASSERT_EQ(Count(), 2);
-  Change("status: {counters: {rooms: {count: 5}}}");
+  PatchStored("status: {counters: {rooms: {count: 5}}}");
   SetFault(faults.losing_replies, 0);
   runtime.RunFor(1min);
   EXPECT_EQ(Count(), 5);
@@ -104,7 +104,7 @@ TEST_F(ClusterMode, RetryAfterALostReplyCountsOnceEvenThroughARelist) {
 TEST_F(ClusterMode, PendingReadyOrReserveNeverOverwritesAnAllocation) {
   for (const char* call : {"POST /ready", "POST /reserve"}) {
     Call(call);
-    AllocateElsewhere();  // The second time, on top of one that the game knows of.
+    AllocateElsewhere();  // In the second round, the game knows of an earlier allocation.
     runtime.RunFor(5s);
     EXPECT_EQ(StoredState(), "Allocated") << call;
   }
@@ -132,10 +132,10 @@ TEST_F(ClusterMode, ReadyNeverUndoesAShutdown) {
   Call("POST /ready");
   runtime.RunFor(1s);
   EXPECT_EQ(StoredState(), "Shutdown");
-  Change("status: {state: Ready}");
+  PatchStored("status: {state: Ready}");
   runtime.RunFor(1s);
   Call("POST /ready");
-  Change("status: {state: Shutdown}");
+  PatchStored("status: {state: Shutdown}");
   runtime.RunFor(5s);
   EXPECT_EQ(StoredState(), "Shutdown");
 }
@@ -171,7 +171,7 @@ TEST_F(ClusterMode, ChangeThatTheApiRefusesHoldsUpNoOther) {
 TEST_F(ClusterMode, RefusedStateHoldsUpNoChangeAndARefusedShutdownIsKept) {
   for (const auto& [state, call] :
        {std::pair("Reserved", "POST /reserve"), {"Shutdown", "POST /shutdown"}}) {
-    strict_.banned = state;
+    rejecting_.banned = state;
     Call(call);
     runtime.RunFor(1s);
     Increment();
@@ -179,7 +179,7 @@ TEST_F(ClusterMode, RefusedStateHoldsUpNoChangeAndARefusedShutdownIsKept) {
   }
   EXPECT_EQ(Count(), 3);
   EXPECT_EQ(StoredState(), "Scheduled");
-  strict_.banned = "banned";
+  rejecting_.banned = "banned";
   runtime.RunFor(10s);
   EXPECT_EQ(StoredState(), "Shutdown");
 }
@@ -190,7 +190,7 @@ TEST_F(ClusterMode, BatchThatIsRefusedAfterItsReplyWasLostCountsOnce) {
   Increment();
   Call("PUT /metadata/label", R"({"key":"map","value":"dust"})");
   runtime.RunFor(600ms);
-  strict_.banned = "dust";
+  rejecting_.banned = "dust";
   SetFault(faults.losing_replies, 0);
   runtime.RunFor(1min);
   EXPECT_EQ(Count(), 2);
@@ -238,7 +238,7 @@ TEST_F(ClusterMode, SilentGameTurnsUnhealthyForGood) {
 }
 
 TEST_F(ClusterMode, DisabledHealthIsNeverCounted) {
-  Change("spec: {health: {disabled: true}}");
+  PatchStored("spec: {health: {disabled: true}}");
   Start();
   Probe();
   runtime.RunFor(1h);
@@ -255,19 +255,19 @@ TEST_F(ClusterMode, InANewPodNoPortOpensBeforeTheListAndAMissingServerIsAnError)
   runtime.RunFor(6s);
   EXPECT_EQ(Call("GET /gameserver").status, 200);
   Start({"--gameserver-name=other"});
-  EXPECT_THAT(Fate(), HasSubstr("there is no GameServer default/other"));
+  EXPECT_THAT(ExitStatus(), HasSubstr("there is no GameServer default/other"));
 }
 
 TEST_F(ClusterMode, PlainContainerOutlastsSigtermUntilTheGameShutsDown) {
   const StringMap plain{{"FEATURE_GATES", "SidecarContainers=false"}};
   Start({}, plain);
   sidecar_process->Terminate();
-  EXPECT_EQ(Fate(), "exited");  // The game never began.
+  EXPECT_EQ(ExitStatus(), "exited");  // The game never began.
 
   AllocateElsewhere();
   Start({"--graceful-termination=false"}, plain);
   sidecar_process->Terminate();
-  EXPECT_EQ(Fate(), "exited");
+  EXPECT_EQ(ExitStatus(), "exited");
 
   Start({}, plain);
   sidecar_process->Terminate();
@@ -275,7 +275,7 @@ TEST_F(ClusterMode, PlainContainerOutlastsSigtermUntilTheGameShutsDown) {
   Increment();
   Call("POST /shutdown");
   runtime.RunFor(100ms);
-  EXPECT_EQ(Fate(), "exited");
+  EXPECT_EQ(ExitStatus(), "exited");
   EXPECT_EQ(Count(), 2);
 }
 
@@ -288,7 +288,8 @@ TEST_F(ClusterMode, ExitWaitsOutAShortOutageAndReportsALongOne) {
     runtime.RunFor(outage);
     SetFault(faults.down, 0);
     runtime.RunFor(2s);
-    EXPECT_THAT(Fate(), HasSubstr(outage == 10s ? "exited" : R"(not written: counter "rooms")"));
+    EXPECT_THAT(ExitStatus(),
+                HasSubstr(outage == 10s ? "exited" : R"(not written: counter "rooms")"));
     EXPECT_EQ(Count(), 2);
   }
 }
@@ -298,7 +299,7 @@ TEST_F(ClusterMode, DeletedServerHoldsUpNoExit) {
   Remove(model::kGameServers, {"default", "duel"});
   sidecar_process->Terminate();
   runtime.RunFor(100ms);
-  EXPECT_EQ(Fate(), "exited");
+  EXPECT_EQ(ExitStatus(), "exited");
 }
 
 }  // namespace

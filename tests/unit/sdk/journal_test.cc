@@ -1,10 +1,10 @@
-#include "tests/support/sidecar_rig.h"
+#include "tests/support/sidecar_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
 namespace {
 
-class Journal : public testing::Test, protected SidecarRig {
+class Journal : public testing::Test, protected SidecarFixture {
  protected:
   Journal() { Start({}, {{"FEATURE_GATES", "PlayerTracking=true"}}); }
 
@@ -31,7 +31,7 @@ TEST_F(Journal, EveryKindOfCallOutlastsACrashAndTheFilesThenGo) {
   EXPECT_EQ(status["lists"]["guests"], Yaml("{capacity: 3, values: [cy, di]}"));
   EXPECT_EQ(status["players"]["ids"], Yaml("[eve]"));
   EXPECT_THAT(files.files(), testing::ElementsAre(testing::Key(testing::EndsWith(".json"))));
-  Change("{status: {state: Shutdown}}");
+  PatchStored("{status: {state: Shutdown}}");
   runtime.RunFor(1s);
   sidecar_process->Terminate();
   runtime.RunFor(1s);
@@ -55,7 +55,7 @@ TEST_F(Journal, RestartInAnOutageServesTheLastKnownServer) {
 TEST_F(Journal, CopyOutlastsARestartAfterAFailedProbe) {
   sidecar_process->Terminate();
   runtime.RunFor(1s);
-  ASSERT_EQ(Fate(), "exited");
+  ASSERT_EQ(ExitStatus(), "exited");
   SetFault(faults.down, 1);
   Start();
   runtime.RunFor(1s);
@@ -63,8 +63,8 @@ TEST_F(Journal, CopyOutlastsARestartAfterAFailedProbe) {
 }
 
 TEST_F(Journal, ReadyAfterARestartEndsTheGamesOwnAllocationThoughTheCopyLacksIt) {
-  StringMap left;  // By a process that is killed as its Allocate is committed.
-  const Handle commit = server.store().OnChange([&](const fakes::Change&) {
+  StringMap left;  // The files of a process that is killed as its Allocate is committed.
+  const Handle commit = server.store().OnChange([&](const fakes::StoreChange&) {
     if (left.empty()) left = files.files();
   });
   EXPECT_EQ(CallAndWait("POST /allocate").status, 200);

@@ -1,4 +1,4 @@
-#include "tests/support/sidecar_rig.h"
+#include "tests/support/sidecar_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
@@ -6,7 +6,7 @@ namespace {
 
 using testing::HasSubstr;
 
-class LocalMode : public testing::Test, protected SidecarRig {
+class LocalMode : public testing::Test, protected SidecarFixture {
  protected:
   std::string State() { return StringAt(Call("GET /gameserver").body, {"status", "state"}); }
   std::string Name() { return StringAt(Call("GET /gameserver").body, {"object_meta", "name"}); }
@@ -37,9 +37,9 @@ TEST_F(LocalMode, ReserveEndsInReadyUnlessAnotherStateComesFirst) {
 
 TEST_F(LocalMode, OnePortThatIsTakenClosesTheOthers) {
   Start({"--local", "--legacy-ports", "--grpc-port=59358", "--delay=1"});
-  sidecar_process->OnExit(nullptr);  // A real one runs on for a moment, for its last replies.
+  sidecar_process->OnExit(nullptr);  // A real process runs briefly, to send its last replies.
   runtime.RunFor(1s);
-  EXPECT_THAT(Fate(), HasSubstr("cannot listen on localhost:59358"));
+  EXPECT_THAT(ExitStatus(), HasSubstr("cannot listen on localhost:59358"));
   EXPECT_EQ(Call("POST /ready").status, 0);
 }
 
@@ -64,7 +64,7 @@ TEST_F(LocalMode, FileIsFollowedAndABadEditKeepsTheLastGoodState) {
     EXPECT_EQ(Name(), "one");
   }
   Edit(R"({"metadata": {"name": "two"}, "spec": {"counters": {"rooms": {"count": 2}}}})");
-  EXPECT_EQ(Drain(*watch).size(), 2);
+  EXPECT_EQ(ReadQueuedServers(*watch).size(), 2);
   EXPECT_EQ(Name(), "two");
   EXPECT_EQ(Call("GET /v1beta1/counters/rooms").body["capacity"], "1000");
 }
@@ -85,7 +85,7 @@ TEST_F(LocalMode, DelayComesBeforeTheTimeout) {
   runtime.RunFor(7s);
   EXPECT_EQ(Name(), "local");
   runtime.RunFor(1s);
-  EXPECT_EQ(Fate(), "exited");
+  EXPECT_EQ(ExitStatus(), "exited");
 }
 
 TEST_F(LocalMode, TestPassesOnlyOnTheListedCallsWithTheAgreedArguments) {
@@ -97,7 +97,7 @@ TEST_F(LocalMode, TestPassesOnlyOnTheListedCallsWithTheAgreedArguments) {
     Call("PUT /metadata/label", Dump({{"key", "a"}, {"value", meta["creation_timestamp"]}}));
     Call("PATCH /v1beta1/counters/rooms", R"({"count":2})");
     sidecar_process->Terminate();
-    return Fate();
+    return ExitStatus();
   };
   EXPECT_EQ(run("gameserver,setlabel,setannotation,setcountcounter", true), "exited");
   EXPECT_THAT(run("gameserver,setlabel,setannotation,setcountcounter", false),

@@ -1,13 +1,13 @@
-// What users of Agones's SDK server have reported in public, with the report's address.
+// Problems that users of Agones's SDK server have reported in public, each with its link.
 
 #include "agones/beta.pb.h"
-#include "tests/support/sidecar_rig.h"
+#include "tests/support/sidecar_fixture.h"
 #include "tests/support/values.h"
 
 namespace scrim::tests {
 namespace {
 
-class SidecarReport : public testing::Test, protected SidecarRig {
+class SidecarReport : public testing::Test, protected SidecarFixture {
  protected:
   SidecarReport() { Start(); }
 
@@ -24,7 +24,7 @@ TEST_F(SidecarReport, ShutdownJustBeforeSigtermIsWritten) {
   Call("POST /shutdown");
   sidecar_process->Terminate();
   runtime.RunFor(200ms);
-  EXPECT_EQ(Fate(), "exited");
+  EXPECT_EQ(ExitStatus(), "exited");
   EXPECT_EQ(StoredState(), "Shutdown");
   EXPECT_EQ(Stored()["metadata"]["labels"]["agones.dev/sdk-winner"], "ann");
 }
@@ -36,8 +36,10 @@ TEST_F(SidecarReport, AnyListTakesAnyCapacityUpTo1000AsNodeSendsIt) {
     request.mutable_list()->set_name("guests");
     request.mutable_list()->set_capacity(capacity);
     request.mutable_update_mask();
-    Must(rpc::AskAtOnce(*ports.Grpc(9357), "/agones.dev.sdk.beta.SDK/UpdateList",
-                        request.SerializeAsString()));
+    Must(ports.Grpc(9357)
+             ->Serve("/agones.dev.sdk.beta.SDK/UpdateList", request.SerializeAsString())
+             .TakeIfReady()
+             .value());
     EXPECT_EQ(StoredGuests()["capacity"], capacity);
   }
 }
@@ -84,13 +86,13 @@ TEST_F(SidecarReport, LabelThatIsInvalidOncePrefixedIsRefusedAndBlocksNothing) {
 TEST_F(SidecarReport, WatchesThatComeAndGoStarveNoLiveOne) {
   const auto live = Watch();
   for (int i = 0; i < 600; ++i) {
-    std::shared_ptr<Feed> passing = Watch();
-    passing->OnMore([&passing] { passing = nullptr; });
+    std::shared_ptr<MessageStream> passing = Watch();
+    passing->OnReadable([&passing] { passing = nullptr; });
     AllocateElsewhere();
     runtime.RunFor(50ms);
     ASSERT_EQ(passing, nullptr);
   }
-  EXPECT_EQ(Drain(*live).size(), 601);
+  EXPECT_EQ(ReadQueuedServers(*live).size(), 601);
 }
 
 // https://github.com/agones-dev/agones/issues/1703
@@ -98,11 +100,12 @@ TEST_F(SidecarReport, WatchStartsWithTheCurrentStateAndMissesNoLaterOne) {
   AllocateElsewhere();
   runtime.RunFor(1s);
   const auto watch = Watch();
-  Change("status: {state: Ready}");
-  Change("status: {state: Shutdown}");
+  PatchStored("status: {state: Ready}");
+  PatchStored("status: {state: Shutdown}");
   runtime.RunFor(1s);
   Strings states;
-  for (const Json& event : Drain(*watch)) states.push_back(StringAt(event, {"status", "state"}));
+  for (const Json& event : ReadQueuedServers(*watch))
+    states.push_back(StringAt(event, {"status", "state"}));
   EXPECT_THAT(states, testing::ElementsAre("Allocated", "Ready", "Shutdown"));
 }
 
@@ -122,7 +125,7 @@ TEST_F(SidecarReport, NativeSidecarWithNothingPendingExitsAtOnce) {
   Call("POST /ready");
   runtime.RunFor(1s);
   sidecar_process->Terminate();
-  EXPECT_EQ(Fate(), "exited");
+  EXPECT_EQ(ExitStatus(), "exited");
 }
 
 // https://github.com/agones-dev/agones/issues/2880

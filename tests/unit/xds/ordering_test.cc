@@ -10,11 +10,11 @@ class Ordering : public XdsServerTest {
     PutService("a");
     Put(kRoutes, "r", 1, {"a"});
     Commit();
-    Want(kClusters, {});
-    Want(kEndpoints, {"a"});
+    Subscribe(kClusters, {});
+    Subscribe(kEndpoints, {"a"});
     Ack(kEndpoints);
     Ack(kClusters);
-    Want(kRoutes, {"r"});
+    Subscribe(kRoutes, {"r"});
     Ack(kRoutes);
   }
 
@@ -37,7 +37,7 @@ TEST_P(Ordering, MakesBeforeItBreaks) {
   Put(kRoutes, "r", 2, {"b"});
   EXPECT_EQ(Commit(), delta() ? "clusters: b1" : "clusters: a1 b1");
   // Envoy holds its answer on clusters back until they are warm.
-  EXPECT_EQ(Want(kEndpoints, {"a", "b"}), "endpoints: b1");
+  EXPECT_EQ(Subscribe(kEndpoints, {"a", "b"}), "endpoints: b1");
   EXPECT_EQ(Ack(kEndpoints), "");
   EXPECT_EQ(Ack(kClusters), "routes: r2");
   EXPECT_EQ(Ack(kRoutes), delta() ? "clusters: -a; endpoints: -a" : "clusters: b1");
@@ -74,10 +74,10 @@ TEST_P(Ordering, ClusterDeletedWhileWarmingGetsAnEmptyAssignment) {
   Commit();
   RemoveService("b");
   Commit();
-  Want(kEndpoints, {"a", "b"});
-  ASSERT_EQ(last_.type, kEndpoints);
-  ASSERT_EQ(last_.resources.size(), 1);
-  EXPECT_EQ(last_.resources[0].bytes, xds::EmptyAssignment("b")->bytes);
+  Subscribe(kEndpoints, {"a", "b"});
+  ASSERT_EQ(last_response_.type, kEndpoints);
+  ASSERT_EQ(last_response_.resources.size(), 1);
+  EXPECT_EQ(last_response_.resources[0].bytes, xds::EmptyAssignment("b")->bytes);
 }
 
 TEST_P(Ordering, ClusterOfAChangeThatWasTakenBackIsRemoved) {
@@ -87,7 +87,7 @@ TEST_P(Ordering, ClusterOfAChangeThatWasTakenBackIsRemoved) {
   RemoveService("b");
   Put(kRoutes, "r", 1, {"a"});
   Commit();
-  Want(kEndpoints, {"a", "b"});
+  Subscribe(kEndpoints, {"a", "b"});
   Ack(kEndpoints);
   EXPECT_EQ(Ack(kClusters), "routes: r2");
   EXPECT_EQ(Ack(kRoutes), "routes: r1");
@@ -111,7 +111,7 @@ TEST_P(Ordering, SteadyChurnDoesNotHoldRoutesBack) {
   PutService("c");
   Put(kRoutes, "r", 3, {"a", "b", "c"});
   Commit();
-  Want(kEndpoints, {"a", "b"});
+  Subscribe(kEndpoints, {"a", "b"});
   Ack(kEndpoints);
   EXPECT_THAT(Ack(kClusters), testing::AllOf(testing::StartsWith("routes: r2; clusters:"),
                                              testing::EndsWith("c1")));
@@ -122,19 +122,19 @@ TEST_P(Ordering, ClientThatNeverFetchesItsClustersGetsItsRoutesInTheEnd) {
   Put(kRoutes, "r", 2, {"a", "b"});
   Commit();
   sim_.runtime.RunFor(4s);
-  EXPECT_EQ(Heard(), "");
+  EXPECT_EQ(TakeResponses(), "");
   sim_.runtime.RunFor(2s);
-  EXPECT_EQ(Heard(), "routes: r2");
+  EXPECT_EQ(TakeResponses(), "routes: r2");
 }
 
 TEST_P(Ordering, ClusterStaysUntilRoutesFromAnEarlierStreamAreReplaced) {
   Connect();
-  Want(kClusters, {});
-  Want(kEndpoints, {"a"});
+  Subscribe(kClusters, {});
+  Subscribe(kEndpoints, {"a"});
   RemoveService("a");
   Put(kRoutes, "r", 2);
   Commit();
-  Want(kRoutes, {"r"});
+  Subscribe(kRoutes, {"r"});
   Ack(kEndpoints);
   EXPECT_EQ(Ack(kClusters), "routes: r2");
   EXPECT_THAT(Ack(kRoutes), testing::StartsWith("clusters:"));
@@ -142,11 +142,11 @@ TEST_P(Ordering, ClusterStaysUntilRoutesFromAnEarlierStreamAreReplaced) {
 
 TEST_P(Ordering, ClientThatReconnectsWhileWarmingGetsRoutesAfterClusters) {
   Connect();
-  Want(kEndpoints, {"a"});
+  Subscribe(kEndpoints, {"a"});
   Ack(kEndpoints);
-  EXPECT_EQ(Want(kRoutes, {"r"}), "endpoints: a1");
+  EXPECT_EQ(Subscribe(kRoutes, {"r"}), "endpoints: a1");
   Ack(kEndpoints);
-  EXPECT_EQ(Want(kClusters, {}), "clusters: a1; endpoints: a1");
+  EXPECT_EQ(Subscribe(kClusters, {}), "clusters: a1; endpoints: a1");
   Ack(kEndpoints);
   EXPECT_EQ(Ack(kClusters), "routes: r1");
 }

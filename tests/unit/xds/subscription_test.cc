@@ -15,15 +15,15 @@ INSTANTIATE_TEST_SUITE_P(Xds, Delta, testing::Values(xds::Variant::kDelta));
 
 // https://github.com/projectcontour/contour/issues/1280
 TEST_P(EitherVariant, NothingIsServedBeforeTheFirstUpdate) {
-  EXPECT_EQ(Want(kClusters, {}), "");
-  EXPECT_EQ(Want(kListeners, {}), "");
+  EXPECT_EQ(Subscribe(kClusters, {}), "");
+  EXPECT_EQ(Subscribe(kListeners, {}), "");
   EXPECT_EQ(Commit(), "clusters:; listeners:");
 }
 
 TEST_P(EitherVariant, AckAndUnchangedContentGetNoAnswer) {
   Put(kClusters, "a");
   Commit();
-  EXPECT_EQ(Want(kClusters, {}), "clusters: a1");
+  EXPECT_EQ(Subscribe(kClusters, {}), "clusters: a1");
   EXPECT_EQ(Ack(kClusters), "");
   Put(kClusters, "a");
   EXPECT_EQ(Commit(), "");
@@ -33,10 +33,10 @@ TEST_P(EitherVariant, AckAndUnchangedContentGetNoAnswer) {
 TEST_P(EitherVariant, NackIsCountedAndWaitsForAChange) {
   Put(kClusters, "a");
   Commit();
-  Want(kClusters, {});
+  Subscribe(kClusters, {});
   EXPECT_EQ(Nack(kClusters), "");
   sim_.runtime.RunFor(1h);
-  EXPECT_EQ(Heard(), "");
+  EXPECT_EQ(TakeResponses(), "");
   EXPECT_THAT(sim_.log, testing::HasSubstr("rejected its clusters: bad"));
   EXPECT_THAT(sim_.env().metrics.Text(),
               testing::HasSubstr("scrim_xds_nacks_total{type=\"clusters\"} 1"));
@@ -49,16 +49,17 @@ TEST_P(EitherVariant, NameThatIsAskedForAgainIsSentAgain) {
   Put(kEndpoints, "a");
   Put(kEndpoints, "b");
   Commit();
-  EXPECT_EQ(Want(kEndpoints, {"a", "b"}), "endpoints: a1 b1");
-  EXPECT_EQ(Want(kEndpoints, {"b"}), "");
-  EXPECT_EQ(Want(kEndpoints, {"a", "b"}), "endpoints: a1");
+  EXPECT_EQ(Subscribe(kEndpoints, {"a", "b"}), "endpoints: a1 b1");
+  EXPECT_EQ(Subscribe(kEndpoints, {"b"}), "");
+  EXPECT_EQ(Subscribe(kEndpoints, {"a", "b"}), "endpoints: a1");
 }
 
 // https://github.com/envoyproxy/go-control-plane/issues/1318
 TEST_P(EitherVariant, LateResourceIsPushedWithoutANewRequest) {
   Put(kEndpoints, "foo");
   Commit();
-  EXPECT_EQ(Want(kEndpoints, {"foo", "bar"}), delta() ? "endpoints: foo1 -bar" : "endpoints: foo1");
+  EXPECT_EQ(Subscribe(kEndpoints, {"foo", "bar"}),
+            delta() ? "endpoints: foo1 -bar" : "endpoints: foo1");
   Ack(kEndpoints);
   Put(kEndpoints, "bar");
   EXPECT_EQ(Commit(), "endpoints: bar1");
@@ -67,9 +68,9 @@ TEST_P(EitherVariant, LateResourceIsPushedWithoutANewRequest) {
 TEST_P(EitherVariant, SilentClientGetsOneResponseAndThenOnlyTheNewestState) {
   Put(kEndpoints, "a");
   Commit();
-  Want(kEndpoints, {"a"});
-  for (int edition = 2; edition <= 50; ++edition) {
-    Put(kEndpoints, "a", edition);
+  Subscribe(kEndpoints, {"a"});
+  for (int version = 2; version <= 50; ++version) {
+    Put(kEndpoints, "a", version);
     EXPECT_EQ(Commit(), "");
   }
   EXPECT_EQ(Ack(kEndpoints), "endpoints: a50");
@@ -79,23 +80,23 @@ TEST_P(EitherVariant, ResourcesForGrpcStayOutOfTheWildcard) {
   Put(kListeners, "envoy");
   Put(kListeners, "grpc", 1, {}, true);
   Commit();
-  EXPECT_EQ(Want(kListeners, {"*"}), "listeners: envoy1");
+  EXPECT_EQ(Subscribe(kListeners, {"*"}), "listeners: envoy1");
   Connect();
-  EXPECT_EQ(Want(kListeners, {"grpc"}), "listeners: grpc1");
+  EXPECT_EQ(Subscribe(kListeners, {"grpc"}), "listeners: grpc1");
 }
 
 TEST_P(EitherVariant, GarbageClosesTheStreamAndAnUnknownTypeDoesNot) {
   Commit();
   auto receive = callbacks_.on_request;
   receive(fakes::EncodeRequest(GetParam(), {.type_url = "type.googleapis.com/Secret"}));
-  EXPECT_EQ(open_, 1);
+  EXPECT_EQ(open_streams_, 1);
   receive("\xff\xff\xff");
-  EXPECT_EQ(open_, 0);
+  EXPECT_EQ(open_streams_, 0);
 }
 
 TEST_P(EitherVariant, OverlongNameClosesTheStream) {
-  Want(kEndpoints, {std::string(257, 'a')});
-  EXPECT_EQ(open_, 0);
+  Subscribe(kEndpoints, {std::string(257, 'a')});
+  EXPECT_EQ(open_streams_, 0);
 }
 
 TEST_P(StateOfTheWorld, ClustersComeWholeAndEndpointsInPart) {
@@ -104,8 +105,8 @@ TEST_P(StateOfTheWorld, ClustersComeWholeAndEndpointsInPart) {
     Put(kEndpoints, name);
   }
   Commit();
-  Want(kClusters, {});
-  Want(kEndpoints, {"a", "b"});
+  Subscribe(kClusters, {});
+  Subscribe(kEndpoints, {"a", "b"});
   Ack(kClusters);
   Ack(kEndpoints);
   Put(kClusters, "a", 2);
@@ -123,18 +124,18 @@ TEST_P(StateOfTheWorld, ClustersComeWholeAndEndpointsInPart) {
 TEST_P(StateOfTheWorld, EmptyListUnsubscribesOnceANameWasGiven) {
   Put(kClusters, "a");
   Commit();
-  EXPECT_EQ(Want(kClusters, {"a"}), "clusters: a1");
-  EXPECT_EQ(Want(kClusters, {}), "");
+  EXPECT_EQ(Subscribe(kClusters, {"a"}), "clusters: a1");
+  EXPECT_EQ(Subscribe(kClusters, {}), "");
   Put(kClusters, "a", 2);
   EXPECT_EQ(Commit(), "");
-  EXPECT_EQ(Want(kClusters, {"*"}), "clusters: a2");
+  EXPECT_EQ(Subscribe(kClusters, {"*"}), "clusters: a2");
 }
 
 TEST_P(StateOfTheWorld, StaleNonceGetsNoAnswerButWhatItDroppedIsSentAgain) {
   Put(kEndpoints, "a");
   Put(kEndpoints, "b");
   Commit();
-  Want(kEndpoints, {"a", "b"});
+  Subscribe(kEndpoints, {"a", "b"});
   EXPECT_EQ(Send(kEndpoints, {.nonce = "old", .names = {"b"}}), "");
   EXPECT_EQ(Send(kEndpoints, {.nonce = "old", .names = {"a", "b"}}), "");
   EXPECT_EQ(Ack(kEndpoints), "endpoints: a1");
@@ -144,23 +145,23 @@ TEST_P(StateOfTheWorld, StaleNonceGetsNoAnswerButWhatItDroppedIsSentAgain) {
 TEST_P(StateOfTheWorld, VersionFollowsContentAndAFirstRequestIsAlwaysAnswered) {
   Put(kListeners, "a");
   Commit();
-  Want(kListeners, {});
-  const std::string first = last_.version;
+  Subscribe(kListeners, {});
+  const std::string first = last_response_.version;
   Connect();
   EXPECT_EQ(Send(kListeners, {.nonce = "of the old stream", .version = first}), "listeners: a1");
-  EXPECT_EQ(last_.version, first);
+  EXPECT_EQ(last_response_.version, first);
   Put(kListeners, "a", 2);
   Commit();
   Connect();
   EXPECT_EQ(Send(kListeners, {.version = first}), "listeners: a2");
-  EXPECT_NE(last_.version, first);
+  EXPECT_NE(last_response_.version, first);
 }
 
 // https://github.com/envoyproxy/go-control-plane/issues/1450
 TEST_P(Delta, SubscribingAgainSendsAgain) {
   Put(kEndpoints, "a");
   Commit();
-  Want(kEndpoints, {"a"});
+  Subscribe(kEndpoints, {"a"});
   Ack(kEndpoints);
   EXPECT_EQ(Send(kEndpoints, {.names = {"a"}}), "endpoints: a1");
 }
@@ -169,9 +170,9 @@ TEST_P(Delta, SubscribingAgainSendsAgain) {
 TEST_P(Delta, ReconnectionSendsOnlyDifferencesAndRemovals) {
   for (const char* name : {"a", "b", "c"}) Put(kClusters, name);
   Commit();
-  Want(kClusters, {});
+  Subscribe(kClusters, {});
   StringMap held;
-  for (const auto& resource : last_.resources) held[resource.name] = resource.version;
+  for (const auto& resource : last_response_.resources) held[resource.name] = resource.version;
   Remove(kClusters, "b");
   Put(kClusters, "c", 2);
   Commit();
@@ -183,7 +184,7 @@ TEST_P(Delta, SubscriptionsCountUnderAStaleNonceAndUnknownNamesAreIgnored) {
   Put(kEndpoints, "a");
   Put(kEndpoints, "b");
   Commit();
-  Want(kEndpoints, {"a"});
+  Subscribe(kEndpoints, {"a"});
   Ack(kEndpoints);
   EXPECT_EQ(Send(kEndpoints, {.unsubscribe = {"never"}}), "");
   EXPECT_EQ(Send(kEndpoints, {.nonce = "old", .names = {"b"}, .unsubscribe = {"a"}}),
@@ -196,9 +197,9 @@ TEST_P(Delta, SubscriptionsCountUnderAStaleNonceAndUnknownNamesAreIgnored) {
 TEST_P(Delta, DroppingANameUnderTheWildcardGetsAReply) {
   Put(kClusters, "a");
   Commit();
-  EXPECT_EQ(Want(kClusters, {"*", "a", "gone"}), "clusters: a1 -gone");
-  EXPECT_EQ(Want(kClusters, {"*"}), "clusters: a1 -gone");
-  EXPECT_EQ(Want(kClusters, {}), "");
+  EXPECT_EQ(Subscribe(kClusters, {"*", "a", "gone"}), "clusters: a1 -gone");
+  EXPECT_EQ(Subscribe(kClusters, {"*"}), "clusters: a1 -gone");
+  EXPECT_EQ(Subscribe(kClusters, {}), "");
   Put(kClusters, "a", 2);
   EXPECT_EQ(Commit(), "");
 }

@@ -1,0 +1,23 @@
+scenario: 1
+name: Saturday's launch
+params: {buffer: 40, maxNodes: 30}
+nodePools:
+  - name: games
+    count: 4
+    min: 2
+    max: ${maxNodes}
+    zones: [eu-a, eu-b]
+    allocatable: {cpu: 8, memory: 30Gi}
+    startAfter: 3m
+    pricePerHour: 0.38
+games: [{image: "duel:1", pull: 40s, readyAfter: {min: 20s, max: 45s}}]
+steps:
+  - apply: manifests/
+  - patch: {ref: fas/duel, merge: {spec: {policy: {buffer: {bufferSize: "${buffer}"}}}}}
+  - at: 10m
+    load:
+      spec: {selectors: [{matchLabels: {agones.dev/fleet: duel}}]}
+      demand: {file: demand.csv}
+      match: {min: 8m, max: 20m}
+      retry: {every: 5s, for: 1m}
+      maxRefused: 0.5%

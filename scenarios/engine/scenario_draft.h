@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "base/files.h"
+#include "base/json.h"
+#include "scenarios/engine/scenario.h"
+
+namespace scrim::scenarios {
+
+// A draft is a generated scenario, as JSON. It is run by parsing its YAML text, so that a saved
+// file is exactly what ran, with the same line numbers.
+
+std::string DraftToYaml(const Json& draft);
+
+/// Replaces possible secrets with placeholders. It does not follow paths.
+Json RedactDraft(Json draft);
+
+/// `file` is the name that messages use for the draft.
+Result<Scenario> ReadDraft(Files& files, const std::string& file, const Json& draft);
+
+}  // namespace scrim::scenarios

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+
+#include "base/env.h"
+#include "base/signal.h"
+#include "fakes/cluster/kubelet/container_runtime.h"
+
+namespace scrim::scenarios {
+
+/// Runs each GameServer's sidecar and game as real processes on this machine. They share its
+/// network, so each Pod gets SDK ports of its own, and the game is told its first host port in
+/// GAME_PORT.
+class ProcessContainerRuntime final : public fakes::ContainerRuntime {
+ public:
+  struct Options {
+    std::string sidecar;  // The path of the program.
+    /// Returns the path of the kubeconfig for the sidecars of a namespace.
+    std::function<std::string(const std::string& ns)> kubeconfig;
+    /// A shell command, whatever the image. The container's arguments are its `$@`.
+    std::string game;
+    std::int64_t first_port = 30000;
+  };
+
+  ProcessContainerRuntime(Env env, Options options) : env_(env), options_(std::move(options)) {}
+
+  std::unique_ptr<fakes::Sandbox> MakeSandbox(const fakes::RunnablePod& pod) override;
+
+  /// Sends SIGTERM to every running process, and starts no more.
+  void Close();
+
+  int running() const { return running_; }
+
+ private:
+  class LocalContainer;
+  class LocalPod;
+
+  Env env_;
+  Options options_;
+  std::set<int> used_first_ports_;  // The first of each Pod's three ports.
+  Signal<> closing_;
+  bool closed_ = false;
+  int running_ = 0;
+};
+
+}  // namespace scrim::scenarios

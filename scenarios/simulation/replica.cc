@@ -1,0 +1,92 @@
+#include "scenarios/simulation/replica.h"
+
+#include "apiserver/responses.h"
+#include "fakes/kube/aggregator.h"
+
+namespace scrim::scenarios {
+namespace {
+
+/// The admin interface of an Envoy that has no requests under way.
+std::optional<http::Response> IdleEnvoyAdmin(const http::Request& /*request*/) {
+  return http::Response{200};
+}
+
+}  // namespace
+
+Replica::RunningProcess::RunningProcess(Replica& replica)
+    : process(replica.context_.runtime, replica.log_) {
+  const ReplicaContext& context = replica.context_;
+  process.OnExit([&replica] { replica.OnProcessEnded(); });
+  app::ControllerProcess::Dependencies dependencies{
+      {process.env(), replica.api_, nullptr, context.files, fakes::Aggregator::Verify},
+      process,
+      replica.listeners_};
+  if (replica.deployment_.enabled.gateway) {
+    nodes.emplace(context.runtime, context.server.store(), context.faults);
+    dependencies.controller.nodes = &*nodes;
+    dependencies.envoy_admin = IdleEnvoyAdmin;
+  }
+  program.emplace(dependencies, replica.config_, LeaseIdentity(replica.index_));
+}
+
+Replica::Replica(const ReplicaContext& context, const ChartDeployment& deployment, int index,
+                 fakes::SimulatedProcess::Writer log)
+    : context_(context),
+      deployment_(deployment),
+      index_(index),
+      name_(deployment.ReplicaName(index)),
+      config_{context.config},
+      log_(std::move(log)),
+      unfaulted_api_(context.runtime, context.server, name_),
+      api_(context.runtime, unfaulted_api_, context.faults, name_) {
+  config_.controller.options.enabled = deployment.enabled;
+  config_.options.stop_delay = deployment.stop_delay;
+  StartIfAllowed();
+}
+
+void Replica::Kill() {
+  ++restart_holds_;
+  running_.reset();
+}
+
+void Replica::Terminate() {
+  ++restart_holds_;
+  if (running_ == nullptr || terminating()) return;
+  Runtime& runtime = context_.runtime;
+  running_->sigterm =
+      runtime.After(deployment_.pre_stop_sleep, [this] { running_->process.Terminate(); });
+  running_->sigkill = runtime.After(deployment_.grace_period, [this] { OnProcessEnded(); });
+}
+
+void Replica::Restart() {
+  --restart_holds_;
+  StartIfAllowed();
+}
+
+void Replica::OnProcessEnded() {
+  running_.reset();
+  StartIfAllowed();
+}
+
+void Replica::StartIfAllowed() {
+  if (running_ == nullptr && restart_holds_ == 0)
+    running_ = std::make_unique<RunningProcess>(*this);
+}
+
+bool Replica::IsReady() {
+  const int port = config_.options.http_address.port;
+  const std::optional<http::Response> response =
+      listeners_.Send(port, {"GET", "/readyz"}).TakeIfReady().value_or(std::nullopt);
+  return response && response->status == 200;
+}
+
+Future<http::Response> Replica::Serve(const http::Request& request) {
+  return listeners_.Send(config_.options.apiserver_address.port, request)
+      .Then<http::Response>([](std::optional<http::Response> response) -> http::Response {
+        if (response) return std::move(*response);
+        return apiserver::StatusResponse(
+            {.message = "the connection to Scrim's API server was reset"});
+      });
+}
+
+}  // namespace scrim::scenarios

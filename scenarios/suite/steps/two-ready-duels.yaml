@@ -1,0 +1,3 @@
+steps:
+  - apply: ../manifests/duel-fleet.yaml
+  - expect: {ref: fleet/duel, has: {status: {readyReplicas: 2}}}

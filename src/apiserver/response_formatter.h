@@ -1,0 +1,34 @@
+#pragma once
+
+#include "apiserver/request_info.h"
+#include "apiserver/served_resource.h"
+
+namespace scrim::apiserver {
+
+/// Puts replies into the form that the client asked for: unchanged, as the Table that kubectl
+/// prints, or as the PartialObjectMetadata that the garbage collector watches.
+class ResponseFormatter {
+ public:
+  /// Fails with 406 if the client accepts none of those. `served` outlives the formatter.
+  static ApiResult<ResponseFormatter> For(const http::Request& request, const RequestInfo& info,
+                                          const ServedResource& served);
+
+  /// Takes an object, a list or a Status.
+  Json FormatReply(Json reply, Time now) const;
+
+  const kube::Resource& resource() const { return served_->resource; }
+
+ private:
+  enum class ResponseForm { kPlain, kTable, kMetadata };
+
+  ResponseFormatter(const ServedResource& served, ResponseForm form, std::string include_object)
+      : served_(&served), form_(form), include_object_(std::move(include_object)) {}
+
+  Json Table(const Json& reply, Time now) const;
+
+  const ServedResource* served_;
+  ResponseForm form_;
+  std::string include_object_;  // How much of its object a table row holds.
+};
+
+}  // namespace scrim::apiserver

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+// A cluster in the plainest terms, and what the gateway should do in it. This shares no code with
+// src/: it is written from docs/gateway.md, and is slow and obvious on purpose.
+namespace scrim::tests::naive {
+
+struct Port {
+  std::string name;
+  int number = 0;
+  bool udp = false;
+};
+
+struct Pod {
+  std::string address;
+  bool ready = true;
+  std::vector<Port> ports;
+};
+
+struct Service {
+  std::string ns;
+  std::string name;
+  std::vector<Port> ports;
+  std::string protocol;
+  std::vector<std::string> callers;
+  bool domain_scope = false;
+  std::string external_name;
+  std::vector<Pod> pods;
+};
+
+struct WhitelistRule {
+  std::string address;
+  std::vector<int> ports;
+};
+
+struct GatewayFlags {
+  std::vector<std::string> namespaces;
+  bool master = false;
+  std::optional<std::vector<WhitelistRule>> whitelist;
+  bool trusts_caller_header = false;  // Whether the external listener trusts it.
+};
+
+struct ClusterSpec {
+  GatewayFlags flags;
+  std::vector<Service> services;
+  std::map<std::string, std::string> zones;  // By node.
+};
+
+struct RoutingAnswer {
+  int status = 200;
+  std::set<std::string> hosts;  // Each is `address port zone`.
+
+  bool operator==(const RoutingAnswer&) const = default;
+};
+
+/// An address is always on the same node.
+std::string NodeOf(const std::string& address);
+
+bool IsWhitelisted(const GatewayFlags& flags, const std::string& address,
+                   const std::set<int>& ports);
+
+/// `port` is 0 for none.
+RoutingAnswer ExpectedAnswer(const ClusterSpec& cluster, bool external, const std::string& host,
+                             int port, const std::string& caller);
+
+}  // namespace scrim::tests::naive
