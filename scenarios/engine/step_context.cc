@@ -121,6 +121,7 @@ void StepContext::RecordFailedTry(StepFailure failure) {
     failure.line = line;
     failure.message.insert(0, included_at);
   }
+  RedactExpandedSecrets(failure);
   trace_.Record("miss", {{"line", failure.line}, {"message", failure.message}});
   failed_tries_.push_back(std::move(failure));
 }
@@ -137,6 +138,16 @@ void StepContext::Diagnose(StepFailure& failure) {
   // A failure that is about no object, such as a proxy's, may follow from any change.
   failure.last_changes = trace_.recent_changes().Describe(found.concerned);
   failure.at = trace_.Elapsed();
+  RedactExpandedSecrets(failure);
+}
+
+void StepContext::RedactExpandedSecrets(StepFailure& failure) const {
+  const Redaction redaction(Redaction::Subject::kSecret);
+  for (const std::string& secret : expanded_secrets_) {
+    failure.message = redaction.RedactMessage(std::move(failure.message), secret);
+    for (std::string& cause : failure.causes)
+      cause = redaction.RedactMessage(std::move(cause), secret);
+  }
 }
 
 void StepContext::BindVariable(const std::string& variable, const kube::Resource& resource,
@@ -160,7 +171,7 @@ Result<Json> StepContext::ValueOfVariable(const std::string& name) {
     value = &MemberOrItem(*value, path[i]);
   }
   redaction.Apply(*value, [this](const std::string& secret) {
-    has_expanded_secret_ = true;
+    expanded_secrets_.insert(secret);
     return secret;
   });
   return *value;

@@ -4,6 +4,7 @@
 #include <list>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "scenarios/engine/load/load_statistics.h"
@@ -129,7 +130,7 @@ class StepContext : NonCopyable {
 
   /// For the message of a check. Once a bound name has given a secret, any value may be that one.
   Redaction RedactionForChecks(Redaction::Subject subject = Redaction::Subject::kObject) const {
-    return trace_.RedactionFor(has_expanded_secret_ ? Redaction::Subject::kSecret : subject);
+    return trace_.RedactionFor(expanded_secrets_.empty() ? subject : Redaction::Subject::kSecret);
   }
 
   Result<kube::Key> ResolveKey(const ObjectRef& ref);
@@ -147,6 +148,10 @@ class StepContext : NonCopyable {
   };
 
   Result<Json> ValueOfVariable(const std::string& name);
+
+  /// A failure quotes the names that its step used, and one of those may have come from a secret.
+  void RedactExpandedSecrets(StepFailure& failure) const;
+
   StepResult<> RunLoop(Time deadline, const std::function<bool()>& done);
   StepResult<> PollChecks();
   StepResult<> RunDueActivities();
@@ -156,7 +161,7 @@ class StepContext : NonCopyable {
   std::uint64_t seed_;
   std::map<std::string, int> seeds_given_;
   std::function<bool()> is_cancelled_;
-  bool has_expanded_secret_ = false;
+  std::set<std::string> expanded_secrets_;  // What bound names have given that is not shown.
   std::vector<StepFailure> failed_tries_;
   std::list<PendingCheck> checks_;
   CheckCache* current_check_cache_ = nullptr;

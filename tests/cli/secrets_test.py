@@ -180,6 +180,16 @@ class Secrets(InFolder):
         self.scrim(1, "check", self.save("dump", *OBJECTS), "--values=values.yaml")
         self.assertEqual(stat.S_IMODE((self.out / "values.yaml").stat().st_mode), 0o600)
 
+    def test_a_failure_does_not_quote_one_that_a_bound_name_gave_as_a_name(self):
+        name = "$it.data.url"
+        for status, step in ((1, {"expect": {"ref": f"gameserver/{name}", "has": {"spec": {"container": "game"}}, "within": "1s"}}),
+                             (1, {"delete": {"ref": f"service/{name}"}}), (1, {"sdk": {"server": name, "call": "ready"}}),
+                             (2, {"fault": {"node-down": name}}), (2, {"fault": {"crash": f"pod/{name}"}})):
+            steps = [{"apply": SERVED[1], "as": "it"}, {**step, "try": True}, step]
+            self.scrim(status, "run", self.save("a.json", {"scenario": 1, "steps": steps}), "--trace=-")
+        self.assertIn("redacted does not exist", self.printed)
+        self.assertNotRegex(self.printed, ANY_SECRET)
+
     def test_an_error_in_a_file_does_not_quote_one(self):
         head = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n  annotations:"
         for rest in (f" {{pin: {PIN}}}", " hunter2", " {key:hunter2}", ' {key: "hunter2', " {key: *hunter2}", " {key: @hunter2}", " {key: !!int hunter2}"):
