@@ -71,14 +71,4 @@ kube::Violations FleetValidator::CheckSet(const Json& object, const Json& old) c
   return {{"spec.template", "cannot be changed; change the Fleet's, or make another set"}};
 }
 
-kube::Violations FleetValidator::CheckAutoscaler(const Json& object) const {
-  const auto autoscaler = Decode(object, model::ReadAutoscaler);
-  if (!autoscaler) return {{autoscaler.error().place, autoscaler.error().problem}};
-  const auto& policy = autoscaler->policy;
-  if (!policy) return {{policy.error().place, policy.error().problem}};
-  if (policy->type == model::ScalingPolicy::Type::kBuffer || settings_.gates.counts_and_lists)
-    return {};
-  return {{"spec.policy.type", kNeedsGate}};
-}
-
 }  // namespace scrim::fleet
