@@ -2,6 +2,8 @@ images:
   # Where you have pushed scrim-controller and scrim-sidecar. Empty if the nodes have them already.
   registry: ""
   tag: ""  # By default, the chart's version.
+  # Pins the images, whatever the tag names: {controller: "sha256:...", sidecar: "sha256:..."}.
+  digests: {}
   # For Scrim's own Pods; see also gameservers.pullSecrets.
   pullSecrets: []
 
@@ -37,6 +39,37 @@ apiserver:
   args: []
   resources: {requests: {cpu: 100m, memory: 128Mi}}
 
+# The gRPC and REST service for matchmakers that do not use Kubernetes's API.
+allocator:
+  enabled: false
+  # Of its Pods, Service and Secrets. It must exist. By default, the release's.
+  namespace: ""
+  replicas: 2
+  # The Pods' ports. One number may serve both, and 0 turns a protocol off.
+  restPort: 8443
+  grpcPort: 8443
+  httpPort: 8080  # Probes and metrics.
+  args: []
+  resources: {requests: {cpu: 100m, memory: 128Mi}}
+  # Besides name and annotations, it takes the fields of a Service's spec, such as loadBalancerIP,
+  # loadBalancerSourceRanges and ports. By default, port 443 leads to the Pods' port.
+  service:
+    name: agones-allocator
+    type: ClusterIP
+    annotations: {}
+  # With either, whoever reaches the Service may allocate.
+  disableMTLS: false
+  disableTLS: false
+  # Makes allocator-tls and allocator-tls-ca. If false, allocator-tls is yours to make.
+  generateTLS: true
+  # For that certificate, besides the Service's names and loadBalancerIP.
+  dnsNames: []
+  ipAddresses: []
+  # Makes allocator-client.default in each of gameservers.namespaces, and trusts it.
+  generateClientTLS: true
+  # More to trust, as {studio.crt: PEM}. With neither, allocator-client-ca is yours to make.
+  clientCAs: {}
+
 certManager:
   # Otherwise Helm makes a certificate for ten years, and keeps it across upgrades.
   enabled: false
@@ -66,10 +99,24 @@ gateway:
     maxHeapMiB: 2048  # Near it, Envoy refuses new requests. Keep it below a memory limit.
     resources: {requests: {cpu: 100m, memory: 128Mi}}
 
-# For each of Scrim's own Pods.
-bindAddress: 0.0.0.0  # "[::]" in an IPv6 cluster.
+bindAddress: 0.0.0.0  # Of Scrim's own Pods. "[::]" in an IPv6 cluster.
+
+# Makes the PriorityClass scrim-system, for each component that names no other.
+priorityClass:
+  create: false
+  value: 1000000
+
+# The rest is for each of Scrim's own Pods. The same key under controller, apiserver, allocator or
+# gateway replaces it for that component.
+logLevel: ""  # debug, info, warn or error. By default, info.
 podAnnotations: {}
+podLabels: {}
 priorityClassName: ""
 nodeSelector: {kubernetes.io/os: linux}
 tolerations: []
 nodeAffinity: {}
+affinity: {}  # A nodeAffinity in it replaces the one above.
+# By default, across nodes where possible. One without a labelSelector gets the component's.
+topologySpreadConstraints: []
+# {minAvailable: N}, {maxUnavailable: N} or {enabled: false}. By default, maxUnavailable is 1.
+disruptionBudget: {}

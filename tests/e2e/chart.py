@@ -3,6 +3,7 @@
 import base64
 import http.client
 import itertools
+import re
 import socket
 import threading
 
@@ -27,8 +28,8 @@ def rendered(*options):
 class Pod:
     """`flags` go after the first container's own."""
 
-    def __init__(self, cluster, spec, *flags, name=None):
-        self.cluster, self.spec, self.address = cluster, spec, next(_addresses)
+    def __init__(self, cluster, spec, *flags, name=None, namespace=NAMESPACE):
+        self.cluster, self.spec, self.namespace, self.address = cluster, spec, namespace, next(_addresses)
         self.containers = [*spec["containers"], *spec.get("initContainers", [])]  # In the order in which the kubelet stops them.
         self.secrets = {volume["name"]: volume["secret"]["secretName"] for volume in spec.get("volumes", []) if "secret" in volume}
         self.folders = {volume["name"]: new_path("volume") for volume in spec.get("volumes", [])}
@@ -36,20 +37,21 @@ class Pod:
             folder.mkdir()
         self.fill_volumes()
         env = {"POD_IP": self.address, "POD_NAME": name or f"pod-{self.address}",
-               "KUBECONFIG": str(cluster.kubeconfig_of(NAMESPACE, spec["serviceAccountName"]))}
+               "KUBECONFIG": str(cluster.kubeconfig_of(namespace, spec["serviceAccountName"]))}
         self.processes = [Process(*self.command_of(container), *(flags if index == 0 else ()), env=env)
                           for index, container in enumerate(self.containers)]
 
     def command_of(self, container):
         arguments = [argument.replace("$(POD_IP)", self.address) for argument in container["args"]]
         for mount in (mount for mount in container.get("volumeMounts", []) if mount["name"] in self.folders):
-            arguments = [argument.replace(mount["mountPath"] + "/", f"{self.folders[mount['name']]}/") for argument in arguments]
-        return [envoy_binary() if container["name"] == "envoy" else BIN / "scrim-controller", *arguments]
+            arguments = [re.sub(re.escape(mount["mountPath"]) + "(?=/|$)", str(self.folders[mount["name"]]), argument) for argument in arguments]
+        program, = container.get("command", ["scrim-controller"])
+        return [envoy_binary() if container["name"] == "envoy" else BIN / program.removeprefix("/usr/bin/"), *arguments]
 
     def fill_volumes(self):
         for volume, secret_name in self.secrets.items():
             folder = self.folders[volume]
-            secret = self.cluster.call("GET", f"/api/v1/namespaces/{NAMESPACE}/secrets/{secret_name}")
+            secret = self.cluster.call("GET", f"/api/v1/namespaces/{self.namespace}/secrets/{secret_name}")
             for name, content in secret["data"].items():
                 (folder / ".next").write_bytes(base64.b64decode(content))
                 (folder / ".next").rename(folder / name)
@@ -83,12 +85,19 @@ class Pod:
             process.kill()
 
 
+def secret_files(cluster, namespace, name):
+    """A file for each key of the Secret, by key."""
+    data = cluster.call("GET", f"/api/v1/namespaces/{namespace}/secrets/{name}")["data"]
+    return {key: new_path(key, base64.b64decode(content).decode()) for key, content in data.items()}
+
+
 class PodRunner(threading.Thread):
-    """Runs the Pods of Scrim's namespace, which the stand-in kubelet is told to leave alone."""
+    """Runs the chart's Pods in `namespaces`. The stand-in kubelet is told to leave them alone."""
 
     def __init__(self, cluster):
         super().__init__(daemon=True)
         self.cluster, self.pods, self.reported, self.ended = cluster, {}, set(), threading.Event()
+        self.namespaces = [NAMESPACE]
         self.start()
 
     def of(self, component):
@@ -97,21 +106,22 @@ class PodRunner(threading.Thread):
     def run(self):
         while not self.ended.wait(0.3):
             try:
-                for pod in self.cluster.call("GET", f"/api/v1/namespaces/{NAMESPACE}/pods")["items"]:
-                    self.tend(pod)
+                for namespace in self.namespaces:
+                    for pod in self.cluster.call("GET", f"/api/v1/namespaces/{namespace}/pods?labelSelector=app.kubernetes.io/name=scrim")["items"]:
+                        self.tend(pod)
             except (AssertionError, OSError, ValueError, http.client.HTTPException):
                 pass  # The API server is restarting, or a Secret is not there yet.
 
     def tend(self, manifest):
-        name = manifest["metadata"]["name"]
-        path = f"/api/v1/namespaces/{NAMESPACE}/pods/{name}"
+        name, namespace = manifest["metadata"]["name"], manifest["metadata"]["namespace"]
+        path = f"/api/v1/namespaces/{namespace}/pods/{name}"
         if "deletionTimestamp" in manifest["metadata"]:
             if name in self.pods:
                 self.pods.pop(name).stop()
             self.cluster.call("DELETE", path + "?gracePeriodSeconds=0")
         elif name not in self.pods:
             if manifest["spec"].get("nodeName"):
-                self.pods[name] = Pod(self.cluster, manifest["spec"], name=name)
+                self.pods[name] = Pod(self.cluster, manifest["spec"], name=name, namespace=namespace)
         elif name not in self.reported and (pod := self.pods[name]).ready():
             self.cluster.call("PATCH", path + "/status", {"status": {
                 "phase": "Running", "podIP": pod.address, "podIPs": [{"ip": pod.address}], "conditions": [{"type": "Ready", "status": "True"}]}})

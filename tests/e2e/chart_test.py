@@ -62,9 +62,15 @@ class Templates(unittest.TestCase):
 
     def test_values_reused_from_the_last_release_give_the_defaults(self):
         newer = "apiserver.hostNetwork apiserver.port apiserver.httpPort nodeAffinity gateway.accessLog gateway.drainSeconds gateway.externalTrafficPolicy"
-        newer += " gateway.envoy.maxHeapMiB"
-        options = "--set=gateway.enabled=true,certManager.enabled=true"
-        self.assertEqual(rendered(options, *(f"--set={name}=null" for name in newer.split())), rendered(options))
+        newer += " gateway.envoy.maxHeapMiB images.digests priorityClass logLevel podLabels affinity topologySpreadConstraints disruptionBudget"
+        allocator = [f"allocator.{key}" for key in yaml.safe_load((CHART / "values.yaml").read_text())["allocator"] if key != "enabled"]
+
+        def without(names, *options):
+            manifests = rendered("--set=gateway.enabled=true,certManager.enabled=true", *options, *(f"--set={name}=null" for name in names))
+            return [{**manifest, "data": list(manifest["data"])} if manifest["kind"] == "Secret" else manifest for manifest in manifests]
+
+        self.assertEqual(without([*newer.split(), "allocator"]), without([]))
+        self.assertEqual(without([*newer.split(), *allocator], "--set=allocator.enabled=true"), without([], "--set=allocator.enabled=true"))
 
 
 class Lifetime(NodesCase):

@@ -1,6 +1,23 @@
-{{/* What the three Deployments share. Most take (list $ COMPONENT).
-`helm upgrade --reuse-values` leaves out values that the installed chart lacked, so the newer ones have their
-defaults in the templates too. */}}
+{{/* What the Deployments share. Most take (list $ COMPONENT). */}}
+
+{{/*
+A component's values as JSON, over those for all components. `helm upgrade --reuse-values` leaves out
+values that the installed chart lacked, so the newer ones have their defaults in the templates too.
+*/}}
+{{- define "scrim.values" -}}
+{{- $ := first . }}
+{{- $values := dict "httpPort" 8080 "podAnnotations" dict "podLabels" dict "affinity" dict "disruptionBudget" dict }}
+{{- $shared := pick $.Values "logLevel" "podAnnotations" "podLabels" "priorityClassName" "nodeSelector" "tolerations" "nodeAffinity" "affinity" "topologySpreadConstraints" "disruptionBudget" }}
+{{- $defaults := ternary (include "scrim.allocatorDefaults" $ | fromYaml) dict (eq (last .) "allocator") }}
+{{- range list $shared $defaults (get $.Values (last .) | default dict) }}
+  {{- range $key, $value := . }}{{ $_ := set $values $key $value }}{{ end }}
+{{- end }}
+{{- toJson $values }}
+{{- end }}
+
+{{- define "scrim.namespace" -}}
+{{ (get (first .).Values (last .) | default dict).namespace | default (first .).Release.Namespace | quote }}
+{{- end }}
 
 {{- define "scrim.selector" -}}
 {app.kubernetes.io/name: scrim, app.kubernetes.io/component: {{ last . }}}
@@ -8,7 +25,7 @@ defaults in the templates too. */}}
 
 {{- define "scrim.metadata" -}}
 name: scrim-{{ last . }}
-namespace: {{ (first .).Release.Namespace | quote }}
+namespace: {{ include "scrim.namespace" . }}
 labels: {{ include "scrim.selector" . }}
 {{- end }}
 
@@ -16,56 +33,44 @@ labels: {{ include "scrim.selector" . }}
 {{- $ := first . }}
 {{- with $.Values.images.registry }}{{ trimSuffix "/" . }}/{{ end -}}
 scrim-{{ last . }}:{{ $.Values.images.tag | default $.Chart.AppVersion }}
+{{- with get ($.Values.images.digests | default dict) (last .) }}@{{ . }}{{ end }}
 {{- end }}
 
 {{/* The account, the budget, and the Deployment up to its list of containers. */}}
 {{- define "scrim.deployment" -}}
 {{- $ := first . -}}
+{{- $values := include "scrim.values" . | fromJson -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata: {{- include "scrim.metadata" . | nindent 2 }}
+{{- if dig "enabled" true $values.disruptionBudget }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata: {{- include "scrim.metadata" . | nindent 2 }}
 spec:
-  maxUnavailable: 1
+  {{ omit $values.disruptionBudget "enabled" | default (dict "maxUnavailable" 1) | toYaml }}
   selector: {matchLabels: {{ include "scrim.selector" . }}}
+{{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "scrim.metadata" . | nindent 2 }}
 spec:
-  replicas: {{ (get $.Values (last .)).replicas }}
+  replicas: {{ $values.replicas }}
   selector: {matchLabels: {{ include "scrim.selector" . }}}
-  {{- if (get $.Values (last .)).hostNetwork }}
+  {{- if $values.hostNetwork }}
   # A new Pod needs the ports of a node, and there may be no other node. A lone one is kept all the same.
-  strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: {{ ternary 1 0 (gt (int $.Values.apiserver.replicas) 1) }} }}
+  strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: {{ ternary 1 0 (gt (int $values.replicas) 1) }} }}
   {{- end }}
   template:
     metadata:
-      labels: {{ include "scrim.selector" . }}
-      {{- $annotations := deepCopy $.Values.podAnnotations }}
-      {{- if eq (get $annotations "prometheus.io/port") "8080" }}
-      {{- $_ := set $annotations "prometheus.io/port" (toString ((get $.Values (last .)).httpPort | default 8080)) }}
-      {{- end }}
-      annotations: {{ toJson $annotations }}
+      labels: {{ include "scrim.podLabels" . }}
+      annotations: {{ include "scrim.podAnnotations" . }}
     spec:
       serviceAccountName: scrim-{{ last . }}
       securityContext: {runAsNonRoot: true, runAsUser: 65532, runAsGroup: 65532, seccompProfile: {type: RuntimeDefault}}
-      topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector: {matchLabels: {{ include "scrim.selector" . }}}
-      {{- range $key, $value := pick $.Values "priorityClassName" "nodeSelector" "tolerations" }}
-      {{- if $value }}
-      {{ $key }}: {{ toJson $value }}
-      {{- end }}
-      {{- end }}
-      {{- with $.Values.nodeAffinity }}
-      affinity: {nodeAffinity: {{ toJson . }}}
-      {{- end }}
+      {{- include "scrim.placement" . | nindent 6 }}
       {{- with $.Values.images.pullSecrets }}
       imagePullSecrets:
         {{- range . }}
@@ -73,6 +78,48 @@ spec:
         {{- end }}
       {{- end }}
       containers:
+{{- end }}
+
+{{- define "scrim.podLabels" -}}
+{{- $labels := include "scrim.selector" . | fromYaml }}
+{{- if and (eq (last .) "allocator") (not (first .).Values.standby) }}
+  {{- $labels = merge $labels (include "scrim.allocatorSelector" . | fromYaml) }}
+{{- end }}
+{{- $own := (include "scrim.values" . | fromJson).podLabels }}
+{{- range list "app.kubernetes.io/name" "app.kubernetes.io/component" "multicluster.agones.dev/role" }}
+  {{- if hasKey $own . }}{{ fail (printf "podLabels may not have %s, which the chart's Services select by" .) }}{{ end }}
+{{- end }}
+{{- merge $labels $own | toJson }}
+{{- end }}
+
+{{- define "scrim.podAnnotations" -}}
+{{- $values := include "scrim.values" . | fromJson }}
+{{- $annotations := $values.podAnnotations }}
+{{- if eq (get $annotations "prometheus.io/port") "8080" }}
+  {{- $_ := set $annotations "prometheus.io/port" (toString $values.httpPort) }}
+{{- end }}
+{{- toJson $annotations }}
+{{- end }}
+
+{{- define "scrim.placement" -}}
+{{- $values := include "scrim.values" . | fromJson -}}
+{{- $selector := dict "labelSelector" (dict "matchLabels" (include "scrim.selector" . | fromYaml)) -}}
+{{- $acrossNodes := dict "maxSkew" 1 "topologyKey" "kubernetes.io/hostname" "whenUnsatisfiable" "ScheduleAnyway" -}}
+topologySpreadConstraints:
+  {{- range $values.topologySpreadConstraints | default (list $acrossNodes) }}
+  - {{ ternary . (merge dict . $selector) (hasKey . "labelSelector") | toJson }}
+  {{- end }}
+{{- if and $values.nodeAffinity (not (hasKey $values.affinity "nodeAffinity")) }}
+  {{- $_ := set $values.affinity "nodeAffinity" $values.nodeAffinity }}
+{{- end }}
+{{- if and ((first .).Values.priorityClass).create (not $values.priorityClassName) }}
+  {{- $_ := set $values "priorityClassName" "scrim-system" }}
+{{- end }}
+{{- range $key, $value := pick $values "affinity" "nodeSelector" "priorityClassName" "tolerations" }}
+{{- if $value }}
+{{ $key }}: {{ toJson $value }}
+{{- end }}
+{{- end }}
 {{- end }}
 
 {{- define "scrim.confined" -}}
@@ -83,11 +130,10 @@ securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true,
 {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
 {{- end }}
 
-{{/* A container of scrim-controller, up to its own arguments. */}}
+{{/* A container of the controller's image, up to its own arguments. */}}
 {{- define "scrim.container" -}}
 {{- $ := first . -}}
-{{- $values := get $.Values (last .) -}}
-{{- $http := $values.httpPort | default 8080 -}}
+{{- $values := include "scrim.values" . | fromJson -}}
 name: scrim
 image: {{ include "scrim.image" (list $ "controller") | quote }}
 env:
@@ -96,15 +142,24 @@ env:
 resources: {{ toJson $values.resources }}
 {{ include "scrim.confined" . }}
 ports:
-  - {name: http, containerPort: {{ $http }}}
+  - {name: http, containerPort: {{ $values.httpPort }}}
   {{- if eq (last .) "apiserver" }}
   - {name: https, containerPort: {{ $values.port | default 8081 }}}
+  {{- else if eq (last .) "allocator" }}
+  {{- range $name, $port := include "scrim.allocatorPorts" $ | fromJson }}
+  - {name: {{ $name }}, containerPort: {{ $port }}}
+  {{- end }}
   {{- end }}
 livenessProbe: {httpGet: {path: /healthz, port: http}, timeoutSeconds: 5, failureThreshold: 6, terminationGracePeriodSeconds: 30}
 readinessProbe: {httpGet: {path: /readyz, port: http}, timeoutSeconds: 5, periodSeconds: 2}
 args:
-  - --http-address={{ $.Values.bindAddress }}:{{ $http }}
+  - --http-address={{ $.Values.bindAddress }}:{{ $values.httpPort }}
+  {{- with $values.logLevel }}
+  - --log-level={{ . }}
+  {{- end }}
+  {{- if ne (last .) "allocator" }}
   - --lease-namespace={{ $.Release.Namespace }}
+  {{- end }}
 {{- end }}
 
 {{/* The webhooks must judge a GameServer by the settings that the controller runs it with. */}}

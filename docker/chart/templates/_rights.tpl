@@ -1,7 +1,7 @@
 {{/* Each takes (list $ COMPONENT). */}}
 
 {{- define "scrim.subjects" -}}
-subjects: [{kind: ServiceAccount, name: scrim-{{ last . }}, namespace: {{ (first .).Release.Namespace | quote }}}]
+subjects: [{kind: ServiceAccount, name: scrim-{{ last . }}, namespace: {{ include "scrim.namespace" . }}}]
 {{- end }}
 
 {{/* A bound ClusterRole, up to its rules. */}}
