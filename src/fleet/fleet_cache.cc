@@ -25,43 +25,74 @@ FleetCache::FleetCache(Env env, kube::Api& api, kube::Informer<model::GameServer
       sets_(env, api, {{model::kGameServerSets}}, model::ReadGameServerSet),
       servers_(servers),
       nodes_(nodes),
-      down_nodes_(env.runtime, nodes, [this] {
-        for (const FleetOrSetKey& root : Roots()) changed_.Emit(root);
-      }) {
+      down_nodes_(env.runtime, nodes,
+                  [this] {
+                    for (const FleetOrSetKey& root : Roots()) changed_.Emit(root);
+                  }),
+      allocations_(env.runtime, std::bind_front(&FleetCache::CountAllocated, this)) {
   for (const auto& [key, server] : servers.objects()) IndexServer(server, 1);
-  subscriptions_.push_back(
-      fleets_.OnChange([this](const model::Fleet* before, const model::Fleet* after) {
-        changed_.Emit({true, (after != nullptr ? after : before)->meta.key});
-      }));
+  subscriptions_.push_back(fleets_.OnChange(std::bind_front(&FleetCache::OnFleet, this)));
   subscriptions_.push_back(sets_.OnChange(std::bind_front(&FleetCache::OnSet, this)));
   subscriptions_.push_back(servers_.OnChange(std::bind_front(&FleetCache::OnServer, this)));
-  const Task announce = [this] { synced_.Emit(); };
+  const Task announce = [this] {
+    allocations_.CatchUpSoon();
+    synced_.Emit();
+  };
   subscriptions_.push_back(fleets_.OnSync(announce));
   subscriptions_.push_back(sets_.OnSync(announce));
   subscriptions_.push_back(servers_.OnSync(announce));
   subscriptions_.push_back(nodes.OnSync(announce));
 }
 
+void FleetCache::OnFleet(const model::Fleet* before, const model::Fleet* after) {
+  allocations_.OnFleetChange(before, after);
+  changed_.Emit({true, (after != nullptr ? after : before)->meta.key});
+}
+
 void FleetCache::OnSet(const model::GameServerSet* before, const model::GameServerSet* after) {
   if (before != nullptr) {
     if (before->fleet) sets_by_fleet_.Remove(before->fleet->uid, before->meta.key);
     if (after == nullptr || after->meta.uid != before->meta.uid) backoffs_.erase(before->meta.uid);
-    roots_by_set_.erase(before->meta.uid);
+    set_keys_.erase(before->meta.uid);
     changed_.Emit(RootOf(*before));
   }
   if (after == nullptr) return;
   if (after->fleet) sets_by_fleet_.Add(after->fleet->uid, after->meta.key);
-  FleetOrSetKey& root = roots_by_set_[after->meta.uid];
-  root = RootOf(*after);
-  changed_.Emit(root);
+  set_keys_[after->meta.uid] = after->meta.key;
+  changed_.Emit(RootOf(*after));
 }
 
 void FleetCache::OnServer(const model::GameServer* before, const model::GameServer* after) {
   if (before != nullptr) IndexServer(*before, -1);
   if (after != nullptr) IndexServer(*after, 1);
-  if (before != nullptr && after != nullptr && before->meta.uid == after->meta.uid &&
-      roots_by_set_.contains(after->set_uid))
-    backoffs_[after->set_uid].OnServerChange(*before, *after, runtime_.Now());
+  allocations_.CatchUpSoon();
+  if (before == nullptr || after == nullptr || before->meta.uid != after->meta.uid) return;
+  const model::GameServerSet* set = SetOf(*after);
+  if (set == nullptr) return;
+  backoffs_[set->meta.uid].OnServerChange(*before, *after, runtime_.Now());
+  if (set->fleet) allocations_.OnServerChange(set->fleet->uid, *before, *after);
+}
+
+const model::GameServerSet* FleetCache::SetOf(const model::GameServer& server) const {
+  const auto key = set_keys_.find(server.set_uid);
+  return key != set_keys_.end() && key->second.ns == server.meta.key.ns ? sets_.Find(key->second)
+                                                                        : nullptr;
+}
+
+const SetServers& FleetCache::ServersOf(const model::GameServerSet& set) const {
+  static const SetServers kNone;
+  const auto servers = servers_by_set_.find({set.meta.key.ns, set.meta.uid});
+  return servers != servers_by_set_.end() ? servers->second : kNone;
+}
+
+std::optional<int> FleetCache::CountAllocated(const kube::Meta& fleet) const {
+  if (!synced() || !servers_.HasSeen(fleet.resource_version)) return std::nullopt;
+  int allocated = 0;
+  for (const kube::Key& key : sets_by_fleet_.Find(fleet.uid)) {
+    const model::GameServerSet& set = *sets_.Find(key);
+    if (!set.meta.deleting) allocated += ServersOf(set).allocated();
+  }
+  return allocated;
 }
 
 void FleetCache::IndexServer(const model::GameServer& server, int change) {
@@ -78,8 +109,7 @@ void FleetCache::IndexServer(const model::GameServer& server, int change) {
   if (change > 0) siblings.Add(server);
   if (change < 0) siblings.Remove(server);
   if (siblings.empty()) servers_by_set_.erase(set);
-  if (const auto root = roots_by_set_.find(server.set_uid); root != roots_by_set_.end())
-    changed_.Emit(root->second);
+  if (const model::GameServerSet* owner = SetOf(server)) changed_.Emit(RootOf(*owner));
 }
 
 std::vector<FleetOrSetKey> FleetCache::Roots() const {
@@ -101,6 +131,7 @@ std::optional<FleetSnapshot> FleetCache::Find(const FleetOrSetKey& root) {
   }
   snapshot.fleet = fleets_.Find(root.key);
   if (snapshot.fleet == nullptr || snapshot.fleet->meta.deleting) return std::nullopt;
+  snapshot.allocations = allocations_.TotalOf(snapshot.fleet->meta.uid);
   for (const kube::Key& key : sets_by_fleet_.Find(snapshot.fleet->meta.uid)) {
     const model::GameServerSet& set = *sets_.Find(key);
     if (!set.meta.deleting && key.ns == root.key.ns) snapshot.sets.push_back(SnapshotOf(set));
@@ -109,11 +140,8 @@ std::optional<FleetSnapshot> FleetCache::Find(const FleetOrSetKey& root) {
 }
 
 SetSnapshot FleetCache::SnapshotOf(const model::GameServerSet& set) {
-  static const SetServers kNone;
-  const auto servers = servers_by_set_.find({set.meta.key.ns, set.meta.uid});
-  SetSnapshot set_snapshot{.set = &set,
-                           .servers = servers != servers_by_set_.end() ? &servers->second : &kNone,
-                           .down_nodes = down_nodes_.replacement_times()};
+  SetSnapshot set_snapshot{
+      .set = &set, .servers = &ServersOf(set), .down_nodes = down_nodes_.replacement_times()};
   backoffs_[set.meta.uid].FillSnapshot(runtime_.Now(), set_snapshot);
   return set_snapshot;
 }

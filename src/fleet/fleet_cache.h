@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fleet/allocation_totals.h"
 #include "fleet/down_nodes.h"
 #include "fleet/replacement_backoff.h"
 #include "kube/index.h"
@@ -47,10 +48,14 @@ class FleetCache : NonCopyable {
   kube::Informer<model::Fleet>& fleets() { return fleets_; }
 
  private:
+  void OnFleet(const model::Fleet* before, const model::Fleet* after);
   void OnSet(const model::GameServerSet* before, const model::GameServerSet* after);
   void OnServer(const model::GameServer* before, const model::GameServer* after);
   void IndexServer(const model::GameServer& server, int change);
+  const model::GameServerSet* SetOf(const model::GameServer& server) const;
+  const SetServers& ServersOf(const model::GameServerSet& set) const;
   SetSnapshot SnapshotOf(const model::GameServerSet& set);
+  std::optional<int> CountAllocated(const kube::Meta& fleet) const;
 
   Runtime& runtime_;
   kube::Informer<model::Fleet> fleets_;
@@ -58,13 +63,14 @@ class FleetCache : NonCopyable {
   kube::Informer<model::GameServer>& servers_;
   const kube::Informer<model::Node>& nodes_;
   kube::Index<std::string, kube::Key> sets_by_fleet_;  // By uid, as are the next three.
-  std::map<std::string, FleetOrSetKey> roots_by_set_;
+  std::map<std::string, kube::Key> set_keys_;
   std::map<kube::Key, SetServers> servers_by_set_;  // By the set's namespace and uid.
   std::map<std::string, ReplacementBackoff> backoffs_;
   NodeLoads loads_;
   Signal<> synced_;
   Signal<const FleetOrSetKey&> changed_;
   DownNodes down_nodes_;
+  AllocationTotals allocations_;
   std::vector<Handle> subscriptions_;
 };
 

@@ -31,6 +31,7 @@ struct FleetSnapshot {
   std::vector<SetSnapshot> sets;
   const NodeLoads* loads = nullptr;
   Time now;
+  std::int64_t allocations = 0;   // For the Fleet's status.
   int max_server_creations = 64;  // In this pass.
   bool may_create_set = true;
   std::optional<model::ReplicaFailure> create_failure;  // Why the last creation was rejected.

@@ -188,6 +188,7 @@ FleetPlan PlanFleet(const FleetSnapshot& snapshot) {
       fleet != nullptr && !targets.empty() &&
       targets[0].set().shared_spec.template_hash == fleet->shared_spec.template_hash;
   FleetPlan plan;
+  plan.status.allocations = snapshot.allocations;
   const auto requeue_by = [&plan](Time at) {
     plan.requeue_at = std::min(at, plan.requeue_at.value_or(at));
   };

@@ -24,7 +24,7 @@ std::string WithoutGeneratedName(const kube::Request& request, std::string messa
   if (prefix.empty()) return message;
   for (std::size_t at = message.find(prefix); at != std::string::npos;
        at = message.find(prefix, at + prefix.size()))
-    message.replace(at + prefix.size(), kSuffix, "*");
+    message.replace(at + prefix.size(), kSuffix, 1, '*');
   return message;
 }
 

@@ -34,6 +34,7 @@ class SetServers {
   /// Those that are Unhealthy or in Error, and not being deleted.
   const ByName& failed() const { return failed_; }
   int ready() const { return counts_.ready; }
+  int allocated() const { return counts_.allocated; }
   /// The part of ready() that was never allocated.
   int never_allocated() const { return never_allocated_; }
 

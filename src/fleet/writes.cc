@@ -84,32 +84,6 @@ kube::Request EndServerRequest(const model::GameServer& server, model::GameServe
   return model::PatchGameServer(server, after);
 }
 
-Json ReplicaStatusJson(const model::ReplicaStatus& counts, bool of_set) {
-  Json status = {{"replicas", counts.replicas},
-                 {"readyReplicas", counts.ready},
-                 {"reservedReplicas", counts.reserved},
-                 {"allocatedReplicas", counts.allocated}};
-  if (of_set) status["shutdownReplicas"] = counts.shutdown;
-  for (const auto& [field, sums] :
-       {std::pair("counters", &counts.counters), {"lists", &counts.lists}}) {
-    for (const auto& [name, sum] : *sums) {
-      status[field][name] = {{"count", sum.count},
-                             {"capacity", sum.capacity},
-                             {"allocatedCount", sum.allocated_count},
-                             {"allocatedCapacity", sum.allocated_capacity}};
-    }
-  }
-  if (counts.players)
-    status["players"] = {{"count", counts.players->count}, {"capacity", counts.players->capacity}};
-  if (counts.failure) {
-    status["conditions"][0] = {{"type", "ReplicaFailure"},
-                               {"status", "True"},
-                               {"reason", counts.failure->reason},
-                               {"message", counts.failure->message}};
-  }
-  return status;
-}
-
 bool HasEntryMissingFrom(const model::ReplicaStatus& old, const model::ReplicaStatus& status) {
   return (old.failure && !status.failure) || (old.players && !status.players) ||
          !std::ranges::includes(std::views::keys(status.counters),
@@ -193,6 +167,36 @@ void AddSetWrites(const model::Fleet* fleet, const SetPlan& plan,
 }
 
 }  // namespace
+
+Json ReplicaStatusJson(const model::ReplicaStatus& counts, bool of_set) {
+  Json status = {{"replicas", counts.replicas},
+                 {"readyReplicas", counts.ready},
+                 {"reservedReplicas", counts.reserved},
+                 {"allocatedReplicas", counts.allocated}};
+  if (of_set) status["shutdownReplicas"] = counts.shutdown;
+  if (!of_set) status["allocations"] = counts.allocations;
+  for (const auto& [field, sums] :
+       {std::pair("counters", &counts.counters), {"lists", &counts.lists}}) {
+    for (const auto& [name, sum] : *sums) {
+      status[field][name] = {{"count", sum.count},
+                             {"capacity", sum.capacity},
+                             {"allocatedCount", sum.allocated_count},
+                             {"allocatedCapacity", sum.allocated_capacity}};
+    }
+  }
+  if (counts.players)
+    status["players"] = {{"count", counts.players->count}, {"capacity", counts.players->capacity}};
+  const auto add_condition = [&status](const char* type, const std::string& reason,
+                                       const std::string& message) {
+    status["conditions"].push_back(
+        {{"type", type}, {"status", "True"}, {"reason", reason}, {"message", message}});
+  };
+  if (counts.failure)
+    add_condition("ReplicaFailure", counts.failure->reason, counts.failure->message);
+  if (counts.rollout_held)
+    add_condition(model::kRolloutHeldCondition, "ServersFailAfterReady", *counts.rollout_held);
+  return status;
+}
 
 Json ServerFromTemplate(const model::SharedSpec& shared_spec) {
   Json server = WithTemplateMetadata(model::kGameServers, shared_spec);

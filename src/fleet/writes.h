@@ -22,6 +22,9 @@ struct PlannedWrite {
 std::vector<PlannedWrite> WritesFor(const FleetSnapshot& snapshot, const FleetPlan& plan,
                                     int attempt);
 
+/// The `status` of a Fleet, or of a set.
+Json ReplicaStatusJson(const model::ReplicaStatus& counts, bool of_set);
+
 /// The GameServer that a template gives, without a name or an owner.
 Json ServerFromTemplate(const model::SharedSpec& shared_spec);
 

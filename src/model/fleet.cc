@@ -25,25 +25,65 @@ std::optional<ReplicaStatus> ReadReplicaStatus(const Field& field) {
   for (const std::string& name : field["lists"].Keys())
     status.lists[name] = ReadAggregatedCount(field["lists"][name]);
   if (field["players"].present()) status.players = ReadAggregatedCount(field["players"]);
-  for (const Field& condition : field["conditions"].Items())
-    status.failure = {condition["reason"].String(), condition["message"].String()};
+  for (const Field& condition : field["conditions"].Items()) {
+    if (condition["type"].String() == kRolloutHeldCondition) {
+      status.rollout_held = condition["message"].String();
+    } else {
+      status.failure = {condition["reason"].String(), condition["message"].String()};
+    }
+  }
+  using Limits = std::numeric_limits<std::int64_t>;
+  status.allocations = field["allocations"].Int64(0, Limits::min(), Limits::max());
   return status;
 }
+
+// A mistake in the Pod's template is for the API server to report.
+Strings IgnoredDrainTaints(const Json& pod_spec) {
+  Strings ignored;
+  for (const std::string_view taint : kDrainTaints) {
+    const auto tolerates = [taint](const Json& toleration) {
+      const std::string& key = StringAt(toleration, {"key"});
+      const std::string& effect = StringAt(toleration, {"effect"});
+      return (key.empty() || key == taint) && (effect.empty() || effect == "NoSchedule");
+    };
+    if (!StringAt(pod_spec, {"nodeName"}).empty() ||
+        std::ranges::any_of(At(pod_spec, {"tolerations"}).elements(), tolerates))
+      ignored.emplace_back(taint);
+  }
+  return ignored;
+}
+
+// An edited annotation must not make the set unreadable.
+RolloutRecord ReadRolloutRecord(const Field& annotations) {
+  RolloutRecord record{.previous_template = annotations[kPreviousTemplateAnnotation].String(),
+                       .previous_until = ParseTime(annotations[kPreviousUntilAnnotation].String())};
+  if (const Field why = annotations[kFailingAnnotation]; why.present())
+    record.failure = {why.String(),
+                      ParseDuration(annotations[kTrialAnnotation].String()).value_or(Duration())};
+  return record;
+}
+
+bool IsOnByDefault(const Field& annotation) { return !annotation.Choice<bool>({"true", "false"}); }
 
 SharedSpec ReadSharedSpec(const Field& spec) {
   const Field server = spec["template"];
   server["metadata"]["labels"].Map();
   server["metadata"]["annotations"].Map();
   return {server.json(),
-          Hash(Dump(CanonicalTemplate(server.json()))),
+          TemplateHash(server.json()),
           ReadCounters(server["spec"]["counters"]),
           ReadLists(server["spec"]["lists"]),
           ChoiceOrFirst<Scheduling>(spec["scheduling"], kSchedulingNames),
           ReadPriorities(spec["priorities"]),
-          ReadMetadataPatch(spec["allocationOverflow"])};
+          ReadMetadataPatch(spec["allocationOverflow"]),
+          IgnoredDrainTaints(At(server.json(), {"spec", "template", "spec"}))};
 }
 
 }  // namespace
+
+std::uint64_t TemplateHash(const Json& server_template) {
+  return Hash(Dump(CanonicalTemplate(server_template)));
+}
 
 IntOrPercent ReadIntOrPercent(const Field& field, IntOrPercent fallback) {
   if (!field.present()) return fallback;
@@ -63,17 +103,23 @@ GameServerSet ReadGameServerSet(const Field& object) {
           object["metadata"]["labels"][kFleetLabel].String(),
           object["spec"]["replicas"].Int(),
           *object["spec"].Shared(ReadSharedSpec),
-          ReadReplicaStatus(object["status"])};
+          ReadReplicaStatus(object["status"]),
+          ReadRolloutRecord(object["metadata"]["annotations"])};
 }
 
 Fleet ReadFleet(const Field& object) {
   const Field strategy = object["spec"]["strategy"];
+  const Field annotations = object["metadata"]["annotations"];
   Fleet fleet{
       .meta = kube::ReadMeta(object),
       .replicas = object["spec"]["replicas"].Int(),
       .shared_spec = *object["spec"].Shared(ReadSharedSpec),
       .recreate_strategy = ChoiceOrFirst<bool>(strategy["type"], {"RollingUpdate", "Recreate"}),
-      .status = ReadReplicaStatus(object["status"])};
+      .status = ReadReplicaStatus(object["status"]),
+      .leaves_cordoned_nodes = IsOnByDefault(annotations[kLeaveCordonedNodesAnnotation]),
+      .holds_failing_rollout = IsOnByDefault(annotations[kHoldFailingRolloutAnnotation]),
+      .labels = object["metadata"]["labels"].json(),
+      .annotations = annotations.json()};
   if (fleet.recreate_strategy) return fleet;
   fleet.max_surge = ReadIntOrPercent(strategy["rollingUpdate"]["maxSurge"], fleet.max_surge);
   fleet.max_unavailable =

@@ -6,11 +6,19 @@
 namespace scrim::model {
 
 Node ReadNode(const Field& object) {
-  return {.meta = kube::ReadMeta(object),
-          .labels = object["metadata"]["labels"].Map(),
-          .ready = ReadCondition(object, "Ready").value_or(true),
-          .unschedulable = object["spec"]["unschedulable"].Bool(),
-          .addresses = ReadAddresses(object["status"]["addresses"])};
+  Node node{.meta = kube::ReadMeta(object),
+            .labels = object["metadata"]["labels"].Map(),
+            .ready = ReadCondition(object, "Ready").value_or(true),
+            .unschedulable = object["spec"]["unschedulable"].Bool(),
+            .addresses = ReadAddresses(object["status"]["addresses"])};
+  for (const Field& taint : object["spec"]["taints"].Items())
+    node.taint_keys.push_back(taint["key"].String());
+  for (const std::string_view key : kDrainTaints) {
+    if (std::ranges::count(node.taint_keys, key) > 0 ||
+        (key == kDrainTaints[0] && node.unschedulable))
+      node.drain_taints.emplace_back(key);
+  }
+  return node;
 }
 
 std::vector<NodeAddress> ReadAddresses(const Field& list) {
