@@ -18,9 +18,10 @@ function(scrim_protos folder)
 endfunction()
 
 # Our own subset of Envoy's API, with only the fields that Scrim sets or reads, and the whole of the
-# Agones SDK's. Both are wire-compatible.
+# Agones SDK's and allocator service's. All are wire-compatible.
 scrim_protos(envoy)
 scrim_protos(agones)
+scrim_protos(allocation)
 
 # The CustomResourceDefinitions as one string literal, for model/definitions.cc.
 file(GLOB crds CONFIGURE_DEPENDS crds/*.yaml)

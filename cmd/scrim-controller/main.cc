@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "app/controller/controller_process.h"
+#include "app/process/log_level.h"
 #include "base/error_list.h"
 #include "base/hash.h"
 #include "io/grpc/ads_server.h"
@@ -12,6 +13,7 @@
 #include "io/loopback/loopback_client.h"
 #include "io/os/disk_files.h"
 #include "io/os/json_log.h"
+#include "io/os/process_metrics.h"
 #include "io/os/program.h"
 #include "locality/watched_node_labels.h"
 
@@ -45,8 +47,10 @@ struct Options {
   app::ProcessOptions process;
   io::ClusterFlags cluster;
   io::HttpApiLimits limits;
+  Severity log_level = Severity::kInfo;
 
   void AddTo(Flags& flags) {
+    app::AddLogLevelFlag(flags, log_level);
     controller.AddTo(flags);
     process.AddTo(flags);
     cluster.AddTo(flags);
@@ -72,6 +76,7 @@ std::string ReplicaIdentity(Runtime& runtime) {
 Result<void> Run(const app::ProcessConfig& config, io::AsioLoop& loop, kube::Api& api, Files& files,
                  Log& log) {
   Metrics metrics;
+  const Handle process_metrics = io::ExportProcessMetrics(metrics);
   const Env env{loop, log, metrics};
   io::RealProcess process(loop);
   RealListeners listeners(loop);
@@ -108,7 +113,8 @@ int Main(const Strings& arguments) {
   const Result<void> valid = errors.ToResult();
   if (!valid) return io::ReportError(valid.error(), io::kExitBadUsage);
 
-  static io::JsonLog log;
+  static io::JsonLog json_log;
+  static FilteredLog log(json_log, options.log_level);
   io::SendGrpcLogsTo(log);
   const Result<void> result = Run(config, loop, *api, files, log);
   if (!result) log.Write(Severity::kError, result.error().message);

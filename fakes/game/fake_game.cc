@@ -25,7 +25,7 @@ void FakeGame::Terminate() {
 bool FakeGame::Call(std::string_view method) {
   rpc::Handler* sidecar = ports_.Grpc(sdk_port_);
   if (sidecar == nullptr || hangs_ > 0) return false;
-  const auto reply = sidecar->Serve(method, "").TakeIfReady();
+  const auto reply = sidecar->Serve(method, "", {}).TakeIfReady();
   return reply && *reply;
 }
 

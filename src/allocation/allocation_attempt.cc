@@ -33,19 +33,22 @@ const char* NameOf(AllocationState state) {
   return kNames[static_cast<std::size_t>(state)];
 }
 
-AllocationAttempt::AllocationAttempt(SharedContext& context, AllocationRequest request,
-                                     DoneCallback done)
+AllocationAttempt::AllocationAttempt(SharedContext& context, WaitQueue::Position position,
+                                     AllocationRequest request, DoneCallback done)
     : context_(context),
+      position_(position),
       request_(std::move(request)),
       done_(std::move(done)),
       token_(request_.idempotency_key.empty() ? Hex(context.env.runtime.Random())
                                               : TokenOfIdempotencyKey(request_.idempotency_key)),
-      last_write_start_(context.env.runtime.Now() + kDeadline - kTimeForWrite),
+      wait_end_(context.env.runtime.Now() + request_.wait),
+      last_write_start_(wait_end_ + kDeadline - kTimeForWrite),
       current_step_(context.env.runtime.After(0s, [this] { Begin(); })),
-      deadline_(context.env.runtime.After(kDeadline, [this] { OnDeadline(); })) {}
+      deadline_(context.env.runtime.After(request_.wait + kDeadline, [this] { OnDeadline(); })) {}
 
 AllocationAttempt::~AllocationAttempt() {
   current_step_ = {};
+  context_.waiting.Leave(position_);
   ReleaseServer();
   if (!holds_key_) return;
   context_.active_keys.erase({request_.ns, token_});
@@ -60,6 +63,7 @@ void AllocationAttempt::Begin() {
 }
 
 void AllocationAttempt::Restart() {
+  context_.waiting.Leave(position_);
   if (request_.idempotency_key.empty()) return ChooseServer();
   ListClaims();
 }
@@ -108,6 +112,8 @@ void AllocationAttempt::WithdrawExtraClaim(const ClaimedServers& claims) {
 
 void AllocationAttempt::ChooseServer() {
   ReleaseServer();
+  context_.waiting.Leave(position_);
+  context_.waiting.ResumeThoseBefore(position_);
   Runtime& runtime = context_.env.runtime;
   // Replicas that fill Allocated servers must choose the same Ready one, or each would start to
   // fill a different server.
@@ -122,16 +128,10 @@ void AllocationAttempt::ChooseServer() {
       context_.pool.Choose(request_, randomize ? std::optional(Hash(token_)) : std::nullopt);
   if (selection.wait_for != nullptr) {
     contended_ = true;
+    if (runtime.Now() < wait_end_) JoinQueue();
     return WaitForSignal(*selection.wait_for, &AllocationAttempt::ChooseServer);
   }
-  if (selection.server == nullptr) {
-    if (waited_for_cache_ && last_rejection_) return Finish(tl::unexpected(*last_rejection_));
-    if (waited_for_cache_) return Finish(AllocationResult());
-    waited_for_cache_ = true;
-    // Another replica may have taken the last server for this same key.
-    current_step_ = runtime.After(kMaxCacheLag, [this] { Restart(); });
-    return;
-  }
+  if (selection.server == nullptr) return OnNoServer();
 
   PrepareWrite(*selection.server);
   if (request_.dry_run) return FinishAllocated(after_);
@@ -139,6 +139,32 @@ void AllocationAttempt::ChooseServer() {
   context_.pool.Hold(*before_, after_);
   claiming_ = !request_.idempotency_key.empty();
   Write();
+}
+
+// Before it gives up it starts again, since another replica may have taken the last server for this
+// same key.
+void AllocationAttempt::OnNoServer() {
+  Runtime& runtime = context_.env.runtime;
+  const Duration wait_left = wait_end_ - runtime.Now();
+  if (wait_left > 0s) {
+    if (context_.stopping)
+      return Finish(tl::unexpected(Status{.message = "this replica is stopping"}));
+    if (context_.waiting.full()) {
+      return Finish(
+          tl::unexpected(Status{Status::kTooManyRequests, "TooManyRequests",
+                                fmt::format("no server matches, and {} allocations wait already",
+                                            WaitQueue::kMaxWaiting)}));
+    }
+    JoinQueue();
+  } else if (waited_for_cache_) {
+    return last_rejection_ ? Finish(tl::unexpected(*last_rejection_)) : Finish(AllocationResult());
+  }
+  waited_for_cache_ = true;
+  current_step_ = runtime.After(std::max(wait_left, kMaxCacheLag), [this] { Restart(); });
+}
+
+void AllocationAttempt::JoinQueue() {
+  context_.waiting.Join(position_, request_, [this] { ChooseServer(); });
 }
 
 void AllocationAttempt::PrepareWrite(const model::GameServer& server) {
@@ -250,6 +276,7 @@ void AllocationAttempt::OnDeadline() {
 void AllocationAttempt::Finish(const apiserver::ApiResult<AllocationResult>& result) {
   current_step_ = {};
   deadline_ = {};
+  context_.waiting.Leave(position_);
   ReleaseServer();
   const DoneCallback done = std::exchange(done_, nullptr);
   done(result);

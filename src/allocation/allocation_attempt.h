@@ -1,7 +1,7 @@
 #pragma once
 
 #include "allocation/claim.h"
-#include "allocation/server_pool.h"
+#include "allocation/wait_queue.h"
 #include "apiserver/responses.h"
 #include "base/backoff.h"
 #include "kube/event.h"
@@ -19,25 +19,30 @@ struct AllocationResult {
 };
 
 /// Carries out one request: it chooses a server and writes to it, until a write succeeds or no
-/// server is left. With an idempotency key it claims the server first; see claim.h.
+/// server is left. With an idempotency key it claims the server first; see claim.h. Destroying
+/// it starts no further write.
 class AllocationAttempt : NonCopyable {
  public:
+  /// After the end of the request's wait.
   static constexpr Duration kDeadline = 10s;
 
   /// Shared by all attempts of a replica, and outlives them.
   struct SharedContext {
     SharedContext(Env its_env, kube::Api& its_api, kube::Informer<model::GameServer>& its_servers,
-                  const kube::Informer<model::Node>& nodes)
+                  kube::Informer<model::Node>& nodes)
         : env(its_env),
           api(its_api),
           servers(its_servers),
           pool(servers, nodes),
+          waiting(env.runtime, pool),
           events(env, api, "gameserver-allocator") {}
 
     Env env;
     kube::Api& api;
     kube::Informer<model::GameServer>& servers;
     ServerPool pool;
+    WaitQueue waiting;
+    bool stopping = false;  // No request may wait then.
     kube::EventRecorder events;
     std::set<kube::Key> active_keys;  // By namespace and token.
     Signal<> key_released;
@@ -47,7 +52,8 @@ class AllocationAttempt : NonCopyable {
   /// Runs later, once, and may destroy the attempt.
   using DoneCallback = std::function<void(const apiserver::ApiResult<AllocationResult>&)>;
 
-  AllocationAttempt(SharedContext& context, AllocationRequest request, DoneCallback done);
+  AllocationAttempt(SharedContext& context, WaitQueue::Position position, AllocationRequest request,
+                    DoneCallback done);
   ~AllocationAttempt();
 
  private:
@@ -57,6 +63,8 @@ class AllocationAttempt : NonCopyable {
   void OnClaimsListed(const kube::Reply& reply);
   void WithdrawExtraClaim(const ClaimedServers& claims);
   void ChooseServer();
+  void OnNoServer();
+  void JoinQueue();
   void PrepareWrite(const model::GameServer& server);
   void WaitForSignal(Signal<>& until, void (AllocationAttempt::*resume)());
   void Write();
@@ -71,12 +79,14 @@ class AllocationAttempt : NonCopyable {
   void Finish(const apiserver::ApiResult<AllocationResult>& result);
 
   SharedContext& context_;
+  WaitQueue::Position position_;
   AllocationRequest request_;
   DoneCallback done_;
   std::string token_;
   bool holds_key_ = false;
   bool waited_for_cache_ = false;
   bool contended_ = false;
+  Time wait_end_;
   Time last_write_start_;  // A later write might not be answered in time.
   std::optional<kube::Key> held_server_;
   std::optional<model::GameServer> before_;  // The server that is being written to.

@@ -18,6 +18,8 @@ ServerSelector ReadServerSelector(const Field& field) {
   ServerSelector selector{kube::ReadSelector(field)};
   if (const Result<void> valid = selector.labels.Check(); !valid)
     field.Invalid(valid.error().message);
+  if (field["players"].present())
+    field["players"].Invalid("Scrim does not select by players; remove this, or use a list");
   if (model::ChoiceOrFirst<bool>(field["gameServerState"], {"Ready", "Allocated"}))
     selector.state = GameServerState::kAllocated;
   for (const std::string& name : field["counters"].Keys()) {
@@ -96,12 +98,23 @@ bool AllocationRequest::UsesCountersOrLists() const {
          });
 }
 
+Duration ReadWait(const Field& field) {
+  const Duration wait = field.AsDuration();
+  if (wait > kMaxWait) field.Invalid("must be at most " + FormatDuration(kMaxWait));
+  return wait;
+}
+
 AllocationRequest ReadAllocationRequest(const Field& object) {
   const Field spec = object["spec"];
   if (const Field enabled = spec["multiClusterSetting"]["enabled"]; enabled.Bool())
     enabled.Invalid("Scrim allocates only in its own cluster; ask each cluster in turn");
+  // A client of the allocator service may be unable to set headers, and has only the spec.
+  const Field own_wait = object["metadata"]["annotations"][kWaitAnnotation];
+  const Field wait =
+      own_wait.present() ? own_wait : spec["metadata"]["annotations"][kWaitAnnotation];
   AllocationRequest request{
       .idempotency_key = object["metadata"]["annotations"][kIdempotencyKeyAnnotation].String(),
+      .wait = ReadWait(wait),
       .selectors = ReadServerSelectors(spec),
       .scheduling =
           model::ChoiceOrFirst<model::Scheduling>(spec["scheduling"], model::kSchedulingNames),

@@ -14,6 +14,12 @@ inline const kube::Resource kAllocations{"allocation.agones.dev", "v1", "gameser
 /// On a GameServerAllocation: a retry with the same value gets the same server.
 inline constexpr const char* kIdempotencyKeyAnnotation = "scrim.dev/idempotency-key";
 
+/// On a GameServerAllocation: how long it waits for a server if none matches.
+inline constexpr const char* kWaitAnnotation = "scrim.dev/wait";
+
+/// With the time for its write, a request then ends before kube-apiserver's limit of a minute.
+inline constexpr Duration kMaxWait = 45s;
+
 struct InclusiveRange {
   std::int64_t min = 0;
   std::int64_t max = std::numeric_limits<std::int64_t>::max();
@@ -53,8 +59,9 @@ struct ListAction {
 /// What a GameServerAllocation asks for.
 struct AllocationRequest {
   std::string ns;
-  bool dry_run = false;                   // A server is chosen, and nothing is written.
-  std::string idempotency_key;            // Empty if there is none.
+  bool dry_run = false;         // A server is chosen, and nothing is written.
+  std::string idempotency_key;  // Empty if there is none.
+  Duration wait{};
   std::vector<ServerSelector> selectors;  // At least one; the first with a match wins.
   model::Scheduling scheduling = model::Scheduling::kPacked;
   model::Priorities priorities;
@@ -67,6 +74,9 @@ struct AllocationRequest {
   bool SelectsAllocated() const;
   bool UsesCountersOrLists() const;
 };
+
+/// Reads a duration of up to kMaxWait.
+Duration ReadWait(const Field& field);
 
 /// Reads a GameServerAllocation. The caller sets the namespace.
 AllocationRequest ReadAllocationRequest(const Field& object);

@@ -4,7 +4,7 @@ namespace scrim::allocation {
 namespace {
 
 constexpr Histogram kAllocationDuration{"agones_gameserver_allocations_duration_seconds",
-                                        "Seconds that allocations took.", 0.005, 12};
+                                        "Seconds that allocations took.", 0.005, 15};
 
 /// Time for the last replies to be sent before the process exits.
 constexpr Duration kFlushTime = 100ms;
@@ -12,7 +12,7 @@ constexpr Duration kFlushTime = 100ms;
 }  // namespace
 
 void Allocator::Start(kube::Informer<model::GameServer>& servers,
-                      const kube::Informer<model::Node>& nodes) {
+                      kube::Informer<model::Node>& nodes) {
   context_ = std::make_unique<AllocationAttempt::SharedContext>(env_, api_, servers, nodes);
 }
 
@@ -33,13 +33,18 @@ Future<apiserver::ApiResult<AllocationResult>> Allocator::Allocate(AllocationReq
         [=, this, started = env_.runtime.Now(), scheduling = request.scheduling,
          dry_run = request.dry_run](const apiserver::ApiResult<AllocationResult>& result) {
           if (!dry_run) RecordMetrics(scheduling, result, started);
-          attempts_.erase(id);
-          CheckDrained();
+          Remove(id);
           done(result);
         };
-    attempts_.try_emplace(id, *context_, std::move(request), finish);
-    return Handle();
+    attempts_.try_emplace(id, *context_, id, std::move(request), finish);
+    return Handle(std::shared_ptr<void>(this, [weak = std::weak_ptr(self_), id](void*) {
+      if (const auto self = weak.lock()) (*self)->Remove(id);
+    }));
   });
+}
+
+void Allocator::Remove(std::uint64_t id) {
+  if (attempts_.erase(id) > 0) CheckDrained();
 }
 
 void Allocator::RecordMetrics(model::Scheduling scheduling,
@@ -58,6 +63,10 @@ void Allocator::RecordMetrics(model::Scheduling scheduling,
 
 void Allocator::Drain(Task done) {
   on_drained_ = std::move(done);
+  if (context_ != nullptr) {
+    context_->stopping = true;
+    context_->waiting.ResumeAll();
+  }
   CheckDrained();
 }
 

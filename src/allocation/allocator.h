@@ -16,17 +16,19 @@ class Allocator : NonCopyable {
       : env_(env), api_(api), gates_(gates) {}
 
   /// Call it before any request. The caches outlive the Allocator.
-  void Start(kube::Informer<model::GameServer>& servers, const kube::Informer<model::Node>& nodes);
+  void Start(kube::Informer<model::GameServer>& servers, kube::Informer<model::Node>& nodes);
 
-  /// Refuses new requests. `done` runs later, when every accepted request is answered.
+  /// Refuses new requests, and those that wait for a server. `done` runs later, when every accepted
+  /// request is answered.
   void Drain(Task done);
 
-  /// The allocation is completed even if the Future is dropped.
+  /// Once the Future is dropped, no write is started. One that was sent may still take a server.
   Future<apiserver::ApiResult<AllocationResult>> Allocate(AllocationRequest request);
 
  private:
   void RecordMetrics(model::Scheduling scheduling,
                      const apiserver::ApiResult<AllocationResult>& result, Time started);
+  void Remove(std::uint64_t id);
   void CheckDrained();
 
   Env env_;
@@ -37,6 +39,8 @@ class Allocator : NonCopyable {
   std::uint64_t next_id_ = 0;
   Task on_drained_;
   Timer drained_;
+  std::shared_ptr<Allocator*> self_ =
+      std::make_shared<Allocator*>(this);  // A Future may outlive it.
 };
 
 }  // namespace scrim::allocation

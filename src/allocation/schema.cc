@@ -48,7 +48,7 @@ properties:
                 type: object
                 properties: {containsValue: {type: string}, minAvailable: *amount, maxAvailable: *amount}
             players:
-              description: Has no effect.
+              description: Is refused. Select by a list instead.
               type: object
               properties: {minAvailable: *amount, maxAvailable: *amount}
       preferred:

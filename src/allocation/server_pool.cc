@@ -13,6 +13,7 @@ using model::GameServerState;
 
 /// The server with the smallest rank is chosen.
 struct ServerRank {
+  bool cordoned = false;          // A match there would delay its drain.
   std::pair<int, int> emptiness;  // Of its node; equal for all unless scheduling is Packed.
   model::PrioritySortKey priority_key;
   double random_key = 0;
@@ -28,14 +29,14 @@ double WeightedRandomKey(std::uint64_t random, std::size_t servers) {
 
 }  // namespace
 
-ServerPool::ServerPool(kube::Informer<GameServer>& servers,
-                       const kube::Informer<model::Node>& nodes)
+ServerPool::ServerPool(kube::Informer<GameServer>& servers, kube::Informer<model::Node>& nodes)
     : servers_(servers),
       nodes_(nodes),
       changes_(servers.OnChange([this](const GameServer* before, const GameServer* after) {
         if (before != nullptr && excluded_.erase(before->meta.key) == 0) UpdateIndex(*before, -1);
         if (after != nullptr) UpdateIndex(*after, 1);
-      })) {
+      })),
+      node_changes_(nodes.OnChange(std::bind_front(&ServerPool::OnNodeChange, this))) {
   for (const auto& [key, server] : servers.objects()) UpdateIndex(server, 1);
 }
 
@@ -58,6 +59,14 @@ void ServerPool::UpdateIndex(const GameServer& server, int change) {
   };
   update_entry("");
   for (const auto& [key, value] : server.labels) update_entry(fmt::format("{}={}", key, value));
+  if (change > 0) offered_.Emit(server.meta.key);
+}
+
+void ServerPool::OnNodeChange(const model::Node* before, const model::Node* after) {
+  if (before == nullptr || before->ready || after == nullptr || !after->ready) return;
+  for (const auto& [key, server] : servers_.objects()) {
+    if (server.status.node == after->meta.key.name) offered_.Emit(key);
+  }
 }
 
 void ServerPool::UpdateNodeCounts(const GameServer& server, int change) {
@@ -77,6 +86,12 @@ void ServerPool::Release(const kube::Key& key) {
   const auto held = held_.extract(key);
   UpdateNodeCounts(held.mapped().after, -1);
   held.mapped().released.Emit();
+  offered_.Emit(key);
+}
+
+bool ServerPool::IsFreeFor(const AllocationRequest& request, const kube::Key& key) const {
+  const GameServer* server = held_.contains(key) ? nullptr : servers_.Find(key);
+  return server != nullptr && request.Matches(*server) && IsNodeUsable(server->status.node);
 }
 
 void ServerPool::ExcludeDeleted(const kube::Meta& server) {
@@ -131,7 +146,9 @@ const GameServer* ServerPool::BestServer(const AllocationRequest& request,
   ServerRank best_rank;
   for (const auto& [node, servers] : *entry) {
     const std::uint64_t random = seed ? Hash(node, *seed) : 0;
-    ServerRank rank{.random_key = seed ? WeightedRandomKey(random, servers.size()) : 0};
+    const model::Node* known = nodes_.Find({.name = node});
+    ServerRank rank{.cordoned = known != nullptr && known->unschedulable,
+                    .random_key = seed ? WeightedRandomKey(random, servers.size()) : 0};
     if (request.scheduling == model::Scheduling::kPacked)
       rank.emptiness = {-node_counts_.at(node).allocated, -node_counts_.at(node).ready};
     // The rank so far is a lower bound for each of the node's servers.

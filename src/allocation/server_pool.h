@@ -17,7 +17,7 @@ class ServerPool : NonCopyable {
   };
 
   /// The caches outlive it.
-  ServerPool(kube::Informer<model::GameServer>& servers, const kube::Informer<model::Node>& nodes);
+  ServerPool(kube::Informer<model::GameServer>& servers, kube::Informer<model::Node>& nodes);
 
   /// Breaks ties by name, or randomly if there is a `seed`. The same seed gives the same choice.
   Selection Choose(const AllocationRequest& request, std::optional<std::uint64_t> seed);
@@ -28,6 +28,14 @@ class ServerPool : NonCopyable {
 
   /// Excludes a server that has been deleted but is still in the cache.
   void ExcludeDeleted(const kube::Meta& server);
+
+  /// Runs `handler` for each server that a change may have made available.
+  Handle OnOffer(std::function<void(const kube::Key&)> handler) {
+    return offered_.Subscribe(std::move(handler));
+  }
+
+  /// Whether the server matches the request, and is not held.
+  bool IsFreeFor(const AllocationRequest& request, const kube::Key& key) const;
 
   bool IsNodeUsable(const std::string& node) const;
 
@@ -49,6 +57,7 @@ class ServerPool : NonCopyable {
   };
 
   void UpdateIndex(const model::GameServer& server, int change);
+  void OnNodeChange(const model::Node* before, const model::Node* after);
   void UpdateNodeCounts(const model::GameServer& server, int change);
   const ServersByNode* SmallestIndexEntry(const std::string& ns,
                                           const ServerSelector& selector) const;
@@ -66,7 +75,9 @@ class ServerPool : NonCopyable {
   std::map<std::string, NodeCounts> node_counts_;  // By node.
   std::map<kube::Key, HeldServer> held_;
   std::set<kube::Key> excluded_;
+  Signal<const kube::Key&> offered_;
   Handle changes_;
+  Handle node_changes_;
 };
 
 }  // namespace scrim::allocation

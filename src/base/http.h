@@ -39,7 +39,7 @@ class Handler : NonCopyable {
  public:
   virtual ~Handler() = default;
 
-  /// The Future is dropped if the server stops first.
+  /// The Future is dropped if the server stops first, and by some servers if the client goes.
   virtual Future<Response> Serve(const Request& request) = 0;
 
   /// Gets the part of a chunked body that has arrived. If it returns true, Serve does not get that.

@@ -38,7 +38,8 @@ std::optional<rpc::Handler::Requests> GrpcHandler::Find(std::string_view method)
 }
 
 Future<rpc::StatusOr<rpc::Reply>> GrpcHandler::Serve(std::string_view method,
-                                                     std::string_view message) {
+                                                     std::string_view message,
+                                                     const StringMap& /*metadata*/) {
   const auto& [path, rpc, protocol] = *FindMethod(method);
   const Encoding encoding{WireFormat::kProtobuf, protocol};
   if (message.empty()) return service_.Call(*rpc, *rpc->request_prototype, encoding);

@@ -11,8 +11,8 @@ class GrpcHandler final : public rpc::Handler {
   explicit GrpcHandler(SdkService& service) : service_(service) {}
 
   std::optional<Requests> Find(std::string_view method) const override;
-  Future<rpc::StatusOr<rpc::Reply>> Serve(std::string_view method,
-                                          std::string_view message) override;
+  Future<rpc::StatusOr<rpc::Reply>> Serve(std::string_view method, std::string_view message,
+                                          const StringMap& metadata) override;
 
  private:
   SdkService& service_;

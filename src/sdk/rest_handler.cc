@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "agones/beta.pb.h"
+#include "base/rpc_errors.h"
 #include "base/url.h"
 #include "sdk/message_json.h"
 
@@ -12,23 +13,6 @@ namespace scrim::sdk {
 namespace {
 
 using rpc::Code;
-
-int HttpStatusOf(Code code) {
-  switch (code) {
-    case Code::kInvalidArgument:
-      return 400;
-    case Code::kNotFound:
-      return 404;
-    case Code::kResourceExhausted:
-      return 429;
-    case Code::kUnimplemented:
-      return 501;
-    case Code::kUnavailable:
-      return 503;
-    default:
-      return 500;
-  }
-}
 
 /// Some clients escape the colon of `:addValue`.
 std::string WithPlainColons(std::string path) {
@@ -78,13 +62,8 @@ rpc::StatusOr<Json> ReadBody(std::string_view text, Message& message) {
 }
 
 http::Response ResponseFor(rpc::StatusOr<rpc::Reply> reply) {
-  constexpr const char* kJson = "application/json";
-  if (reply) return {200, std::move(reply->message), kJson, std::move(reply->stream)};
-  const auto& [code, message] = reply.error();
-  return {HttpStatusOf(code),
-          fmt::format(R"({{"code":{},"message":{},"details":[]}})", static_cast<int>(code),
-                      Dump(message)),
-          kJson};
+  if (!reply) return rpc::ErrorResponse(reply.error());
+  return {200, std::move(reply->message), "application/json", std::move(reply->stream)};
 }
 
 }  // namespace

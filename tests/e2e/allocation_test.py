@@ -40,7 +40,13 @@ class AggregatedApi(ControlPlaneCase):
         for number, path in enumerate(paths):
             fleet = "simple-game-server" if "simple" in path.name else "blue-fleet"
             server = self.add_server(f"duel-{number}", {"agones.dev/fleet": fleet}, counters={"rooms": {}}, lists={"players": {}})
-            reply = json.loads(self.kubectl("create", "--as=matchmaker", "--as-group=matchmakers", "--validate=false", "-f", path, "-o", "json"))
+            create = "create", "--as=matchmaker", "--as-group=matchmakers", "--validate=false", "-o", "json", "-f"
+            allocation = yaml.safe_load(path.read_text())
+            selectors = [*allocation["spec"].get("selectors", []), allocation["spec"].get("required", {})]
+            if [selector.pop("players") for selector in selectors if "players" in selector]:
+                with self.assertRaisesRegex(AssertionError, "players: Scrim does not select by players"):
+                    self.kubectl(*create, path)
+            reply = json.loads(self.kubectl(*create, "-", text=json.dumps(allocation)))
             stored = self.await_state(f"duel-{number}", "Allocated")
             self.assertEqual((reply["kind"], reply["metadata"]["name"]), ("GameServerAllocation", f"duel-{number}"))
             self.assertEqual(reply["status"], {

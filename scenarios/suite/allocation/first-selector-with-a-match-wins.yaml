@@ -31,5 +31,8 @@ steps:
   - allocate: {spec: {}, namespace: kube-system, state: UnAllocated}
   - allocate:
       spec: {required: {matchLabels: {colour: green}, players: {minAvailable: 50}}}
+      rejected: "spec.required.players: Scrim does not select by players"
+  - allocate:
+      spec: {required: {matchLabels: {colour: green}}}
       has: {status: {gameServerName: ash}}
   - allocate: {spec: {}, state: UnAllocated, has: {status: {gameServerName: ""}}}

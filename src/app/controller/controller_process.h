@@ -3,11 +3,11 @@
 #include <optional>
 #include <string>
 
-#include "app/controller/certificate_reloader.h"
 #include "app/controller/controller.h"
 #include "app/controller/listeners.h"
-#include "app/controller/probes_and_metrics_handler.h"
 #include "app/controller/process_options.h"
+#include "app/process/certificate_reloader.h"
+#include "app/process/probes_and_metrics_handler.h"
 #include "base/process.h"
 #include "gateway/envoy_drainer.h"
 

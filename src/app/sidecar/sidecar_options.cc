@@ -103,13 +103,4 @@ void SidecarOptions::WarnOfUnused(const Flags& flags, Log& log) const {
   }
 }
 
-std::optional<Severity> ParseLogLevel(std::string_view level) {
-  const std::string word = Lowercase(level);
-  if (word == "trace" || word == "debug") return Severity::kDebug;
-  if (word == "info" || word.empty()) return Severity::kInfo;
-  if (word == "warn" || word == "warning") return Severity::kWarning;
-  if (word == "error" || word == "fatal" || word == "panic") return Severity::kError;
-  return std::nullopt;
-}
-
 }  // namespace scrim::app

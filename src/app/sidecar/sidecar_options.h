@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "app/process/log_level.h"
 #include "base/flags.h"
 #include "base/log.h"
 #include "kube/resource.h"
@@ -50,8 +51,5 @@ struct SidecarOptions {
   /// Agones accepts them, and a variable such as FILE may be meant for another program.
   void WarnOfUnused(const Flags& flags, Log& log) const;
 };
-
-/// The lowest severity that an Agones log level includes; nullopt for an unknown level.
-std::optional<Severity> ParseLogLevel(std::string_view level);
 
 }  // namespace scrim::app

@@ -13,7 +13,7 @@ namespace scrim::io {
 Result<Handle> ServeHttp(AsioLoop& loop, const HostPort& address, http::Handler& handler);
 
 /// Like ServeHttp, over TLS, with 4 MiB of body and no WebSockets. `tls` must outlive the Handle,
-/// and new connections use its current value.
+/// and new connections use its current value. The handler's Future is dropped if the client goes.
 Result<Handle> ServeHttps(AsioLoop& loop, const HostPort& address, const Tls& tls,
                           http::Handler& handler);
 

@@ -1,32 +1,23 @@
 #pragma once
 
-#include <boost/asio/ssl/context.hpp>
-#include <boost/asio/ssl/stream.hpp>
-
 #include <memory>
 
+#include "base/runtime.h"
 #include "base/tls.h"
 #include "io/tcp/socket.h"
 
 namespace scrim::io {
 
-/// A server context for TLS 1.2 or later. It requests a client certificate, but accepts any or
-/// none: the handler decides which certificates to trust.
-Result<std::shared_ptr<boost::asio::ssl::context>> MakeServerContext(const Tls& tls);
+using SocketFactory = std::function<std::unique_ptr<Socket>(boost::asio::ip::tcp::socket)>;
 
-/// Performs the TLS handshake before its first read.
-class TlsSocket final
-    : public StreamSocket<boost::asio::ssl::stream<boost::asio::ip::tcp::socket>> {
- public:
-  using StreamSocket::StreamSocket;
+/// Which protocols a handshake may name.
+enum class Alpn { kNone, kHttp2AndHttp1 };
 
-  void Read(OnRead done) override;
-  boost::asio::ip::tcp::socket& tcp() override { return stream().next_layer(); }
-  const std::string* peer_chain() const override { return &peer_chain_; }
-
- private:
-  bool handshake_started_ = false;
-  std::string peer_chain_;
-};
+/// Makes the server's end of TLS 1.2 or later, with the value that `tls` has at the time. `tls`
+/// must outlive the sockets.
+///
+/// With a CA, a client needs a certificate from it, and its connection ends if a later CA does not
+/// vouch for it. Without one, any certificate or none is accepted, for the handler to judge.
+Result<SocketFactory> MakeTlsSocketFactory(const Runtime& clock, const Tls& tls, Alpn alpn);
 
 }  // namespace scrim::io

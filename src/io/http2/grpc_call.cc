@@ -1,8 +1,9 @@
 #include "io/http2/grpc_call.h"
 
 #include <algorithm>
+#include <map>
 
-#include "base/text.h"
+#include "base/url.h"
 
 namespace scrim::io {
 namespace {
@@ -17,13 +18,24 @@ std::size_t MessageLengthOf(std::string_view prefix) {
   return length;
 }
 
+/// The header `grpc-timeout` is up to eight digits and a unit. Hours are as good as no deadline.
+std::optional<Duration> TimeoutOf(std::string_view header) {
+  static const std::map<char, Duration> kUnits{
+      {'M', 1min}, {'S', 1s}, {'m', 1ms}, {'u', 1us}, {'n', 1ns}};
+  if (header.empty() || header.size() > 9 || !kUnits.contains(header.back())) return std::nullopt;
+  const std::optional<std::int64_t> count = ParseInt(header.substr(0, header.size() - 1));
+  if (!count || *count < 0) return std::nullopt;
+  return *count * kUnits.at(header.back());
+}
+
 }  // namespace
 
-GrpcCall::GrpcCall(Runtime& runtime, rpc::Handler& handler, std::string method, Task on_more,
+GrpcCall::GrpcCall(Runtime& runtime, rpc::Handler& handler, http::Request head, Task on_more,
                    Task on_late_answer)
     : runtime_(runtime),
       handler_(handler),
-      method_(std::move(method)),
+      method_(std::move(head.path)),
+      metadata_(std::move(head.headers)),
       on_readable_(std::move(on_more)),
       on_late_answer_(std::move(on_late_answer)),
       request_kind_(handler.Find(method_)) {
@@ -63,11 +75,20 @@ void GrpcCall::Refuse(rpc::Status status) {
 }
 
 void GrpcCall::Serve(std::string_view message) {
-  Future<rpc::StatusOr<rpc::Reply>> call = handler_.Serve(method_, message);
+  Future<rpc::StatusOr<rpc::Reply>> call = handler_.Serve(method_, message, metadata_);
   if (auto reply = call.TakeIfReady()) return OnReply(std::move(*reply));
   awaiting_reply_ = true;
   serving_ = std::move(call).Await(runtime_, [this](rpc::StatusOr<rpc::Reply> reply) {
+    deadline_ = {};
     OnReply(std::move(reply));
+    on_late_answer_();
+  });
+  // A client resets a call at its deadline, but a broken network does not deliver that.
+  const std::optional<Duration> timeout = TimeoutOf(ValueOf(metadata_, "grpc-timeout"));
+  if (!timeout) return;
+  deadline_ = runtime_.After(*timeout, [this] {
+    serving_ = {};
+    Refuse({rpc::Code::kDeadlineExceeded, "the call's deadline has passed"});
     on_late_answer_();
   });
 }
@@ -90,6 +111,15 @@ void GrpcCall::FrameMessage(std::string_view message) {
   for (const int shift : {24, 16, 8, 0}) output_ += static_cast<char>(message.size() >> shift);
   output_ += message;
   sent_ = 0;
+}
+
+Http2Call::Headers GrpcCall::ResponseHeaders() const {
+  Headers headers{{":status", "200"}, {"content-type", "application/grpc"}};
+  headers.insert(headers.end(), reply_.metadata.begin(), reply_.metadata.end());
+  if (status_.code == rpc::Code::kOk) return headers;
+  headers.emplace_back("grpc-status", std::to_string(static_cast<int>(status_.code)));
+  headers.emplace_back("grpc-message", PercentEncode(status_.message, " ,:;\"'()[]/="));
+  return headers;
 }
 
 std::size_t GrpcCall::TakeOutput(std::span<std::uint8_t> buffer) {

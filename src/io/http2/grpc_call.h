@@ -1,46 +1,36 @@
 #pragma once
 
-#include <cstddef>
 #include <optional>
-#include <span>
-#include <string>
-#include <string_view>
 
+#include "base/http.h"
 #include "base/rpc.h"
+#include "io/http2/http2_call.h"
 
 namespace scrim::io {
 
-/// The request and response bodies, as length-prefixed messages, of one gRPC call. No HTTP/2 here.
-class GrpcCall : NonCopyable {
+/// A gRPC call: its bodies are length-prefixed messages, and its status follows them.
+class GrpcCall final : public Http2Call {
  public:
-  static constexpr std::size_t kMaxMessageBytes = 1 << 20;
-
   /// `on_more` runs when TakeOutput has more bytes. It may destroy the call. `on_late_answer` runs
   /// if answered() becomes true outside of the methods below.
-  GrpcCall(Runtime& runtime, rpc::Handler& handler, std::string method, Task on_more,
+  GrpcCall(Runtime& runtime, rpc::Handler& handler, http::Request head, Task on_more,
            Task on_late_answer);
 
-  void Receive(std::string_view bytes);
-  void ReceiveEnd();
-  void Refuse(rpc::Status status);
-
-  /// Whether the call accepts more input. If not, further input is ignored.
-  bool receiving() const { return !answered_ && !awaiting_reply_; }
-
-  /// Whether the response can begin.
-  bool answered() const { return answered_; }
-
-  /// Moves the next bytes of the response's body into `buffer`, and returns their count.
-  std::size_t TakeOutput(std::span<std::uint8_t> buffer);
-
-  /// Whether the body is over, and status() is all that is left to send.
-  bool finished() const { return answered_ && stream_ == nullptr && sent_ == output_.size(); }
-  const rpc::Status& status() const { return status_; }
-
-  /// The memory used by a partly received message.
-  std::size_t buffered_bytes() const { return input_.empty() ? 0 : input_.capacity(); }
+  void Receive(std::string_view bytes) override;
+  void ReceiveEnd() override;
+  void RefuseOverLimit(std::string message) override {
+    Refuse({rpc::Code::kResourceExhausted, std::move(message)});
+  }
+  bool receiving() const override { return !answered_ && !awaiting_reply_; }
+  std::size_t buffered_bytes() const override { return input_.empty() ? 0 : input_.capacity(); }
+  bool answered() const override { return answered_; }
+  Headers ResponseHeaders() const override;
+  std::size_t TakeOutput(std::span<std::uint8_t> buffer) override;
+  bool finished() const override { return stream_ == nullptr && sent_ == output_.size(); }
+  Headers Trailers() const override { return {{"grpc-status", "0"}}; }
 
  private:
+  void Refuse(rpc::Status status);
   void Serve(std::string_view message);
   void OnReply(rpc::StatusOr<rpc::Reply> reply);
   void StartResponse();
@@ -49,6 +39,7 @@ class GrpcCall : NonCopyable {
   Runtime& runtime_;
   rpc::Handler& handler_;
   std::string method_;
+  StringMap metadata_;
   Task on_readable_;
   Task on_late_answer_;
   std::optional<rpc::Handler::Requests> request_kind_;
@@ -56,6 +47,7 @@ class GrpcCall : NonCopyable {
   rpc::Reply reply_;
   bool awaiting_reply_ = false;  // Whether the handler has the unary request and replies later.
   Handle serving_;
+  Timer deadline_;
   bool answered_ = false;
   rpc::Status status_;
   std::shared_ptr<MessageStream> stream_;

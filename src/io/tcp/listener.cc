@@ -55,6 +55,12 @@ class TcpListener : public std::enable_shared_from_this<TcpListener>, NonCopyabl
     return alive;
   }
 
+  /// Does nothing unless `old` is one of its connections.
+  void Replace(const ServerConnection* old, const std::shared_ptr<ServerConnection>& next) {
+    const auto is_old = [old](const auto& connection) { return connection.lock().get() == old; };
+    std::ranges::replace_if(connections_, is_old, next);
+  }
+
  private:
   struct ListeningSocket {
     tcp::acceptor acceptor;
@@ -140,6 +146,11 @@ bool OpenV6(TcpListener& listener, const ip::address_v6& host, std::uint16_t por
 }  // namespace
 
 ServerConnection::~ServerConnection() { total_buffered_bytes -= buffered_bytes_; }
+
+void ServerConnection::HandOver(const std::shared_ptr<ServerConnection>& next) const {
+  for (TcpListener* listener : AllListeners()) listener->Replace(this, next);
+  next->Start();
+}
 
 void ServerConnection::SetBufferedBytes(std::size_t bytes) {
   total_buffered_bytes += bytes - buffered_bytes_;

@@ -46,6 +46,9 @@ class ServerConnection : NonCopyable {
   /// that use the most, possibly including this one, must drop their unfinished requests.
   void SetBufferedBytes(std::size_t bytes);
 
+  /// Starts `next`, which has taken the socket, as a connection of the same listener.
+  void HandOver(const std::shared_ptr<ServerConnection>& next) const;
+
  private:
   Runtime& runtime_;
   std::size_t buffered_bytes_ = 0;

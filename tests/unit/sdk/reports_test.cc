@@ -37,7 +37,7 @@ TEST_F(SidecarReport, AnyListTakesAnyCapacityUpTo1000AsNodeSendsIt) {
     request.mutable_list()->set_capacity(capacity);
     request.mutable_update_mask();
     Must(ports.Grpc(9357)
-             ->Serve("/agones.dev.sdk.beta.SDK/UpdateList", request.SerializeAsString())
+             ->Serve("/agones.dev.sdk.beta.SDK/UpdateList", request.SerializeAsString(), {})
              .TakeIfReady()
              .value());
     EXPECT_EQ(StoredGuests()["capacity"], capacity);

@@ -1,6 +1,12 @@
-#include "app/controller/probes_and_metrics_handler.h"
+#include "app/process/probes_and_metrics_handler.h"
 
 namespace scrim::app {
+
+ProbesAndMetricsHandler::ProbesAndMetricsHandler(Metrics& metrics, std::function<bool()> ready)
+    : metrics_(metrics), ready_(std::move(ready)), export_(metrics.BeforeExport([this, &metrics] {
+        metrics.Set({"agones_healthcheck_status", "0 while the check passes, and else 1."},
+                    ready_() ? 0 : 1, {{"check", "readyz"}});
+      })) {}
 
 Future<http::Response> ProbesAndMetricsHandler::Serve(const http::Request& request) {
   return Answer(request);
@@ -9,8 +15,8 @@ Future<http::Response> ProbesAndMetricsHandler::Serve(const http::Request& reque
 http::Response ProbesAndMetricsHandler::Answer(const http::Request& request) const {
   if (request.method != "GET" && request.method != "HEAD")
     return {405, "only GET and HEAD are served\n"};
-  if (request.path == "/healthz") return {200, "ok\n"};
-  if (request.path == "/readyz") {
+  if (request.path == "/healthz" || request.path == "/live") return {200, "ok\n"};
+  if (request.path == "/readyz" || request.path == "/ready") {
     if (ready_()) return {200, "ok\n"};
     return {503, "the caches have not synced, or the process is stopping\n"};
   }

@@ -8,11 +8,10 @@
 namespace scrim::app {
 
 /// `/healthz`, `/readyz` and `/metrics`. It runs on the event loop, so an answer to `/healthz`
-/// shows that the loop is not blocked.
+/// shows that the loop is not blocked. `/live` and `/ready` are Agones's names for the probes.
 class ProbesAndMetricsHandler final : public http::Handler {
  public:
-  ProbesAndMetricsHandler(const Metrics& metrics, std::function<bool()> ready)
-      : metrics_(metrics), ready_(std::move(ready)) {}
+  ProbesAndMetricsHandler(Metrics& metrics, std::function<bool()> ready);
 
   Future<http::Response> Serve(const http::Request& request) override;
 
@@ -21,6 +20,7 @@ class ProbesAndMetricsHandler final : public http::Handler {
 
   const Metrics& metrics_;
   std::function<bool()> ready_;
+  Handle export_;
 };
 
 }  // namespace scrim::app
