@@ -37,5 +37,6 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Control plane for game servers on Kuberne
 set(CPACK_PACKAGE_DESCRIPTION "An Agones-compatible sidecar and controller, and an xDS gateway.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, tzdata")  # For Webhook and Schedule autoscalers.
 set(CPACK_STRIP_FILES ON)
 include(CPack)

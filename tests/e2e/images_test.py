@@ -3,8 +3,11 @@
 import functools
 import json
 import shutil
+import ssl
 import tarfile
 import unittest
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from chart import NAMESPACE
 from cluster import service, shared_cluster
@@ -57,13 +60,23 @@ class Images(unittest.TestCase):
             image = Image(name)
             self.assertEqual(image.config["User"], "65532:65532")
             self.assertEqual(image.config["Labels"]["org.opencontainers.image.version"], run(*image.command("--version")).stdout.split()[1])
-            self.assertEqual([member.name for member in image.members if member.mode & 0o006 != 0o004], [])
+            self.assertEqual([member.name for member in image.members if not member.issym() and member.mode & 0o006 != 0o004], [])
             self.assertTrue(all(path.name.startswith("scrim") for path in (image.root / "usr/bin").iterdir()))
             rows = {line.split("\t")[0]: line.split("\t") for line in (image.root / "usr/share/doc/scrim/libraries.tsv").read_text().splitlines()[1:]}
             self.assertIn("Apache-2.0", rows["libssl3"][2])
             self.assertIn("nlohmann-json3-dev", rows)
             self.assertTrue(all((image.root / row[3][1:]).stat().st_size > 0 for row in rows.values()))
         self.assertLessEqual(Image("sidecar").archive.stat().st_size, 15e6)
+
+    def test_those_that_run_autoscalers_have_time_zones_and_the_controller_public_cas(self):
+        for name in ("harness", "controller"):
+            image = Image(name)
+            for zone, hours in ("Asia/Tokyo", 9), ("US/Eastern", -4):
+                with open(image.root / "usr/share/zoneinfo" / zone, "rb") as data:
+                    self.assertEqual(ZoneInfo.from_file(data).utcoffset(datetime(2026, 7, 1)), timedelta(hours=hours))
+            self.assertIn("\ntzdata\t", (image.root / "usr/share/doc/scrim/libraries.tsv").read_text())
+        # OpenSSL's default file.
+        self.assertGreater(ssl.create_default_context(cafile=image.root / "usr/lib/ssl/cert.pem").cert_store_stats()["x509_ca"], 50)
 
     def test_sidecar_writes_its_server_with_a_pods_credentials(self):
         cluster, image, port = shared_cluster(), Image("sidecar"), new_port()

@@ -54,7 +54,8 @@ class Install(unittest.TestCase):
         return result.stdout
 
     def test_the_package_with_its_completions_and_the_harness_library(self):
-        need(next(BUILD.glob("scrim_*.deb"), BUILD / "scrim.deb"))
+        package = need(next(BUILD.glob("scrim_*.deb"), BUILD / "scrim.deb"))
+        self.assertLess({"ca-certificates", "tzdata"}, set(run("dpkg-deb", "--field", package, "Depends").stdout.strip().split(", ")))
         deb, _, library = commands_in("docs/installing.md")
         output = self.in_sandbox(deb + USE + COMPLETE + library, "/usr")
         self.assertIn("bash: record replay render\nbash: --exec\nbash: --local\nfish: check --exec\nzsh: --help --version --values\n", output)
