@@ -99,6 +99,15 @@ gateway:
     maxHeapMiB: 2048  # Near it, Envoy refuses new requests. Keep it below a memory limit.
     resources: {requests: {cpu: 100m, memory: 128Mi}}
 
+# On standby, none of this is installed.
+metrics:
+  annotations: true  # prometheus.io/scrape, port and path, on each Pod.
+  # These two need the Prometheus Operator, which picks them by their labels.
+  serviceMonitor: {enabled: false, interval: 30s, labels: {}}
+  prometheusRule: {enabled: false, labels: {}}
+  # A ConfigMap for Grafana. By default, its label is grafana_dashboard: "1".
+  dashboard: {enabled: false, labels: {}}
+
 bindAddress: 0.0.0.0  # Of Scrim's own Pods. "[::]" in an IPv6 cluster.
 
 # Makes the PriorityClass scrim-system, for each component that names no other.

@@ -15,6 +15,7 @@ constexpr Duration kHealthyWatch = 10s;
 
 Watcher::Watcher(Env env, Api& api, Scope scope, Observer& observer)
     : env_(env), api_(api), scope_(std::move(scope)), observer_(observer) {
+  env_.metrics.Add(kErrors, {{"resource", scope_.resource.plural}}, 0);
   ListPage("");
 }
 

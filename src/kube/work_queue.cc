@@ -8,7 +8,9 @@ constexpr Counter kRetries{"scrim_queue_retries_total", "Jobs that failed and wi
 }  // namespace
 
 WorkQueue::WorkQueue(Env env, std::string name, Job job)
-    : env_(env), name_(std::move(name)), job_(std::move(job)) {}
+    : env_(env), name_(std::move(name)), job_(std::move(job)) {
+  env_.metrics.Add(kRetries, {{"queue", name_}}, 0);
+}
 
 void WorkQueue::Add(const Key& key) {
   const auto [entry, is_new] = entries_.try_emplace(key);

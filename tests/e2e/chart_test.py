@@ -62,7 +62,7 @@ class Templates(unittest.TestCase):
 
     def test_values_reused_from_the_last_release_give_the_defaults(self):
         newer = "apiserver.hostNetwork apiserver.port apiserver.httpPort nodeAffinity gateway.accessLog gateway.drainSeconds gateway.externalTrafficPolicy"
-        newer += " gateway.envoy.maxHeapMiB images.digests priorityClass logLevel podLabels affinity topologySpreadConstraints disruptionBudget"
+        newer += " gateway.envoy.maxHeapMiB images.digests metrics priorityClass logLevel podLabels affinity topologySpreadConstraints disruptionBudget"
         allocator = [f"allocator.{key}" for key in yaml.safe_load((CHART / "values.yaml").read_text())["allocator"] if key != "enabled"]
 
         def without(names, *options):

@@ -3,8 +3,10 @@
 import base64
 import unittest
 
+import yaml
+
 from certificates import Authority
-from chart import NAMESPACE, rendered
+from chart import CHART, NAMESPACE, rendered
 from peers import new_path, run
 
 COMPONENTS = ("controller", "apiserver", "allocator", "gateway")
@@ -92,6 +94,27 @@ class Components(unittest.TestCase):
         for pod in pods:
             self.assertRegex(pod["containers"][0]["image"], f"^scrim-controller:[\\d.]+@{digest}$")
         self.assertRegex(str(pods[0]), r"--sidecar-image=scrim-sidecar:[\d.]+@sha256:b{64}'")
+
+    def test_prometheus_finds_each_port_and_gets_the_alerts_and_the_dashboard(self):
+        manifests = render("""
+            {apiserver: {httpPort: 8090}, allocator: {namespace: agones-system}, gateway: {podAnnotations: {prometheus.io/scrape: "false"}},
+             metrics: {serviceMonitor: {enabled: true, labels: {release: ours}}, prometheusRule: {enabled: true}, dashboard: {enabled: true}}}""")
+        annotations = [pod_of(manifests, component)["metadata"]["annotations"] for component in COMPONENTS]
+        self.assertEqual([(one["prometheus.io/scrape"], one["prometheus.io/port"]) for one in annotations],
+                         [("true", "8080"), ("true", "8090"), ("true", "8080"), ("false", "8080")])
+        monitor = manifests["ServiceMonitor", "scrim"]
+        self.assertEqual(monitor["metadata"]["labels"]["release"], "ours")
+        ports = [endpoint["port"] for endpoint in monitor["spec"]["endpoints"] if endpoint["honorLabels"]]
+        scraped = [(service["spec"]["selector"]["app.kubernetes.io/component"], port["port"])
+                   for (kind, _), service in manifests.items()
+                   if kind == "Service" and service["metadata"]["namespace"] in monitor["spec"]["namespaceSelector"]["matchNames"]
+                   and monitor["spec"]["selector"]["matchLabels"].items() <= service["metadata"]["labels"].items()
+                   for port in service["spec"]["ports"] if port["name"] in ports]
+        self.assertCountEqual(scraped, [("controller", 8080), ("apiserver", 8090), ("allocator", 8080), ("gateway", 8080), ("gateway", 9102)])
+        self.assertEqual(manifests["PrometheusRule", "scrim"]["spec"], yaml.safe_load((CHART / "files/alerts.yaml").read_text()))
+        self.assertEqual(manifests["ConfigMap", "scrim-dashboard"]["data"], {"scrim.json": (CHART / "files/dashboard.json").read_text()})
+        for values in ("metrics: {annotations: false}", "{standby: true, metrics: {serviceMonitor: {enabled: true}}}"):
+            self.assertNotRegex(str(render(values)), "prometheus.io|ServiceMonitor")
 
     def test_a_bad_value_is_named(self):
         for values, complaint in (

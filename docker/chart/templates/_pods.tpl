@@ -95,6 +95,9 @@ spec:
 {{- define "scrim.podAnnotations" -}}
 {{- $values := include "scrim.values" . | fromJson }}
 {{- $annotations := $values.podAnnotations }}
+{{- if and (dig "annotations" true ((first .).Values.metrics | default dict)) (not (first .).Values.standby) }}
+  {{- $annotations = merge $annotations (dict "prometheus.io/scrape" "true" "prometheus.io/port" "8080" "prometheus.io/path" "/metrics") }}
+{{- end }}
 {{- if eq (get $annotations "prometheus.io/port") "8080" }}
   {{- $_ := set $annotations "prometheus.io/port" (toString $values.httpPort) }}
 {{- end }}
