@@ -5,7 +5,7 @@
 #include "io/os/program.h"
 #include "kube/manifest.h"
 #include "output_file.h"
-#include "scenarios/check/installation.h"
+#include "scenarios/check/chart_values.h"
 
 namespace scrim::cmd {
 namespace {

@@ -25,7 +25,8 @@ kube::Violations AllocationIncompatibilities(const Json& object) {
   kube::Violations found = ViolationsIn(Decode(object, allocation::ReadAllocationRequest));
   const auto check = [&found](const char* field, const Json& selector) {
     if (!At(selector, {"players"}).is_null())
-      found.push_back({fmt::format("spec.{}", field), "`players` has no effect; select by a list"});
+      found.push_back(
+          {fmt::format("spec.{}", field), "a `players` selector is refused; select by a list"});
   };
   check("required", At(object, {"spec", "required"}));
   for (const char* field : {"selectors", "preferred"}) {
@@ -58,8 +59,10 @@ kube::Violations FindIncompatibilities(Json object, const gameserver::GameServer
   const fakes::Kind* kind = kinds.Of(object);
   if (kind == nullptr) {
     const bool forwards = StringAt(object, {"kind"}) == "GameServerAllocationPolicy";
-    return {{"kind", forwards ? "Scrim allocates only in its own cluster"
-                              : "Scrim does not have this kind"}};
+    return {{"kind",
+             forwards
+                 ? "Scrim has no multi-cluster allocation, and allocates only in its own cluster"
+                 : "Scrim does not have this kind"}};
   }
   if (StringAt(object, {"apiVersion"}) != kind->resource.ApiVersion())
     return {{"apiVersion", "Scrim has only " + kind->resource.ApiVersion()}};

@@ -1,18 +1,30 @@
 #include "scenarios/check/installation.h"
 
 #include "base/flags.h"
+#include "base/url.h"
 #include "kube/meta.h"
+#include "scenarios/check/allocator.h"
 #include "scenarios/check/incompatibilities.h"
 
 namespace scrim::scenarios {
 namespace {
 
-constexpr std::int64_t kAgonesMinorVersion = 56;
+/// Scrim follows Agones 1.60, whose gates have had the same defaults since 1.56.
+constexpr std::int64_t kAgonesMinorVersion = 60;
+constexpr std::int64_t kFirstMinorWithSameDefaults = 56;
+
+/// Of the gates that model::FeatureGates does not hold.
+const std::set<std::string> kGatesOnByDefault{"AutopilotPassthroughPort",
+                                              "DisableResyncOnSDKServer",
+                                              "FleetAutoscaleRequestMetaData",
+                                              "GKEAutopilotExtendedDurationPods",
+                                              "PortPolicyNone",
+                                              "PortRanges",
+                                              "RollingUpdateFix",
+                                              "ScheduledAutoscaler"};
 
 /// The remark on each of Agones's Deployments that has no counterpart in Scrim.
 const StringMap kUnsupportedDeployments{
-    {"agones-allocator",
-     "Scrim has no allocator service; its clients must create GameServerAllocations"},
     {"agones-ping", "Scrim has no ping service; this one can stay, since it needs no controller"},
     {"agones-processor", "Scrim has no allocation processor; each replica of apiserver allocates"}};
 
@@ -35,10 +47,8 @@ std::optional<std::int64_t> ReadMinorVersion(const Field& deployment) {
 
 void ReadServiceAccount(const Json& account, const std::string& ns,
                         AgonesInstallation& installation) {
-  for (const auto& [key, value] : At(account, {"metadata", "annotations"}).members()) {
-    if (key.find("helm.sh/") == std::string::npos && !key.starts_with("kubectl.kubernetes.io/"))
-      installation.account_annotations[ns][key] = value;
-  }
+  if (const Json annotations = OwnAnnotations(account); !annotations.empty())
+    installation.account_annotations[ns] = annotations;
   for (const Json& secret : At(account, {"imagePullSecrets"}).elements())
     installation.pull_secrets.insert(StringAt(secret, {"name"}));
 }
@@ -73,23 +83,33 @@ int FreeHostPort(int port, const AgonesInstallation& installation) {
   return port;
 }
 
-/// The chart places all of its Pods as Agones places its controller, so differences are reported.
+/// The chart gives these to every component as Agones's controller has them.
+void DropDifferingVariables(const AgonesInstallation& installation, DeploymentSettings& settings) {
+  for (const char* name : {"CLOUD_PRODUCT", "FEATURE_GATES"}) {
+    if (installation.has_controller && settings.variables.contains(name) &&
+        settings.variables[name] != ValueOf(installation.controller.variables, name))
+      settings.dropped.push_back(fmt::format("{}, which differs from the controller's,", name));
+  }
+}
+
+/// Scrim behaves as Agones does by default for each gate that it does not know.
+Strings GateRemarks(const AgonesInstallation& installation) {
+  const StringMap given =
+      ParseQuery(ValueOf(installation.controller.variables, "FEATURE_GATES")).value_or(StringMap());
+  Strings remarks;
+  for (const std::string& gate : installation.options.settings.gates.ignored_names) {
+    if (ParseBool(ValueOf(given, gate)) != kGatesOnByDefault.contains(gate))
+      remarks.push_back(
+          fmt::format("the feature gate {} has no effect; it stays at Agones's default", gate));
+  }
+  return remarks;
+}
+
 Result<void> ReadExtensions(const Document& deployment, AgonesInstallation& installation) {
   ASSIGN_OR_RETURN(installation.extensions, deployment.As(ReadDeploymentSettings));
+  installation.has_extensions = true;
   DeploymentSettings& settings = installation.extensions;
-  const DeploymentSettings& controller = installation.controller;
-  const auto note_difference = [&](const std::string& name) {
-    if (installation.has_controller)
-      settings.dropped.push_back(name + ", which differs from the controller's,");
-  };
-  for (const char* key : {"nodeAffinity", "nodeSelector", "priorityClassName", "tolerations"}) {
-    if (At(settings.placement, {key}) != At(controller.placement, {key})) note_difference(key);
-  }
-  for (const char* name : {"CLOUD_PRODUCT", "FEATURE_GATES"}) {
-    if (settings.variables.contains(name) &&
-        settings.variables[name] != ValueOf(controller.variables, name))
-      note_difference(name);
-  }
+  DropDifferingVariables(installation, settings);
   ReportDroppedSettings(deployment, settings, installation);
   if (!settings.host_network) return {};
   const int http_port = FreeHostPort(8090, installation);
@@ -115,17 +135,20 @@ Result<void> ReadController(const Document& deployment, AgonesInstallation& inst
     remarks = Split(parsed.error().message, '\n');
   if (const auto loaded = installation.options.Load(); !loaded)
     remarks.push_back(loaded.error().message);
-  for (const std::string& gate : installation.options.settings.gates.ignored_names)
-    remarks.push_back(
-        fmt::format("the feature gate {} has no effect; it stays at Agones's default", gate));
+  std::ranges::copy(GateRemarks(installation), std::back_inserter(remarks));
   for (const char* gate : {"CountsAndLists", "SidecarContainers"}) {
-    if (minor.value_or(kAgonesMinorVersion) < kAgonesMinorVersion &&
+    if (minor.value_or(kAgonesMinorVersion) < kFirstMinorWithSameDefaults &&
         ValueOf(variables, "FEATURE_GATES").find(gate) == std::string::npos)
       remarks.push_back(
           fmt::format("this Agones is older than 1.{}, whose defaults Scrim has; if {} is off in "
                       "it, turn it off in the values",
-                      kAgonesMinorVersion, gate));
+                      kFirstMinorWithSameDefaults, gate));
   }
+  if (minor > kAgonesMinorVersion)
+    installation.notes.push_back(FormatRemark(
+        deployment,
+        fmt::format("this Agones is newer than 1.{}, which Scrim follows; read its release notes",
+                    kAgonesMinorVersion)));
   if (ParseBool(ValueOf(variables, "STACKDRIVER_EXPORTER")).value_or(false))
     remarks.emplace_back("Scrim exports its metrics only to Prometheus");
   for (const std::string& remark : remarks)
@@ -140,23 +163,46 @@ Result<void> ReadController(const Document& deployment, AgonesInstallation& inst
   return {};
 }
 
-Strings SidecarFlags(const gameserver::SidecarSettings& sidecar) {
-  Strings flags;
-  if (!sidecar.requests.contains("cpu")) flags.emplace_back("--sidecar-cpu-request=0");
-  for (const auto& [resource, amount] : sidecar.requests)
-    flags.push_back(fmt::format("--sidecar-{}-request={}", resource, amount));
-  for (const auto& [resource, amount] : sidecar.limits)
-    flags.push_back(fmt::format("--sidecar-{}-limit={}", resource, amount));
-  flags.push_back(fmt::format("--sidecar-run-as-user={}", sidecar.user));
-  flags.push_back("--sidecar-requests-rate-limit=" + FormatDuration(sidecar.batch_period));
-  if (sidecar.always_pull) flags.emplace_back("--always-pull-sidecar");
-  return flags;
+/// Agones's chart has one Service for matchmakers. Any other stays as it is, and goes on working.
+const Document* FindAllocatorService(const std::vector<Document>& dump, const Json& values) {
+  const Document* found = nullptr;
+  for (const Document& document : dump) {
+    if (!IsKind(document.json, kube::kServices) || !LeadsToAllocator(document.json, values))
+      continue;
+    if (found == nullptr || At(document.json, {"metadata", "labels", "component"}) == "allocator")
+      found = &document;
+  }
+  return found;
+}
+
+Result<void> ReadAllocator(const Document& deployment, const std::vector<Document>& dump,
+                           AgonesInstallation& installation) {
+  ASSIGN_OR_RETURN(installation.allocator, deployment.As(ReadDeploymentSettings));
+  DeploymentSettings& settings = installation.allocator;
+  const Result<Json> values = AllocatorValues(kube::KeyOf(deployment.json).ns, settings);
+  if (!values) return Fail("{}", FormatRemark(deployment, values.error().message));
+  installation.allocator_values = *values;
+  if (settings.host_network) settings.dropped.emplace_back("hostNetwork");
+  DropDifferingVariables(installation, settings);
+  ReportDroppedSettings(deployment, settings, installation);
+
+  const Document* service = FindAllocatorService(dump, *values);
+  if (service == nullptr) {
+    installation.unsupported.push_back(FormatRemark(
+        deployment, "the input lacks its Service, whose settings are therefore not carried over"));
+    return {};
+  }
+  ASSIGN_OR_RETURN(const ServiceSettings carried, service->As(ReadServiceSettings));
+  installation.allocator_values["service"] = carried.values;
+  ReportDroppedSettings(*service, {.dropped = carried.dropped}, installation);
+  return {};
 }
 
 }  // namespace
 
 bool ConcernsAgones(const Json& object) {
   return IsAgonesKind(object) || IsKind(object, kube::kServiceAccounts) ||
+         IsKind(object, kube::kServices) ||
          (IsKind(object, kube::kDeployments) && kube::KeyOf(object).name.starts_with("agones-"));
 }
 
@@ -185,13 +231,16 @@ Result<AgonesInstallation> InspectInstallation(const std::vector<Document>& dump
     const std::string ns = key.ns.empty() ? "default" : key.ns;
     if (IsKind(document.json, kube::kDeployments) && key.name == "agones-extensions") {
       RETURN_IF_ERROR(ReadExtensions(document, installation));
+    } else if (IsKind(document.json, kube::kDeployments) && key.name == "agones-allocator" &&
+               At(document.json, {"spec", "replicas"}) != 0) {
+      RETURN_IF_ERROR(ReadAllocator(document, dump, installation));
     } else if (IsAgonesKind(document.json)) {
       ++installation.agones_object_count;
       installation.namespaces.insert(ns);
-      for (const auto& [path, message] :
+      for (const kube::Violation& violation :
            FindIncompatibilities(document.json, settings, *listing->product))
         installation.unsupported.push_back(
-            FormatRemark(document, fmt::format("{}: {}", path, message)));
+            FormatRemark(document, fmt::format("{}: {}", violation.path, violation.message)));
     } else if (IsKind(document.json, kube::kServiceAccounts) &&
                key.name == settings.sidecar.service_account) {
       installation.namespaces.insert(ns);
@@ -199,32 +248,6 @@ Result<AgonesInstallation> InspectInstallation(const std::vector<Document>& dump
     }
   }
   return installation;
-}
-
-Json ChartValues(const AgonesInstallation& installation) {
-  const app::GameServerOptions& options = installation.options;
-  Json ranges = Json::object();
-  for (const auto& [name, range] : options.additional_ranges)
-    ranges[name] = {range.first, range.last};
-  Json values = installation.controller.placement;
-  // Zero replicas mean that the Deployment has been stopped for the takeover.
-  if (installation.controller.replicas > 0)
-    values["controller"]["replicas"] = installation.controller.replicas;
-  if (installation.extensions.replicas > 0)
-    values["apiserver"]["replicas"] = installation.extensions.replicas;
-  for (const auto& [key, value] : installation.host_network_values.members())
-    values["apiserver"][key] = value;
-  values["gameservers"] = {{"namespaces", installation.namespaces},
-                           {"cloudProduct", options.cloud_product},
-                           {"minPort", options.min_port},
-                           {"maxPort", options.max_port},
-                           {"additionalPortRanges", ranges},
-                           {"featureGates", options.settings.gates.ToString()},
-                           {"account", options.settings.sidecar.service_account},
-                           {"accountAnnotations", installation.account_annotations},
-                           {"pullSecrets", installation.pull_secrets},
-                           {"args", SidecarFlags(options.settings.sidecar)}};
-  return values;
 }
 
 }  // namespace scrim::scenarios

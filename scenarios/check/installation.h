@@ -15,11 +15,14 @@ struct AgonesInstallation {
   /// Its controller's settings, or the defaults if the dump lacks that Deployment.
   app::GameServerOptions options;
   bool has_controller = false;
+  bool has_extensions = false;
   std::set<std::string> namespaces;           // Those with Agones objects or the sidecar's account.
   Json account_annotations = Json::object();  // Of the sidecar's ServiceAccounts, by namespace.
   std::set<std::string> pull_secrets;         // Of the same ServiceAccounts.
   DeploymentSettings controller;
   DeploymentSettings extensions;
+  DeploymentSettings allocator;
+  Json allocator_values = Json::object();     // Empty if there is no allocator service.
   Json host_network_values = Json::object();  // For apiserver, if extensions uses hostNetwork.
   std::size_t agones_object_count = 0;
   Strings unsupported;  // One line each, starting with the position in the dump.
@@ -30,8 +33,5 @@ struct AgonesInstallation {
 bool ConcernsAgones(const Json& object);
 
 Result<AgonesInstallation> InspectInstallation(const std::vector<Document>& dump);
-
-/// The Helm values that give Scrim the same settings as the installation.
-Json ChartValues(const AgonesInstallation& installation);
 
 }  // namespace scrim::scenarios
