@@ -27,14 +27,15 @@ bool IsValidName(const Kind& kind, const std::string& name) {
 
 // These return a value so that Field::Shared can skip a part that has passed before.
 bool CheckLabels(const Field& labels) {
-  for (const auto& [path, message] : model::MetadataPatch{.labels = labels.Map()}.Violations())
-    labels.Invalid(message);
+  for (const kube::Violation& violation : model::MetadataPatch{.labels = labels.Map()}.Violations())
+    labels.Invalid(violation.message);
   return true;
 }
 
 bool CheckAnnotations(const Field& annotations) {
   const model::MetadataPatch patch{.annotations = annotations.Map()};
-  for (const auto& [path, message] : patch.Violations()) annotations.Invalid(message);
+  for (const kube::Violation& violation : patch.Violations())
+    annotations.Invalid(violation.message);
   std::size_t bytes = 0;
   for (const auto& [key, value] : patch.annotations) bytes += key.size() + value.size();
   if (bytes > model::kMaxAnnotationBytes) annotations.Invalid("longer than 256 KiB");

@@ -6,6 +6,17 @@
 #include "kube/patch.h"
 
 namespace scrim::apiserver {
+namespace {
+
+bool SetsAnnotation(const std::string& prefix, const Json& old, const Json& object) {
+  return std::ranges::any_of(
+      At(object, {"metadata", "annotations"}).members(), [&](const auto& annotation) {
+        const auto& [key, value] = annotation;
+        return key.starts_with(prefix) && value != At(old, {"metadata", "annotations", key});
+      });
+}
+
+}  // namespace
 
 Future<http::Response> AdmissionHandler::Serve(const http::Request& request) {
   const Json review = ParseJson(request.body).value_or(Json());
@@ -33,7 +44,9 @@ Json AdmissionHandler::Review(bool mutating, const Json& request) const {
     return response;
 
   // A stored object must be able to lose its finalizers, even if its spec is no longer valid.
-  const bool changes_spec = creates || At(old, {"spec"}) != At(object, {"spec"});
+  const bool needs_check =
+      creates || At(old, {"spec"}) != At(object, {"spec"}) ||
+      (!hook->annotation_prefix.empty() && SetsAnnotation(hook->annotation_prefix, old, object));
   if (mutating) {
     Json mutated = object;
     if (creates && hook->mutate) hook->mutate(mutated);
@@ -41,7 +54,7 @@ Json AdmissionHandler::Review(bool mutating, const Json& request) const {
     if (mutated == object) return response;
     response["patchType"] = "JSONPatch";
     response["patch"] = EncodeBase64(Dump(kube::JsonPatchBetween(object, mutated)));
-  } else if (changes_spec && hook->validate) {
+  } else if (needs_check && hook->validate) {
     const kube::Violations violations = hook->validate(object, old);
     if (violations.empty()) return response;
     response["allowed"] = false;

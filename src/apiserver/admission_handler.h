@@ -18,6 +18,9 @@ struct AdmissionHook {
   std::function<kube::Violations(const Json& object, const Json& old)> validate;
   /// Runs on an update, like `mutate`.
   std::function<void(const Json& old, Json& object)> mutate_update;
+
+  /// If set, an update that adds or changes such an annotation is validated too.
+  std::string annotation_prefix;
 };
 
 /// Answers the AdmissionReviews that are posted to `/mutate` and `/validate`. A kind without a

@@ -50,15 +50,26 @@ kube::Violations FleetValidator::CheckFleetOrSet(const tl::expected<T, FieldErro
   if (const auto metadata = Decode(server["metadata"], model::ReadMetadataPatch); !metadata)
     found.push_back({"spec.template.metadata." + metadata.error().place, metadata.error().problem});
   if (owner->meta.key.name.size() > 63)
-    found.push_back(
-        {"metadata.name", "is a label's value on its servers, so it takes at most 63 characters"});
+    found.insert(
+        found.begin(),
+        {"metadata.name", "is a label's value on its servers, so it takes at most 63 characters",
+         kube::CauseType::kTooLong});
   if (!owner->shared_spec.priorities.empty() && !settings_.gates.counts_and_lists)
-    found.push_back({"spec.priorities", kNeedsGate});
+    found.push_back({"spec.priorities", kNeedsGate, kube::CauseType::kForbidden});
   return found;
 }
 
-kube::Violations FleetValidator::CheckFleet(const Json& object) const {
-  return CheckFleetOrSet(Decode(object, model::ReadFleet));
+// Only a new Fleet gets defaults. One that is stored without a strategy may stay so.
+kube::Violations FleetValidator::CheckFleet(const Json& object, const Json& old) const {
+  kube::Violations found = CheckFleetOrSet(Decode(object, model::ReadFleet));
+  const auto has_strategy = [](const Json& fleet) {
+    return !StringAt(fleet, {"spec", "strategy", "type"}).empty();
+  };
+  if (has_strategy(old) && !has_strategy(object))
+    found.push_back({"spec.strategy.type",
+                     R"(cannot be removed; supported values: "RollingUpdate", "Recreate")",
+                     kube::CauseType::kNotSupported});
+  return found;
 }
 
 // A stored template is not validated again, or an old set could not be scaled down after the

@@ -17,7 +17,7 @@ class FleetValidator {
                  const gameserver::CloudProduct& product)
       : settings_(settings), product_(product) {}
 
-  kube::Violations CheckFleet(const Json& object) const;
+  kube::Violations CheckFleet(const Json& object, const Json& old = kNullJson) const;
   kube::Violations CheckSet(const Json& object, const Json& old) const;
   kube::Violations CheckAutoscaler(const Json& object) const;
 

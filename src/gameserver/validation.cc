@@ -9,6 +9,7 @@
 namespace scrim::gameserver {
 namespace {
 
+using kube::CauseType;
 using model::PortPolicy;
 
 /// The names of a template's containers.
@@ -26,7 +27,8 @@ class GameServerValidator {
     const model::GameServer server = model::ReadGameServer(object);
     const Field pod = object["spec"]["template"];
     if (server.meta.key.name.size() > 63)
-      Add("metadata.name", "is a label's value on the Pod, so it takes at most 63 characters");
+      Add("metadata.name", "is a label's value on the Pod, so it takes at most 63 characters",
+          CauseType::kTooLong);
     CheckGates(server.spec);
     CheckMetadata(pod["metadata"]);
     CheckGatewayPort(server);
@@ -44,22 +46,24 @@ class GameServerValidator {
   }
 
  private:
-  void Add(std::string path, std::string message) {
-    found_.push_back({std::move(path), std::move(message)});
+  void Add(std::string path, std::string message, CauseType type = CauseType::kInvalid) {
+    found_.push_back({std::move(path), std::move(message), type});
   }
 
   void CheckGates(const model::GameServerSpec& spec) {
     if (spec.player_capacity && !settings_.gates.player_tracking)
-      Add("spec.players", "needs the feature gate PlayerTracking");
+      Add("spec.players", "needs the feature gate PlayerTracking", CauseType::kForbidden);
     if (settings_.gates.counts_and_lists) return;
-    if (!spec.counters.empty()) Add("spec.counters", "needs the feature gate CountsAndLists");
-    if (!spec.lists.empty()) Add("spec.lists", "needs the feature gate CountsAndLists");
+    if (!spec.counters.empty())
+      Add("spec.counters", "needs the feature gate CountsAndLists", CauseType::kForbidden);
+    if (!spec.lists.empty())
+      Add("spec.lists", "needs the feature gate CountsAndLists", CauseType::kForbidden);
   }
 
   void CheckMetadata(const Field& metadata) {
     const model::MetadataPatch patch{metadata["labels"].Map(), metadata["annotations"].Map()};
-    for (const auto& [path, message] : patch.Violations())
-      Add("spec.template.metadata." + path, message);
+    for (const kube::Violation& violation : patch.Violations())
+      Add("spec.template.metadata." + violation.path, violation.message);
   }
 
   void CheckGatewayPort(const model::GameServer& server) {
@@ -70,13 +74,15 @@ class GameServerValidator {
 
   void CheckDevelopment(const model::GameServerSpec& spec, const std::string& address) {
     if (!IpAddress::Parse(address))
-      Add(fmt::format("metadata.annotations[{}]", model::kDevAddressAnnotation),
+      Add(fmt::format("metadata.annotations.{}", model::kDevAddressAnnotation),
           Quote(address) + " is not an IP address");
     for (std::size_t i = 0; i < spec.ports.size(); ++i) {
-      if (spec.ports[i].policy != PortPolicy::kStatic)
-        Add(fmt::format("spec.ports[{}].portPolicy", i), "must be Static on a development server");
       if (spec.ports[i].host_port == 0)
-        Add(fmt::format("spec.ports[{}].hostPort", i), "is needed on a development server");
+        Add(fmt::format("spec.ports[{}].hostPort", i), "is needed on a development server",
+            CauseType::kRequired);
+      if (spec.ports[i].policy != PortPolicy::kStatic)
+        Add(fmt::format("spec.ports[{}].portPolicy", i), "must be Static on a development server",
+            CauseType::kRequired);
     }
   }
 
@@ -102,20 +108,20 @@ class GameServerValidator {
         const std::string place = fmt::format("{}.{}[{}]", path, side, name);
         const auto amount = kube::QuantityOf(resources[side][name].json());
         const auto limit = kube::QuantityOf(resources["limits"][name].json());
-        if (!amount || *amount < 0) {
+        if (!amount || *amount < 0)
           Add(place, "must be a quantity from 0 up, such as 100m or 64Mi");
-        } else if (limit && *amount > *limit) {
-          Add(place, "is above its limit");
-        }
+        if (amount && limit && *amount > *limit)
+          found_.push_back({.path = place, .message = "is above its limit", .blames_map = true});
       }
     }
   }
 
   void CheckGameContainer(const std::string& name, const ContainerNames& containers) {
     if (containers.plain.empty()) {
-      Add("spec.template.spec.containers", "needs the game's container");
+      Add("spec.template.spec.containers", "needs the game's container", CauseType::kRequired);
     } else if (name.empty()) {
-      Add("spec.container", "must say which of the containers is the game");
+      Add("spec.container", "must say which of the containers is the game", CauseType::kRequired);
+      Add("spec.container", "must be one of " + Join(containers.plain));
     } else if (std::ranges::count(containers.plain, name) == 0) {
       Add("spec.container",
           fmt::format("there is no container {}{}", Quote(name), Suggest(name, containers.plain)));
@@ -127,11 +133,12 @@ class GameServerValidator {
     const std::string& policy = model::kPortPolicyNames[static_cast<std::size_t>(port.policy)];
     const bool given = port.container_port != 0;
     if (!given && (port.policy == PortPolicy::kDynamic || port.policy == PortPolicy::kStatic))
-      Add(path + ".containerPort", "is needed with the policy " + policy);
+      Add(path + ".containerPort", "is needed with the policy " + policy, CauseType::kRequired);
     if (given && port.policy == PortPolicy::kPassthrough)
-      Add(path + ".containerPort", "cannot be given with the policy Passthrough");
+      Add(path + ".containerPort", "cannot be given with the policy Passthrough",
+          CauseType::kRequired);
     if (port.host_port != 0 && port.HasDynamicHostPort())
-      Add(path + ".hostPort", "cannot be given with the policy " + policy);
+      Add(path + ".hostPort", "cannot be given with the policy " + policy, CauseType::kForbidden);
     if (port.HasDynamicHostPort() && !settings_.port_ranges.contains(port.range))
       Add(path + ".range",
           fmt::format("the controller has no port range {}; see --additional-port-ranges",

@@ -30,7 +30,8 @@ kube::Violations MetadataPatch::Violations() const {
 
 MetadataPatch ReadMetadataPatch(const Field& field) {
   MetadataPatch patch{field["labels"].Map(), field["annotations"].Map()};
-  for (const auto& [path, message] : patch.Violations()) field[path].Invalid(message);
+  for (const kube::Violation& violation : patch.Violations())
+    field[violation.path].Invalid(violation.message);
   return patch;
 }
 

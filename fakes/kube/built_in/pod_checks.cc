@@ -151,7 +151,7 @@ void CheckPodTemplate(const Field& pod) {
   const Field metadata = pod["metadata"];
   const model::MetadataPatch maps{.labels = metadata["labels"].Map(),
                                   .annotations = metadata["annotations"].Map()};
-  for (const auto& [path, message] : maps.Violations()) metadata.Invalid(message);
+  for (const kube::Violation& violation : maps.Violations()) metadata.Invalid(violation.message);
 }
 
 }  // namespace
