@@ -212,6 +212,7 @@ items:
                                           properties:
                                             name: {type: string}
                                             optional: {type: boolean}
+                                  hostCgroupNamespace: {type: boolean}
                                   image: {type: string}
                                   imagePullPolicy: {type: string}
                                   lifecycle: &Lifecycle
@@ -237,6 +238,7 @@ items:
                                                     value: {type: string}
                                               path: {type: string}
                                               port: &IntOrString {x-kubernetes-int-or-string: true}
+                                              protocol: {type: string}
                                               scheme: {type: string}
                                           sleep: &SleepAction
                                             type: object
@@ -257,6 +259,7 @@ items:
                                       grpc: &GRPCAction
                                         type: object
                                         properties:
+                                          mode: {type: string}
                                           port: *int32
                                           service: {type: string}
                                       httpGet: *HTTPGetAction
@@ -323,6 +326,7 @@ items:
                                         properties:
                                           add: {type: array, items: {type: string}}
                                           drop: {type: array, items: {type: string}}
+                                      cgroupOptions: &Open {type: object, x-kubernetes-preserve-unknown-fields: true}
                                       privileged: {type: boolean}
                                       procMount: {type: string}
                                       readOnlyRootFilesystem: {type: boolean}
@@ -340,6 +344,7 @@ items:
                                         type: object
                                         properties:
                                           localhostProfile: {type: string}
+                                          oci: *Open
                                           type: {type: string}
                                       windowsOptions: &WindowsSecurityContextOptions
                                         type: object
@@ -366,6 +371,7 @@ items:
                                     items: &VolumeMount
                                       type: object
                                       properties:
+                                        bindMountOptions: {type: array, items: {type: string}}
                                         mountPath: {type: string}
                                         mountPropagation: {type: string}
                                         name: {type: string}
@@ -397,6 +403,7 @@ items:
                                   command: {type: array, items: {type: string}}
                                   env: {type: array, items: *EnvVar}
                                   envFrom: {type: array, items: *EnvFromSource}
+                                  hostCgroupNamespace: {type: boolean}
                                   image: {type: string}
                                   imagePullPolicy: {type: string}
                                   lifecycle: *Lifecycle
@@ -419,6 +426,7 @@ items:
                                   volumeDevices: {type: array, items: *VolumeDevice}
                                   volumeMounts: {type: array, items: *VolumeMount}
                                   workingDir: {type: string}
+                            evictionResponders: {type: array, items: *Open}
                             hostAliases:
                               type: array
                               items: &HostAlias
@@ -446,6 +454,7 @@ items:
                               properties:
                                 name: {type: string}
                             overhead: {type: object, additionalProperties: *Quantity}
+                            podNetwork: {type: string}
                             preemptionPolicy: {type: string}
                             priority: *int32
                             priorityClassName: {type: string}
@@ -473,6 +482,7 @@ items:
                                 type: object
                                 properties:
                                   name: {type: string}
+                            schedulingGroup: *Open
                             securityContext: &PodSecurityContext
                               type: object
                               properties:
@@ -571,6 +581,7 @@ items:
                                     type: object
                                     properties:
                                       defaultMode: *int32
+                                      defaultUser: {type: integer}
                                       items:
                                         type: array
                                         items: &KeyToPath
@@ -579,6 +590,7 @@ items:
                                             key: {type: string}
                                             mode: *int32
                                             path: {type: string}
+                                            user: {type: integer}
                                       name: {type: string}
                                       optional: {type: boolean}
                                   csi: &CSIVolumeSource
@@ -593,6 +605,7 @@ items:
                                     type: object
                                     properties:
                                       defaultMode: *int32
+                                      defaultUser: {type: integer}
                                       items:
                                         type: array
                                         items: &DownwardAPIVolumeFile
@@ -602,10 +615,12 @@ items:
                                             mode: *int32
                                             path: {type: string}
                                             resourceFieldRef: *ResourceFieldSelector
+                                            user: {type: integer}
                                   emptyDir: &EmptyDirVolumeSource
                                     type: object
                                     properties:
                                       medium: {type: string}
+                                      mode: *int32
                                       sizeLimit: *Quantity
                                   ephemeral: &EphemeralVolumeSource
                                     type: object
@@ -732,6 +747,7 @@ items:
                                     type: object
                                     properties:
                                       defaultMode: *int32
+                                      defaultUser: {type: integer}
                                       sources:
                                         type: array
                                         items: &VolumeProjection
@@ -745,6 +761,7 @@ items:
                                                 optional: {type: boolean}
                                                 path: {type: string}
                                                 signerName: {type: string}
+                                                user: {type: integer}
                                             configMap: &ConfigMapProjection
                                               type: object
                                               properties:
@@ -764,6 +781,8 @@ items:
                                                 keyType: {type: string}
                                                 maxExpirationSeconds: *int32
                                                 signerName: {type: string}
+                                                user: {type: integer}
+                                                userAnnotations: {type: object, additionalProperties: {type: string}}
                                             secret: &SecretProjection
                                               type: object
                                               properties:
@@ -776,6 +795,7 @@ items:
                                                 audience: {type: string}
                                                 expirationSeconds: {type: integer}
                                                 path: {type: string}
+                                                user: {type: integer}
                                   quobyte: &QuobyteVolumeSource
                                     type: object
                                     properties:
@@ -813,6 +833,7 @@ items:
                                     type: object
                                     properties:
                                       defaultMode: *int32
+                                      defaultUser: {type: integer}
                                       items: {type: array, items: *KeyToPath}
                                       optional: {type: boolean}
                                       secretName: {type: string}
@@ -831,6 +852,7 @@ items:
                                       storagePolicyID: {type: string}
                                       storagePolicyName: {type: string}
                                       volumePath: {type: string}
+                            workloadRef: *Open
                       # Up to here.
                     container:
                       description: The container that runs the game. It is needed where there are several.
@@ -1065,7 +1087,7 @@ items:
                             {count: *count, capacity: *count, allocatedCount: *count, allocatedCapacity: *count}
                       lists: *sums
                       conditions:
-                        description: ReplicaFailure says why servers are missing.
+                        description: ReplicaFailure says why servers are missing, and RolloutHeld why a Fleet keeps an old template.
                         type: array
                         items:
                           type: object
@@ -1075,7 +1097,7 @@ items:
                             reason: {type: string}
                             message: {type: string}
                     allocations:
-                      description: Agones counts here; Scrim leaves it as it is.
+                      description: How often its servers have become Allocated.
                       type: integer
 
   - apiVersion: apiextensions.k8s.io/v1
@@ -1143,7 +1165,7 @@ items:
                       required: [type]
                       properties:
                         type:
-                          description: Buffer, Counter or List. Stored objects keep Agones's others.
+                          description: Buffer, Counter, List, Webhook, Schedule or Chain. Stored objects keep Agones's Wasm.
                           type: string
                         buffer:
                           description: Keeps bufferSize servers beyond the Allocated ones.
