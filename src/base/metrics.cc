@@ -61,6 +61,8 @@ void Metrics::Observe(const Histogram& histogram, double value, const Labels& la
                   .Register(families_->registry);
   prometheus::Histogram::BucketBoundaries bounds{histogram.first_bound};
   while (std::ssize(bounds) < histogram.bounds) bounds.push_back(bounds.back() * 2);
+  if (!histogram.listed_bounds.empty())
+    bounds.assign(histogram.listed_bounds.begin(), histogram.listed_bounds.end());
   family->Add(labels, bounds).Observe(value);
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "base/handle.h"
@@ -19,12 +20,13 @@ struct Gauge {
   const char* help;
 };
 
-/// Its buckets double, from `first_bound` up.
+/// Its buckets double, from `first_bound` up, unless their bounds are listed.
 struct Histogram {
   const char* name;
   const char* help;
   double first_bound;
   int bounds;
+  std::span<const double> listed_bounds;
 };
 
 /// The Prometheus metrics of one process. Label values must come from a small, fixed set.

@@ -13,10 +13,8 @@ Controller::Controller(Env env, kube::Api& api, SharedInformers& informers,
             model::ReadGamePod),
       ports_(product.NewPortAllocator(settings.port_ranges)),
       metrics_(env),
-      queue_(env, "gameserver",
-             [this](const kube::Key& key) {
-               return active_ ? reconciler_.Reconcile(key) : Result<void>();
-             }),
+      node_metrics_(env, servers_, nodes_),
+      queue_(env, "gameserver", std::bind_front(&Controller::Reconcile, this)),
       reconciler_({env, api, servers_, pods_, nodes_, *ports_, queue_, settings, product}) {
   for (const auto& [key, server] : servers_.objects()) OnServer(nullptr, &server);
   subscriptions_.push_back(servers_.OnChange(std::bind_front(&Controller::OnServer, this)));
@@ -26,6 +24,21 @@ Controller::Controller(Env env, kube::Api& api, SharedInformers& informers,
   subscriptions_.push_back(pods_.OnSync([this] { UpdateActive(); }));
   subscriptions_.push_back(nodes_.OnSync([this] { UpdateActive(); }));
   subscriptions_.push_back(election_.OnChange([this] { UpdateActive(); }));
+}
+
+// A server that has just got its ports gets its Pod in the same job. After a wait at the back of a
+// long queue, the reconciler would have to read the server again.
+Future<Result<void>> Controller::Reconcile(const kube::Key& key) {
+  if (!active_) return {};
+  const auto is_in = [this, key](model::GameServerState state) {
+    const model::GameServer* server = servers_.Find(key);
+    return server != nullptr && server->status.state == state;
+  };
+  if (!is_in(model::GameServerState::kPortAllocation)) return reconciler_.Reconcile(key);
+  return reconciler_.Reconcile(key).Then<Result<void>>(
+      [this, key, is_in](const Result<void>& result) -> Future<Result<void>> {
+        return result && is_in(model::GameServerState::kCreating) ? Reconcile(key) : result;
+      });
 }
 
 void Controller::OnServer(const model::GameServer* before, const model::GameServer* after) {
@@ -63,6 +76,7 @@ void Controller::UpdateActive() {
   if (active == active_) return;
   active_ = active;
   metrics_.SetReporting(active);
+  node_metrics_.SetReporting(active);
   for (const auto& [key, server] : servers_.objects()) Enqueue(key);
 }
 

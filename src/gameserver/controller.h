@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gameserver/game_server_metrics.h"
+#include "gameserver/node_metrics.h"
 #include "gameserver/reconciler.h"
 #include "kube/index.h"
 #include "kube/leader_election.h"
@@ -22,6 +23,7 @@ class Controller : NonCopyable {
   std::optional<HostPortUsage> host_port_usage() const { return ports_->usage(); }
 
  private:
+  Future<Result<void>> Reconcile(const kube::Key& key);
   void OnServer(const model::GameServer* before, const model::GameServer* after);
   void OnPod(const model::GamePod* before, const model::GamePod* after);
   void OnNode(const model::Node* before, const model::Node* after);
@@ -35,6 +37,7 @@ class Controller : NonCopyable {
   kube::Index<std::string, kube::Key> pods_by_node_;
   std::unique_ptr<PortAllocator> ports_;
   GameServerMetrics metrics_;
+  NodeMetrics node_metrics_;
   bool active_ = false;
   kube::WorkQueue queue_;
   Reconciler reconciler_;

@@ -6,6 +6,8 @@ namespace {
 constexpr Gauge kServerCount{"agones_gameservers_count", "GameServers in each state."};
 constexpr Counter kServerTotal{"agones_gameservers_total",
                                "Times that a GameServer has entered each state."};
+constexpr Counter kAllocationTotal{"agones_gameservers_allocations_total",
+                                   "Times that a GameServer has become Allocated."};
 constexpr Histogram kStateDuration{"agones_gameserver_state_duration",
                                    "Seconds that GameServers spent in each state.", 1, 15};
 
@@ -43,7 +45,11 @@ void GameServerMetrics::OnServerChange(const model::GameServer* before,
   }
   if (after == nullptr) return;
   state_entered_at_[after->meta.uid] = now;
-  env_.metrics.Add(kServerTotal, series_of(*after).ToLabels());
+  Metrics::Labels labels = series_of(*after).ToLabels();
+  env_.metrics.Add(kServerTotal, labels);
+  labels.erase("type");
+  if (same && after->status.state == model::GameServerState::kAllocated)
+    env_.metrics.Add(kAllocationTotal, labels);
 }
 
 }  // namespace scrim::gameserver

@@ -124,6 +124,8 @@ UpdateServer MoveToState(model::GameServer server, GameServerState state, std::s
   if (state == GameServerState::kReady)
     server.ClearAllocationTokens();  // Agones's sidecar keeps them.
   if (IsFinal(state)) server.End(state, why, now);
+  // An Event costs as much as the write that it is about, and a set makes servers by the thousand.
+  if (state <= GameServerState::kReady && !server.set_uid.empty()) return {std::move(server)};
   const Type type = state == GameServerState::kUnhealthy || state == GameServerState::kError
                         ? Type::kWarning
                         : Type::kNormal;

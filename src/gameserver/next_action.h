@@ -51,7 +51,7 @@ Action NextAction(const ServerSnapshot& snapshot, const CloudProduct& product);
 /// Whether the server's published address is not among its node's.
 bool NodeLacksAddress(const model::GameServer& server, const model::Node* node);
 
-/// Moves the server to a state, with the Event that says why.
+/// Moves the server to a state, with the Event that says why. A set's server gets none up to Ready.
 UpdateServer MoveToState(model::GameServer server, model::GameServerState state, std::string why,
                          Time now);
 

@@ -1,5 +1,7 @@
 #include "gameserver/termination.h"
 
+#include "model/end_reasons.h"
+
 namespace scrim::gameserver {
 namespace {
 
@@ -23,12 +25,13 @@ std::optional<Termination> CheckGameExit(const ServerSnapshot& snapshot) {
       ValueOf(snapshot.server.annotations, model::kReadyContainerAnnotation);
   if (!pod.native_sidecar && !ready_id.empty() && !pod.game.container_id.empty() &&
       (!pod.game.running || pod.game.container_id != ready_id))
-    return Unhealthy("The game has exited since it became Ready");
+    return Unhealthy(model::kGameRestartedReason);
   // With no other container, the Pod's phase reports the exit after the sidecar's last writes.
   if (!exit_code || !pod.has_other_containers || model::Restarts(pod.restart_policy, *exit_code))
     return std::nullopt;
-  return Termination{exit_code == 0 ? GameServerState::kShutdown : GameServerState::kUnhealthy,
-                     fmt::format("The game has exited with {}, and will not restart", *exit_code)};
+  return Termination{
+      exit_code == 0 ? GameServerState::kShutdown : GameServerState::kUnhealthy,
+      fmt::format("{} {}, and will not restart", model::kGameExitedReason, *exit_code)};
 }
 
 std::optional<Termination> CheckNodeAddress(const ServerSnapshot& snapshot) {
@@ -62,9 +65,9 @@ std::optional<Termination> TerminationOf(const ServerSnapshot& snapshot,
   if (pod == nullptr) return Unhealthy("The Pod is gone");
   if (pod->evicted) return Unhealthy("The Pod was evicted");
   if (pod->meta.deleting) return CheckPodDeletion(snapshot);
-  if (pod->phase == model::PodPhase::kFailed) return Unhealthy("The Pod has failed");
+  if (pod->phase == model::PodPhase::kFailed) return Unhealthy(model::kPodFailedReason);
   if (pod->phase == model::PodPhase::kSucceeded)
-    return Termination{GameServerState::kShutdown, "The game has exited with 0"};
+    return Termination{GameServerState::kShutdown, fmt::format("{} 0", model::kGameExitedReason)};
   if (pod->no_free_host_ports && !pod->native_sidecar && !product.WaitsOnFreePorts())
     return Unhealthy("No node has the Pod's host ports free");
   if (auto termination = CheckGameExit(snapshot)) return termination;

@@ -12,6 +12,32 @@ namespace {
 
 using testing::HasSubstr;
 
+/// Holds each request back for a while, and counts the reads of Pods and GameServers.
+class SlowApi final : public kube::Api {
+ public:
+  SlowApi(Runtime& runtime, kube::Api& api) : runtime_(runtime), api_(api) {}
+
+  Handle Send(kube::Request request, ReplyCallback done) override {
+    if (request.verb == kube::Verb::kGet &&
+        (request.resource.Is(kube::kPods) || request.resource.Is(model::kGameServers)))
+      ++reads;
+    const auto call = std::make_shared<Handle>();
+    *call = runtime_.After(
+        200ms, [this, &call = *call, request, done] { call = api_.Send(request, done); });
+    return Handle(call);
+  }
+
+  Handle Watch(kube::WatchRequest request, kube::WatchCallbacks callbacks) override {
+    return api_.Watch(std::move(request), std::move(callbacks));
+  }
+
+  int reads = 0;
+
+ private:
+  Runtime& runtime_;
+  kube::Api& api_;
+};
+
 /// One replica on a bare API server, with no scheduler and no kubelet.
 class GameServerController : public testing::Test, protected FakeApiFixture {
  protected:
@@ -26,22 +52,23 @@ class GameServerController : public testing::Test, protected FakeApiFixture {
     return app::ControllerConfig::Load(options, none);
   }
 
-  void Start(const Strings& arguments = {}) {
-    controller_.emplace(app::Controller::Dependencies{env(), api, nullptr, files_},
+  void Start(const Strings& arguments = {}, bool slow = false) {
+    kube::Api& used = slow ? static_cast<kube::Api&>(slow_api_) : api;
+    controller_.emplace(app::Controller::Dependencies{env(), used, nullptr, files_},
                         Must(Configure(arguments)), "one");
     server.SetAdmission(webhooks_);
     server.AssumeServiceAccount("agones-sdk");
     runtime.RunFor(1s);
   }
 
-  kube::Reply Make(const std::string& name, const std::string& spec = "") {
+  kube::Reply Make(const std::string& name, const std::string& spec = "", Duration then = 5s) {
     Json object = kube::NewObject(model::kGameServers, {"default", name});
     object["spec"] = Yaml(
         "{ports: [{containerPort: 1}], template: {spec: {containers: [{name: game, image: a}]}}}");
     object["spec"].Merge(Yaml("{" + spec + "}"));
     kube::Reply reply = server.Serve(
         {kube::Verb::kCreate, model::kGameServers, {.ns = "default"}, "", object}, "test");
-    runtime.RunFor(5s);
+    runtime.RunFor(then);
     return reply;
   }
 
@@ -50,6 +77,7 @@ class GameServerController : public testing::Test, protected FakeApiFixture {
                     {"status", "state"});
   }
 
+  SlowApi slow_api_{runtime, api};
   fakes::MemoryFiles files_;
   std::optional<app::Controller> controller_;
   fakes::Webhooks webhooks_{
@@ -96,6 +124,15 @@ TEST_F(GameServerController, DryRunLogsEachWriteOnceAndMakesNone) {
   EXPECT_EQ(std::ranges::count(log, '\n'), 3) << log;
 }
 
+TEST_F(GameServerController, LongQueueCausesNoReads) {
+  Start({}, true);
+  runtime.RunFor(5s);
+  for (int i = 0; i < 100; ++i) Must(Make(fmt::format("duel-{}", i), "", 0s));
+  runtime.RunFor(30s);
+  EXPECT_EQ(StateOf("duel-99"), "Starting");
+  EXPECT_EQ(slow_api_.reads, 0);
+}
+
 TEST_F(GameServerController, MetricsHaveAgonessNames) {
   Start();
   Must(Make("duel"));
@@ -105,6 +142,32 @@ TEST_F(GameServerController, MetricsHaveAgonessNames) {
         "agones_gameservers_count" + series + R"("Creating"} 0)",
         "agones_gameservers_total" + series + R"("Creating"} 1)",
         "agones_gameserver_state_duration_count" + series + R"("PortAllocation"} 1)"}) {
+    EXPECT_THAT(env().metrics.Text(), HasSubstr(line));
+  }
+}
+
+TEST_F(GameServerController, MetricsCountAllocationsAndTheServersOfNodes) {
+  for (const std::string node : {"{name: busy}", "{name: idle}",
+                                 "{name: system}, spec: {taints: [{key: agones.dev/agones-system, "
+                                 "effect: NoExecute}]}"})
+    Put(Yaml("{apiVersion: v1, kind: Node, metadata: " + node + "}"));
+  Start();
+  for (const std::string name : {"one", "two"}) {
+    Must(Make(name));
+    Must(server.Serve({kube::Verb::kMergePatch,
+                       model::kGameServers,
+                       {"default", name},
+                       "",
+                       Yaml("status: {state: Allocated, nodeName: busy}")},
+                      "test"));
+  }
+  runtime.RunFor(10s);
+  for (const char* line :
+       {R"(agones_gameservers_allocations_total{fleet_name="none",namespace="default"} 2)",
+        R"(agones_nodes_count{empty="true"} 1)", R"(agones_nodes_count{empty="false"} 1)",
+        "agones_gameservers_node_count_count 2", "agones_gameservers_node_count_sum 2",
+        R"(agones_gameservers_node_count_bucket{le="1.00001"} 1)",
+        R"(agones_gameservers_node_count_bucket{le="2.00001"} 2)"}) {
     EXPECT_THAT(env().metrics.Text(), HasSubstr(line));
   }
 }
