@@ -62,6 +62,10 @@ class ProcessContainerRuntime::LocalPod final : public fakes::Sandbox {
 
   ~LocalPod() override { owner_.used_first_ports_.erase(grpc_port_); }
 
+  bool AlsoRuns(const fakes::Container& container) const override {
+    return !container.image.empty() && container.image == owner_.options_.game_image;
+  }
+
   std::unique_ptr<fakes::RunningContainer> Start(const fakes::Container& container,
                                                  bool /*resumed*/, OnExit on_exit) override {
     const Options& options = owner_.options_;

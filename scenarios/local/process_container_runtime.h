@@ -22,6 +22,8 @@ class ProcessContainerRuntime final : public fakes::ContainerRuntime {
     /// A shell command, whatever the image. The container's arguments are its `$@`.
     std::string game;
     std::int64_t first_port = 30000;
+    /// Any other container of a game's Pod that has this image runs `game` too.
+    std::string game_image;
   };
 
   ProcessContainerRuntime(Env env, Options options) : env_(env), options_(std::move(options)) {}

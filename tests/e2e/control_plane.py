@@ -38,6 +38,7 @@ class NodesCase(unittest.TestCase):
     """A cluster whose Pods run, with nothing installed."""
 
     GAME = f"exec {BIN / 'sample-game'}"
+    APISERVER_FLAGS = KUBELET_FLAGS = ()
 
     @classmethod
     def keep(cls, process):
@@ -45,18 +46,23 @@ class NodesCase(unittest.TestCase):
         return process
 
     @classmethod
+    def add_node(cls, name, address):
+        cls.cluster.call("POST", "/api/v1/nodes", {
+            "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name, "kubernetes.io/os": "linux", "topology.kubernetes.io/zone": f"zone-{name[-1]}"}},
+            "status": {"addresses": [{"type": "InternalIP", "address": address}],
+                       "allocatable": {"pods": "250", "cpu": "64", "memory": "64Gi", "ephemeral-storage": "1Ti"}}})
+        cls.cluster.call("PATCH", f"/api/v1/nodes/{name}", {"spec": {"taints": None}})
+
+    @classmethod
     def setUpClass(cls):
-        cluster = cls.cluster = Cluster()
+        cluster = cls.cluster = Cluster(True, *cls.APISERVER_FLAGS)
         cls.addClassCleanup(cluster.stop)
         cls.keep(Process(kubernetes_binary("kube-scheduler"), f"--kubeconfig={cluster.admin}", "--leader-elect=false", "--secure-port=0"))
         for name, address in NODES.items():
-            cluster.call("POST", "/api/v1/nodes", {
-                "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name, "kubernetes.io/os": "linux", "topology.kubernetes.io/zone": f"zone-{name[-1]}"}},
-                "status": {"addresses": [{"type": "InternalIP", "address": address}],
-                           "allocatable": {"pods": "250", "cpu": "64", "memory": "64Gi", "ephemeral-storage": "1Ti"}}})
-            cluster.call("PATCH", f"/api/v1/nodes/{name}", {"spec": {"taints": None}})
+            cls.add_node(name, address)
         cls.sidecar_kubeconfigs = new_path("kubeconfig-in-")
-        kubelet = Process(BUILD / "tests/stand-in-kubelet", f"--kubeconfig={cluster.admin}", f"--pods=metadata.namespace!={NAMESPACE}",
+        kubelet = Process(BUILD / "tests/stand-in-kubelet", f"--kubeconfig={cluster.admin}",
+                          f"--pods=metadata.namespace!={NAMESPACE},metadata.namespace!=agones-system", *cls.KUBELET_FLAGS,
                           f"--sidecar={BIN / 'scrim-sidecar'}", f"--sidecar-kubeconfigs={cls.sidecar_kubeconfigs}", f"--game={cls.GAME}")
         cls.addClassCleanup(kubelet.stop)
         cls.runner = PodRunner(cluster)
@@ -104,6 +110,12 @@ class ControlPlaneCase(NodesCase):
         except AssertionError:
             raise AssertionError(replica.log()) from None
         return replica
+
+    def add_administrator(self, account):
+        """A service account that may do anything."""
+        self.cluster.kubectl("-n", NAMESPACE, "create", "serviceaccount", account)
+        self.cluster.kubectl("create", "clusterrolebinding", account, "--clusterrole=cluster-admin", f"--serviceaccount={NAMESPACE}:{account}")
+        return account
 
     def kubectl(self, *arguments, **options):
         return self.cluster.kubectl("-n", self.ns, *arguments, **options)

@@ -4,6 +4,7 @@ import atexit
 import http.client
 import itertools
 import os
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -58,6 +59,14 @@ def new_path(name, text=None):
 
 def run(*command, **options):
     return subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
+
+
+def with_files(files, program, *arguments):
+    """A command for a program that reads fixed paths. It alone sees each file at its path, in otherwise empty top folders."""
+    tops = {Path(*Path(path).parts[:2]).resolve() for path in files}
+    steps = [["cd", Path(program).resolve().parent], *(["mount", "-t", "tmpfs", "tmpfs", top] for top in sorted(tops)),
+             *(["install", "-D", file, path] for path, file in files.items()), ["exec", f"./{Path(program).resolve().name}", *arguments]]
+    return ["unshare", "--mount", "sh", "-c", " && ".join(shlex.join(map(str, step)) for step in steps)]
 
 
 def listening(*processes):

@@ -23,6 +23,8 @@ int Main(const Strings& arguments) {
             prefix);
   flags.Add("--pods SELECTOR", "Only the Pods with these fields", selectors.fields);
   flags.Add("--game COMMAND", "What runs in place of each game's image", options.game);
+  flags.Add("--game-image IMAGE", "Containers beside the game that have it run that too",
+            options.game_image);
   flags.Add("--first-port PORT", "Where the sidecars' ports start", options.first_port, 1, 65535);
   cluster.AddTo(flags);
   if (const auto status = io::ParseFlagsOrExitStatus(flags, arguments)) return *status;

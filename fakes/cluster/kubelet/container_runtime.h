@@ -29,6 +29,9 @@ class Sandbox : NonCopyable {
 
   virtual ~Sandbox() = default;
 
+  /// Whether Start also takes this container, which is neither the game nor the sidecar.
+  virtual bool AlsoRuns(const Container& /*container*/) const { return false; }
+
   /// A `resumed` container was running before the kubelet knew of it, as a restored one was.
   virtual std::unique_ptr<RunningContainer> Start(const Container& container, bool resumed,
                                                   OnExit on_exit) = 0;

@@ -139,7 +139,8 @@ void PodWorker::Start(ContainerRecord& record, bool resumed) {
   record.ready = true;
   const Sandbox::OnExit on_exit = [this, &record](int code) { OnExit(record, code); };
   const bool is_game = record.spec.name == game_container_;
-  if (sandbox_ == nullptr || (!is_game && record.spec.name != model::kSidecarContainer))
+  if (sandbox_ == nullptr || (!is_game && record.spec.name != model::kSidecarContainer &&
+                              !sandbox_->AlsoRuns(record.spec)))
     return StartScripted(record, resumed, on_exit);
   if (is_game) game_exit_.reset();
   record.process = sandbox_->Start(record.spec, resumed, on_exit);
