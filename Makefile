@@ -32,7 +32,7 @@ e2e: images deb ## Run the programs against a real kube-apiserver, Envoy and SDK
 	ci/e2e
 
 lint: configure linters ## Lint every language, and check that only src/io touches the outside
-	cmake --build build -j $(JOBS) --target scrim_envoy_proto scrim_agones_proto
+	cmake --build build -j $(JOBS) --target scrim_envoy_proto scrim_agones_proto scrim_allocation_proto
 	ci/lint
 
 linters:
