@@ -43,7 +43,7 @@ endfunction()
 
 scrim_test(unit)
 target_compile_definitions(unit_tests PRIVATE SCRIM_SEEDS=${seeds})
-scrim_test(io PkgConfig::httplib)
+scrim_test(io scrim_io_http_client PkgConfig::httplib)
 scrim_test(property rapidcheck PkgConfig::json)
 scrim_test(contract)
 add_subdirectory(fuzz)
@@ -58,7 +58,7 @@ file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/scenarios/suite
   ${PROJECT_SOURCE_DIR}/scenarios/suite/*)
 list(REMOVE_ITEM areas manifests steps)
 foreach(area ${areas})
-  string(REGEX MATCH "^(fleet|node-pools|scheduling|workloads)" of_fleets ${area})
+  string(REGEX MATCH "^(autoscalers|fleet|node-pools|scheduling|workloads)" of_fleets ${area})
   add_test(NAME scenarios.${area} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND scrim run scenarios/suite/${area} --seeds $<IF:$<BOOL:${of_fleets}>,${fleet_seeds},${seeds}>)
 endforeach()

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "io/grpc/ads_server.h"
 #include "io/http/beast_server.h"
+#include "io/http_client/beast_client.h"
 #include "io/kube/http_api.h"
 #include "io/loop/real_process.h"
 #include "io/loopback/loopback_client.h"
@@ -81,6 +82,8 @@ Result<void> Run(const app::ProcessConfig& config, io::AsioLoop& loop, kube::Api
   io::RealProcess process(loop);
   RealListeners listeners(loop);
   app::ControllerProcess::Dependencies dependencies{{env, api, nullptr, files}, process, listeners};
+  io::BeastClient webhooks(loop);
+  dependencies.controller.webhooks = &webhooks;
   std::optional<locality::WatchedNodeLabels> nodes;
   if (config.controller.options.enabled.gateway) {
     nodes.emplace(env, api);

@@ -1,6 +1,6 @@
 scenario: 1
 name: Saturday's launch
-params: {buffer: 40, maxNodes: 30}
+params: {buffer: 40, maxNodes: 30, scaleUp: interval}
 nodePools:
   - name: games
     count: 4
@@ -13,7 +13,11 @@ nodePools:
 games: [{image: "duel:1", pull: 40s, readyAfter: {min: 20s, max: 45s}}]
 steps:
   - apply: manifests/
-  - patch: {ref: fas/duel, merge: {spec: {policy: {buffer: {bufferSize: "${buffer}"}}}}}
+  - patch:
+      ref: fas/duel
+      merge:
+        metadata: {annotations: {scrim.dev/scale-up: "${scaleUp}"}}
+        spec: {policy: {buffer: {bufferSize: "${buffer}"}}}
   - at: 10m
     load:
       spec: {selectors: [{matchLabels: {agones.dev/fleet: duel}}]}

@@ -5,6 +5,7 @@
 #include "model/game_server.h"
 #include "model/node.h"
 #include "model/service.h"
+#include "scenarios/engine/webhook_failure.h"
 #include "v1alpha1/converters.h"
 
 namespace scrim::scenarios {
@@ -107,10 +108,16 @@ class CauseFinder {
   void AddAutoscalersThatCannotAct(const std::string& ns, const std::string& fleet) {
     for (const Json& object : Read(model::kAutoscalers, {.ns = ns})) {
       const auto scaler = TryDecode(object, model::ReadAutoscaler);
-      if (scaler == nullptr || !scaler->status || scaler->status->able_to_scale ||
-          !explained_autoscalers_.insert(scaler->meta.key).second)
-        continue;
+      if (scaler == nullptr || !scaler->status) continue;
       const kube::Key& key = scaler->meta.key;
+      const std::string failure = DescribeWebhookFailure(world_, *scaler);
+      if (!failure.empty() && (fleet.empty() || scaler->fleet == fleet) &&
+          explained_autoscalers_.insert(key).second)
+        causes_.lines.push_back(
+            fmt::format("{}: {}", DescribeObject(model::kAutoscalers, key), failure));
+      if (!failure.empty() || scaler->status->able_to_scale ||
+          !explained_autoscalers_.insert(key).second)
+        continue;
       if (Read(model::kFleets, {key.ns, scaler->fleet}).empty()) {
         causes_.lines.push_back(fmt::format("{} names the Fleet {}, which does not exist",
                                             DescribeObject(model::kAutoscalers, key),
@@ -199,7 +206,8 @@ class CauseFinder {
   void AddWarningOf(const ObjectId& subject, const Json& object) {
     const std::string name = DescribeObject(subject.resource, subject.key);
     for (const Json& condition : object["status"]["conditions"].elements()) {
-      if ((condition["type"] != "ReplicaFailure" && condition["type"] != "Failed") ||
+      if ((condition["type"] != "ReplicaFailure" && condition["type"] != "RolloutHeld" &&
+           condition["type"] != "Failed") ||
           condition["status"] != "True")
         continue;
       const std::string& message = condition["message"].text();

@@ -118,6 +118,10 @@ void NotSimulated::AddNode(const Json& node, bool was_crowded) {
         kNoLimits);
 }
 
+void NotSimulated::AddWebhook(const std::string& origin) {
+  findings_["its calls fail; give its replies in webhooks"].names_by_kind["webhook"].insert(origin);
+}
+
 void NotSimulated::Merge(const NotSimulated& run, const std::string& file) {
   for (const auto& [consequence, finding] : run.findings_) {
     Finding& merged = findings_[consequence];

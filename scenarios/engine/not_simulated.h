@@ -20,6 +20,9 @@ class NotSimulated {
   /// Notes a Node without limits, if any object so far makes Pods.
   void AddNode(const Json& node, bool was_crowded);
 
+  /// Notes a server that an autoscaler has called, and that the scenario does not declare.
+  void AddWebhook(const std::string& origin);
+
   /// Takes in the findings of a run of the scenario `file`.
   void Merge(const NotSimulated& run, const std::string& file);
 

@@ -127,6 +127,8 @@ RunResult RunScenario(World& world, const Scenario& scenario, std::uint64_t seed
   }
   for (const Json& node : world.Read(kube::kNodes, {}).value_or(std::vector<Json>()))
     context.not_simulated.AddNode(node, world.WasCrowded(kube::KeyOf(node).name));
+  for (const std::string& origin : world.undeclared_webhooks())
+    context.not_simulated.AddWebhook(origin);
   result.not_simulated = std::move(context.not_simulated);
   result.guessed_objects = trace.guessed_objects();
   result.failed_tries = context.failed_tries();

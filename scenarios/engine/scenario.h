@@ -12,6 +12,7 @@
 #include "fakes/cluster/kubelet/image_script.h"
 #include "fakes/cluster/node_pools/node_pool.h"
 #include "fakes/kube/kinds.h"
+#include "fakes/network/webhook_script.h"
 #include "fakes/xds/proxy_config.h"
 #include "kube/api.h"
 #include "kube/selector.h"
@@ -208,6 +209,7 @@ struct Scenario {
   std::vector<fakes::NodePool> node_pools;
   app::ControllerConfig controller;
   fakes::ImageScripts games;
+  std::vector<fakes::WebhookScript> webhooks;
   Strings node_names;  // In the order in which the file first names them.
   fakes::Kinds kinds;  // Includes the kinds that its manifests define.
   Step nodes;          // An ApplyStep that runs before `steps`.

@@ -42,10 +42,10 @@ void KeepAcceptable(const Json& original, Json& redacted) {
 
 std::string DraftToYaml(const Json& draft) {
   static const Strings kKeyOrder = Split(
-      "scenario apiVersion kind metadata name seed start controller nodes nodePools games steps at "
+      "scenario apiVersion kind metadata name seed start controller nodes nodePools games webhooks service url replies steps at "
       "try pick apply ref server host call image crash terminate hang stale-restart afterWrites "
       "drop-watches compact xds-disconnect api-down stall-watches merge-events lose-replies "
-      "two-leaders node-down drain spot-reclaim namespace selector spec",
+      "two-leaders node-down drain spot-reclaim webhook-down namespace selector spec",
       ' ');
   return WriteYaml(draft, kKeyOrder);
 }
@@ -70,6 +70,14 @@ Json RedactDraft(Json draft) {
       } else {
         value = redaction.Apply(value, placeholder_for);
       }
+    }
+  }
+  // An autoscaler's equal URL gets the same placeholder, so the two still match.
+  if (!draft.contains("webhooks")) return draft;
+  for (Json& webhook : draft["webhooks"].mutable_elements()) {
+    for (auto& [key, value] : webhook.mutable_map()) {
+      if (value.text().find("://") != std::string::npos)
+        value = Redaction(Redaction::Subject::kUrl).Apply(value, placeholder_for);
     }
   }
   return draft;

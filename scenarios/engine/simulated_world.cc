@@ -10,6 +10,7 @@ SimulatedWorld::SimulatedWorld(const Scenario& scenario, std::uint64_t seed, Fil
                    .games = scenario.games,
                    .kinds = scenario.kinds,
                    .node_pools = scenario.node_pools,
+                   .webhooks = scenario.webhooks,
                    .seed = seed,
                    .start = scenario.start,
                    .name = scenario.file},

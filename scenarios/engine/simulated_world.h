@@ -24,6 +24,9 @@ class SimulatedWorld final : public World {
   bool WasCrowded(const std::string& node) override {
     return simulation_.cluster().agents.scheduler.crowded_nodes().contains(node);
   }
+  std::set<std::string> undeclared_webhooks() const override {
+    return simulation_.network().unknown_origins();
+  }
   Result<void> Inject(const Fault& fault) override { return simulation_.Inject(fault); }
   std::optional<std::string> FaultThatHit(const kube::Key& server) const override {
     return simulation_.FaultThatHit(server);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,9 @@ class World : NonCopyable {
 
   /// Whether the node lists no limit on Pods, and has had more than a kubelet takes by default.
   virtual bool WasCrowded(const std::string& /*node*/) { return false; }
+
+  /// The servers that autoscalers have called, and that no entry of `webhooks` stands in for.
+  virtual std::set<std::string> undeclared_webhooks() const { return {}; }
 
   /// Fails if the target does not exist.
   virtual Result<void> Inject(const Fault& fault) = 0;

@@ -33,6 +33,7 @@ FaultPlan::FaultPlan(Random& random, FaultTargets targets)
   Strings possible = AllFaultKinds(targets_.destructive);
   if (targets_.game_namespaces.empty()) std::erase_if(possible, TargetsPod);
   if (targets_.nodes.empty()) std::erase_if(possible, TargetsNode);
+  if (targets_.webhooks.empty()) std::erase(possible, "webhook-down");
   // A kind that is drawn twice is twice as likely.
   for (int left = random.Choose<int>({1, 2, 3, 5, 8, 20}); left > 0; --left)
     kinds_.push_back(random.OneOf(possible));
@@ -74,6 +75,8 @@ Json FaultPlan::NextFaultStep() {
     fault[kind] = RandomProcess();
   } else if (kind == "stall-watches") {
     fault[kind] = random_.OneOf(targets_.watched_kinds);
+  } else if (kind == "webhook-down") {
+    fault[kind] = random_.OneOf(targets_.webhooks);
   } else if (TargetsNode(kind)) {
     fault[kind] = random_.OneOf(targets_.nodes);
   } else {
@@ -89,7 +92,7 @@ void FaultPlan::AddDuration(const std::string& kind, Json& fault) {
   const std::string duration = random_.OneOf(durations_);
   if (kind == "spot-reclaim") return;
   const bool needs_duration =
-      TargetsNode(kind) || kind == "api-down" || kind == "stall-watches" || kind == "lose-replies";
+      TargetsNode(kind) || kind == "api-down" || kind == "stall-watches" || kind == "lose-replies" || kind == "webhook-down";
   if (!duration.empty() || needs_duration) fault["for"] = duration.empty() ? "1s" : duration;
   // Long enough for the node's Pods to be evicted.
   if (kind == "node-down" && random_.PercentChance(15)) fault["for"] = "7m";

@@ -13,6 +13,7 @@ struct FaultTargets {
   Strings game_namespaces;  // Empty if there are no GameServers.
   /// Whether faults may end games. If not, faults only cause delays.
   bool destructive = true;
+  Strings webhooks;
 };
 
 /// Every kind of fault, by the name that RunResult::reached has for it.

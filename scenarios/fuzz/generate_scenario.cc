@@ -37,6 +37,11 @@ FaultTargets GenerateCluster(Random& random, const std::vector<Workload>& worklo
   for (const Workload& workload : workloads) {
     targets.watched_kinds.insert(targets.watched_kinds.end(), workload.watched_kinds.begin(),
                                  workload.watched_kinds.end());
+    if (workload.has_autoscalers) {
+      draft["webhooks"] = WebhooksDraft(random);
+      for (const Json& webhook : draft["webhooks"].elements())
+        targets.webhooks.push_back(webhook["name"].text());
+    }
     if (workload.has_games) {
       targets.game_namespaces = {"default"};
     } else {

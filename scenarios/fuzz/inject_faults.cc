@@ -56,6 +56,7 @@ Result<FaultableScenario> MakeFaultableScenario(Files& files, const Scenario& sc
     return Fail("scrim fuzz takes scenarios from files, not from standard input");
   FaultableScenario faultable{
       scenario.file, scenario.expanded, {scenario.node_names, WatchedKinds(scenario)}};
+  faultable.targets.webhooks = WebhookNames(scenario);
   for (const fakes::NodePool& pool : scenario.node_pools) {
     for (int i = 1; i <= pool.count; ++i)
       faultable.targets.nodes.push_back(fmt::format("{}-{}", pool.name, i));

@@ -13,11 +13,17 @@ struct Workload {
   std::string (*next_step)(Random& random);
   Strings watched_kinds;
   bool has_games = false;
+  bool has_autoscalers = false;
 };
 
 Workload ServiceWorkload();
 Workload ServerWorkload();
 Workload FleetWorkload();
+
+/// The `webhooks` of a scenario, which the autoscalers of AutoscalerStep call.
+Json WebhooksDraft(Random& random);
+/// Makes, replaces or annotates an autoscaler of the Fleet.
+std::string AutoscalerStep(Random& random, const std::string& fleet);
 
 // Shared by the GameServer and Fleet workloads.
 

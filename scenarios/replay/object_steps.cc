@@ -35,9 +35,11 @@ bool WasAutoscaled(StepBuilder& builder, const CapturedChange& change) {
   const bool has_scaler =
       std::ranges::any_of(builder.state.All(model::kAutoscalers), [&change](const auto& entry) {
         return entry.first.ns == change.key.ns &&
-               StringAt(entry.second, {"spec", "fleetName"}) == change.key.name;
+               StringAt(entry.second, {"spec", "fleetName"}) == change.key.name &&
+               StringAt(entry.second, {"spec", "policy", "type"}) != "Webhook";
       });
-  // If the capture lacks the autoscaler, its writes are replayed like a user's.
+  // If the capture lacks the autoscaler, its writes are replayed like a user's. So are those that a
+  // webhook asked for, since no capture has its replies.
   if (!has_scaler) return false;
   const WriterRole writer = builder.WriterOf(change, {"spec", "replicas"});
   if (writer == WriterRole::kUnknown)

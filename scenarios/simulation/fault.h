@@ -25,13 +25,14 @@ enum class FaultKind {
   kTwoLeaders,
   kHang,
   kSpotReclaim,
+  kWebhookDown,
 };
 
 /// In the order of FaultKind.
 inline const Strings kFaultNames{"crash",          "terminate", "drop-watches",  "compact",
                                  "xds-disconnect", "api-down",  "stall-watches", "lose-replies",
                                  "node-down",      "drain",     "stale-restart", "merge-events",
-                                 "two-leaders",    "hang",      "spot-reclaim"};
+                                 "two-leaders",    "hang",      "spot-reclaim", "webhook-down"};
 
 constexpr bool IsNodeFault(FaultKind kind) {
   return kind == FaultKind::kNodeDown || kind == FaultKind::kDrain ||
@@ -45,7 +46,7 @@ inline constexpr const char* kCrashAfterWrite = "crash after a write";
 struct Fault {
   FaultKind kind = FaultKind::kCrash;
 
-  /// A process, a node, or a kind as Resource::Name() spells it.
+  /// A process, a node, a webhook, or a kind as Resource::Name() spells it.
   std::string target;
   std::optional<Duration> duration;
 

@@ -39,7 +39,7 @@ bool DelaysWatches(FaultKind kind) {
 /// Whether the fault may keep the leader of the GameServer controllers from acting.
 bool BlocksLeader(const Fault& fault) {
   using enum FaultKind;
-  if (IsNodeFault(fault.kind) || fault.kind == kXdsDisconnect) return false;
+  if (IsNodeFault(fault.kind) || fault.kind == kXdsDisconnect || fault.kind == kWebhookDown) return false;
   return !fault.pod && !fault.target.starts_with(kGatewayDeployment.name);
 }
 
@@ -202,6 +202,8 @@ Result<Task> FaultInjector::Start(const Fault& fault) {
       return MergeEvents();
     case FaultKind::kTwoLeaders:
       return CreateSecondLeader();
+    case FaultKind::kWebhookDown:
+      return deps_.network.TakeDown(fault.target);
   }
   return Fail("there is no such fault");
 }

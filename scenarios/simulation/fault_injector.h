@@ -23,6 +23,7 @@ class FaultInjector : NonCopyable {
     ControlPlane& control_plane;
     const Proxies& proxies;
     const app::ControllerOptions& options;
+    fakes::FakeNetwork& network;
   };
 
   FaultInjector(const Dependencies& dependencies, Trace& trace)

@@ -26,7 +26,8 @@ Strings NotableValuesOf(const Json& object) {
   for (const Json& condition : status["conditions"].elements()) {
     const Json& type = condition["type"];
     if (type == "Ready") values.emplace_back(condition["status"] == "True" ? "ready" : "not ready");
-    if (type == "PodScheduled" || type == "DisruptionTarget" || type == "ReplicaFailure")
+    if (type == "PodScheduled" || type == "DisruptionTarget" || type == "ReplicaFailure" ||
+        type == "RolloutHeld")
       values.push_back(condition["reason"].text());
   }
   for (const Json& container : status["containerStatuses"].elements()) {

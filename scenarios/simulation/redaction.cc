@@ -7,7 +7,9 @@
 #include <map>
 #include <memory>
 
+#include "base/http_url.h"
 #include "base/text.h"
+#include "base/tls.h"
 #include "fakes/cluster/runnable_pod.h"
 #include "kube/meta.h"
 
@@ -20,7 +22,12 @@ constexpr std::size_t kLongValueBytes = 4096;
 /// A shorter piece of a value may well be an ordinary word of the message.
 constexpr std::size_t kMinRedactedPieceLength = 6;
 
-constexpr std::array kRuleNameBySubject{"object", "sdkReply", "step", "secret"};
+constexpr std::array kRuleNameBySubject{"object", "sdkReply", "step", "secret", "url"};
+
+bool IsCaBundle(const std::string& base64) {
+  const std::string pem = DecodeBase64(base64).value_or("");
+  return !pem.empty() && CheckTls({.ca = pem});
+}
 
 }  // namespace
 
@@ -71,11 +78,13 @@ Json Redaction::Apply(Json value, const PlaceholderGenerator& placeholder_for) c
     Json shown = Json::object();
     for (const auto& [key, inner] : value.members()) {
       if (key == kube::kLastAppliedAnnotation) continue;
+      if (key == "caBundle" && rule_->contains("$bundle") && IsCaBundle(inner.text())) continue;
       const bool only_sleeps = key == "preStop" && inner.size() == 1 && fakes::SleepOfHook(inner);
       shown[key] = only_sleeps ? inner : ForChild(value, key).Apply(inner, placeholder_for);
     }
     return shown;
   } else if (const std::string& text = value.text(); !text.empty()) {
+    if (rule_->contains("$url") && http::Url::Parse(text)) return "http://" + placeholder_for(text);
     const std::size_t kept =
         rule_->contains("$query") ? std::min(text.find('?'), text.size() - 1) + 1 : 0;
     if (kept == text.size()) return value;

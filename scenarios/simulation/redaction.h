@@ -19,7 +19,7 @@ PlaceholderGenerator NumberedPlaceholders();
 /// Any other text may be a secret. docs/output.md has the list.
 class Redaction {
  public:
-  enum class Subject { kObject, kSdkReply, kStep, kSecret };
+  enum class Subject { kObject, kSdkReply, kStep, kSecret, kUrl };
 
   /// Shows everything.
   Redaction() = default;

@@ -7,7 +7,8 @@ namespace scrim::scenarios {
 // value is shown whole, and the rule of a list is that of its items. Other keys follow `$else`, or
 // are hidden. If the map has one of the values in `$if`, the rule is `$then` instead; if not, it is
 // `$otherwise` where that is given. `$numbers` hides numbers too, and `$query` hides only what
-// follows a `?`.
+// follows a `?`. `$url` replaces a valid URL with a valid one. `$bundle` leaves out a valid
+// `caBundle`, since the API would refuse its placeholder.
 //
 // The kinds that Scrim knows share one rule, as their keys mean the same in each.
 const Json& RedactionRules() {
@@ -15,6 +16,7 @@ const Json& RedactionRules() {
 hidden: {}
 # Where people forget the quotes around a PIN.
 secret: {$numbers: true, $else: secret}
+url: {$url: true}
 
 object:
   $otherwise: &anyObject {apiVersion, kind, metadata: metadata}
@@ -45,7 +47,10 @@ annotations: {
   stable.agones.dev/last-allocated, stable.agones.dev/ready-container-id,
   stable.agones.dev/sdk-version,
   scrim.dev/ended-because, scrim.dev/gateway-port, scrim.dev/grant, scrim.dev/grants,
-  scrim.dev/idempotency-key, scrim.dev/ports, scrim.dev/sdk-batch,
+  scrim.dev/idempotency-key, scrim.dev/ports, scrim.dev/scale-down-delay, scrim.dev/scale-up,
+  scrim.dev/sdk-batch,
+  scrim.dev/failing-because, scrim.dev/hold-failing-rollout, scrim.dev/leave-cordoned-nodes,
+  scrim.dev/previous-template-until, scrim.dev/trial-period,
   kuscia.secretflow/access-domain, kuscia.secretflow/port-scope, kuscia.secretflow/protocol,
   kuscia.secretflow/ready-time,
   autopilot.gke.io/host-port-assignment, autopilot.gke.io/primary-container,
@@ -75,7 +80,7 @@ spec: {
 
 policy: {
   type, buffer, counter, list, id, chain: policy, schedule: {policy: policy, $else: null},
-  webhook: {service: {name, namespace}}}
+  webhook: {$bundle: true, service: {name, namespace}, url: url}}
 
 container:
   <<: &container {

@@ -7,6 +7,7 @@
 #include "fakes/fake_node_labels.h"
 #include "fakes/kube/fake_api.h"
 #include "fakes/kube/faulty_api.h"
+#include "fakes/network/fake_network.h"
 #include "fakes/runtime/simulated_process.h"
 #include "scenarios/simulation/chart.h"
 #include "scenarios/simulation/simulated_listeners.h"
@@ -20,6 +21,7 @@ struct ReplicaContext {
   fakes::ApiFaults& faults;
   Files& files;
   const app::ControllerConfig& config;
+  http::Client& network;
 };
 
 /// One Pod of a ChartDeployment. It runs the production ControllerProcess, and starts it again

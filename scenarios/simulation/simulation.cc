@@ -1,7 +1,9 @@
 #include "scenarios/simulation/simulation.h"
 
 #include "kube/patch.h"
+#include "model/autoscaler.h"
 #include "scenarios/simulation/guessed_objects.h"
+#include "scenarios/simulation/invariants/autoscalers_settle.h"
 
 namespace scrim::scenarios {
 namespace {
@@ -9,6 +11,13 @@ namespace {
 constexpr Duration kStartUpTime = 1s;
 /// The writer that traces show for Simulation::api and Simulation::Restore.
 constexpr const char* kAdminUser = "scenario";
+
+Duration LongestScaleDownDelay(const fakes::ObjectStore& store) {
+  Duration longest{};
+  for (const auto& [key, object] : store.All(model::kAutoscalers))
+    longest = std::max(longest, DecodeOrDefault(object, model::ReadAutoscaler).behavior.scale_down_delay);
+  return longest;
+}
 
 }  // namespace
 
@@ -25,7 +34,8 @@ Simulation::Simulation(const SimulationOptions& options, Files& files, Trace& tr
       store_changes_(StartTrace(options)),
       sdk_calls_(containers_.OnSdkCall(
           std::bind_front(&InvariantChecker::AfterSdkCall, &invariant_checker_))),
-      control_plane_(env(), {runtime_, cluster_.server, cluster_.workload_faults, files, config_},
+      network_(runtime_, options.webhooks, runtime_.Now() + kStartUpTime),
+      control_plane_(env(), {runtime_, cluster_.server, cluster_.workload_faults, files, config_, network_},
                      trace),
       admin_api_(cluster_.RegisterApiService(control_plane_, kAdminUser), store(),
                  invariant_checker_),
@@ -33,7 +43,7 @@ Simulation::Simulation(const SimulationOptions& options, Files& files, Trace& tr
       proxies_(
           runtime_, [this](std::unique_ptr<xds::Sink> sink) { dial_(std::move(sink)); }, trace,
           invariant_checker_),
-      injector_({env(), cluster_, control_plane_, proxies_.all(), config_.options}, trace) {
+      injector_({env(), cluster_, control_plane_, proxies_.all(), config_.options, network_}, trace) {
   cluster_.server.AssumeServiceAccount(config_.gameservers.sidecar.service_account);
   AddInvariants(options.games);
   cluster_.RegisterWebhooks(control_plane_);
@@ -83,6 +93,7 @@ void Simulation::AddInvariants(const fakes::ImageScripts& games) {
   invariant_checker_.Add(MakeCallsTakeEffectInvariant(context));
   invariant_checker_.Add(MakeNothingStuckInvariant(context));
   invariant_checker_.Add(MakeFleetsSettleInvariant(context, games));
+  invariant_checker_.Add(MakeAutoscalersSettleInvariant(context));
   invariant_checker_.Add(MakeQuietInvariant(context));
   invariant_checker_.Add(MakeConvergedInvariant(context));
   invariant_checker_.Add(MakeTrueRoutesInvariant(context));
@@ -122,6 +133,10 @@ void Simulation::GuessReferences(const std::vector<Json>& objects) {
 void Simulation::Settle() {
   injector_.EndAll();
   autoscaler_->Stop();
+  network_.KeepCurrentReplies();
+  // Until then, an autoscaler may still be following the load down.
+  const Time released = runtime_.Now() + LongestScaleDownDelay(store());
+  while (!violation() && runtime_.Now() < released) runtime_.RunOnce(released);
   invariant_checker_.AwaitSteadyState(runtime_, [this] {
     Inject({FaultKind::kCrash, "controller"});
   });

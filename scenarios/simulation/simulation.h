@@ -22,6 +22,7 @@ struct SimulationOptions {
 
   fakes::Kinds kinds;
   std::vector<fakes::NodePool> node_pools;
+  std::vector<fakes::WebhookScript> webhooks;
   std::uint64_t seed = 1;
   std::optional<Time> start;  // The time at which the constructor returns.
   std::string name;           // For the first event of the trace.
@@ -39,6 +40,7 @@ class Simulation : NonCopyable {
   Env env() { return process_.env(); }
   fakes::Cluster& cluster() { return cluster_; }
   const fakes::ClusterAutoscaler& autoscaler() const { return *autoscaler_; }
+  const fakes::FakeNetwork& network() const { return network_; }
 
   /// An administrator's connection. Of the faults, only an API outage affects it.
   kube::Api& api() { return admin_api_; }
@@ -60,7 +62,7 @@ class Simulation : NonCopyable {
     return injector_.FaultThatHit(server);
   }
 
-  /// Ends the faults and the scaling of node pools, and runs until the system has converged and
+  /// Ends the faults, the scaling of node pools and the changes of webhooks' replies, and runs until the system has converged and
   /// stopped writing. If it does not, that is a violation.
   void Settle();
 
@@ -88,6 +90,7 @@ class Simulation : NonCopyable {
   std::uint64_t writes_ = 0;
   Handle store_changes_;
   Handle sdk_calls_;
+  fakes::FakeNetwork network_;
   ControlPlane control_plane_;
   AllocationCheckingApi admin_api_;
   fakes::FakeProxy::Dial dial_;

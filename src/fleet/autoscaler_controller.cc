@@ -1,161 +1,269 @@
 #include "fleet/autoscaler_controller.h"
 
-#include "fleet/desired_replicas.h"
+#include "base/hash.h"
+#include "fleet/autoscaler_admission.h"
 
 namespace scrim::fleet {
 namespace {
 
-/// A conflict comes only from a dry run, since these writes name no version.
-Result<void> ResultOf(const kube::Reply& reply, const char* purpose) {
-  if (reply || kube::Failed(reply, kube::Status::kNotFound) ||
-      kube::Failed(reply, kube::Status::kConflict))
-    return {};
-  return Fail("cannot {}: {}", purpose, reply.error().message);
+/// The allocations of this span share one pass.
+constexpr Duration kScaleUpBatchTime = 100ms;
+constexpr Duration kWebhookRetryDelay = 3s;
+constexpr Duration kConflictRetryDelay = 500ms;
+
+kube::Key FleetKeyOf(const model::Autoscaler& autoscaler) {
+  return {autoscaler.meta.key.ns, autoscaler.fleet};
+}
+
+/// Whether the server was allocated, or is so and has changed its counters or lists.
+bool MayHaveUsedRoom(const model::GameServer& before, const model::GameServer& after) {
+  return after.status.state == model::GameServerState::kAllocated &&
+         (before.status.state != after.status.state ||
+          before.status.counters != after.status.counters ||
+          before.status.lists != after.status.lists);
+}
+
+std::vector<kube::Event> WarningsOf(const model::AutoscalerPolicy& policy,
+                                    const ScalingDecision& decision) {
+  if (decision.errors.empty()) return {};
+  const std::string errors = Join(decision.errors, "; ");
+  if (!policy.IsScheduleOrChain() && policy.entries[0].scaling() != nullptr)
+    return {{"FailedComputeReplicas", errors}};
+  if (!decision.failed()) return {{"FleetAutoscaler", "A later entry decides, because " + errors}};
+  std::vector<kube::Event> warnings;
+  if (policy.is_chain) warnings.push_back({"ChainPolicy", "No entry of the chain decides"});
+  warnings.push_back({"FleetAutoscaler", "The Fleet is left as it is, because " + errors});
+  return warnings;
 }
 
 }  // namespace
 
-AutoscalerController::AutoscalerController(Env env, kube::Api& api, FleetCache& cache)
+AutoscalerController::AutoscalerController(Env env, kube::Api& api, FleetCache& cache,
+                                           kube::Informer<model::GameServer>& servers,
+                                           http::Client* webhooks, const model::FeatureGates& gates)
     : env_(env),
-      api_(api),
       cache_(cache),
+      webhooks_(webhooks),
+      gates_(gates),
       autoscalers_(env, api, {{model::kAutoscalers}}, model::ReadAutoscaler),
-      events_(env, api, "fleetautoscaler-controller"),
-      queue_(env, "fleetautoscaler", std::bind_front(&AutoscalerController::Apply, this)),
-      autoscaler_changes_(
-          autoscalers_.OnChange(std::bind_front(&AutoscalerController::OnAutoscaler, this))),
-      fleet_changes_(
-          cache.fleets().OnChange(std::bind_front(&AutoscalerController::OnFleet, this))) {}
+      writer_(env, api, autoscalers_),
+      queue_(env, "fleetautoscaler", std::bind_front(&AutoscalerController::Apply, this)) {
+  subscriptions_.push_back(
+      autoscalers_.OnChange(std::bind_front(&AutoscalerController::OnAutoscaler, this)));
+  subscriptions_.push_back(
+      cache.fleets().OnChange(std::bind_front(&AutoscalerController::OnFleet, this)));
+  subscriptions_.push_back(
+      servers.OnChange(std::bind_front(&AutoscalerController::OnServer, this)));
+}
 
 void AutoscalerController::SetActive(bool active) {
   active_ = active;
+  progress_.clear();
+  peaks_.clear();
   for (const auto& [key, autoscaler] : autoscalers_.objects()) queue_.Add(key);
 }
 
 void AutoscalerController::OnAutoscaler(const model::Autoscaler* before,
                                         const model::Autoscaler* after) {
-  if (after == nullptr) {
-    timers_.erase(before->meta.key);
-    last_warnings_.erase(before->meta.key);
-  }
   if (before != nullptr && after != nullptr && before->generation == after->generation &&
-      before->meta.uid == after->meta.uid)
+      before->meta.uid == after->meta.uid && before->behavior == after->behavior)
     return;
-  for (const model::Autoscaler* autoscaler : {before, after}) {
-    if (autoscaler != nullptr) EnqueueAutoscalersOf({autoscaler->meta.key.ns, autoscaler->fleet});
+  if (before != nullptr) {
+    autoscalers_by_fleet_.Remove(FleetKeyOf(*before), before->meta.key);
+    progress_.erase(before->meta.key);
+    if (after == nullptr || after->fleet != before->fleet || after->behavior != before->behavior)
+      peaks_.erase(FleetKeyOf(*before));
+    RestartAutoscalersOf(FleetKeyOf(*before));
   }
+  if (after == nullptr) return;
+  autoscalers_by_fleet_.Add(FleetKeyOf(*after), after->meta.key);
+  RestartAutoscalersOf(FleetKeyOf(*after));
 }
 
 void AutoscalerController::OnFleet(const model::Fleet* before, const model::Fleet* after) {
-  if (before == nullptr) EnqueueAutoscalersOf(after->meta.key);
+  if (before == nullptr || after == nullptr || before->meta.uid != after->meta.uid) {
+    peaks_.erase((after != nullptr ? after : before)->meta.key);
+    if (after != nullptr) RestartAutoscalersOf(after->meta.key);
+    return;
+  }
+  // The last write of an earlier leader may arrive after this one has started.
+  const auto peak = peaks_.find(after->meta.key);
+  if (peak != peaks_.end() && after->replicas > before->replicas)
+    peak->second.Record(env_.runtime.Now(), after->replicas);
 }
 
-void AutoscalerController::EnqueueAutoscalersOf(const kube::Key& fleet) {
-  for (const auto& [key, autoscaler] : autoscalers_.objects()) {
-    if (autoscaler.fleet == fleet.name && key.ns == fleet.ns) queue_.Add(key);
+void AutoscalerController::OnServer(const model::GameServer* before,
+                                    const model::GameServer* after) {
+  if (!active_ || before == nullptr || after == nullptr || !MayHaveUsedRoom(*before, *after)) return;
+  const kube::Key fleet{after->meta.key.ns, ValueOf(after->labels, model::kFleetLabel)};
+  for (const kube::Key& key : autoscalers_by_fleet_.Find(fleet)) {
+    const model::Autoscaler* autoscaler = autoscalers_.Find(key);
+    if (autoscaler != nullptr && autoscaler->behavior.immediate_scale_up &&
+        (!autoscaler->status || autoscaler->status->able_to_scale))
+      ScheduleScaleUp(key);
   }
 }
 
-// Times have whole seconds, so the name decides between two that were applied together.
-const model::Autoscaler& AutoscalerController::OldestOnFleetOf(
+void AutoscalerController::RestartAutoscalersOf(const kube::Key& fleet) {
+  for (const kube::Key& key : autoscalers_by_fleet_.Find(fleet)) {
+    progress_.erase(key);
+    queue_.Add(key);
+  }
+}
+
+void AutoscalerController::ScheduleFullPass(const kube::Key& key, Duration delay) {
+  Progress& progress = progress_[key];
+  progress.next_full_pass = env_.runtime.After(delay, [this, key, &progress] {
+    progress.full_pass_due = true;
+    queue_.Add(key);
+  });
+}
+
+void AutoscalerController::ScheduleScaleUp(const kube::Key& key) {
+  Progress& progress = progress_[key];
+  if (progress.next_scale_up) return;
+  progress.next_scale_up = env_.runtime.After(kScaleUpBatchTime, [this, key, &progress] {
+    progress.next_scale_up = {};
+    // A webhook that was asked before the allocation has to be asked again.
+    if (progress.webhook_call || !progress.answers.empty()) return ScheduleScaleUp(key);
+    queue_.Add(key);
+  });
+}
+
+std::optional<kube::Event> AutoscalerController::FindObstacle(
     const model::Autoscaler& autoscaler) const {
+  // Times have whole seconds, so the name decides between two that were applied together.
   const model::Autoscaler* oldest = &autoscaler;
-  for (const auto& [key, other] : autoscalers_.objects()) {
-    if (other.fleet == autoscaler.fleet && key.ns == autoscaler.meta.key.ns &&
-        !other.meta.deleting &&
-        std::tie(other.created, key) < std::tie(oldest->created, oldest->meta.key))
-      oldest = &other;
+  for (const kube::Key& key : autoscalers_by_fleet_.Find(FleetKeyOf(autoscaler))) {
+    const model::Autoscaler* other = autoscalers_.Find(key);
+    if (!other->meta.deleting &&
+        std::tie(other->created, key) < std::tie(oldest->created, oldest->meta.key))
+      oldest = other;
   }
-  return *oldest;
+  if (oldest != &autoscaler) {
+    return kube::Event{"AmbiguousAutoscaler",
+                       fmt::format("The older FleetAutoscaler {} scales {}; delete one of the two",
+                                   oldest->meta.key.name, autoscaler.fleet)};
+  }
+  if (!autoscaler.policy) return kube::Event{"UnsupportedPolicy", autoscaler.policy.error().message};
+  const kube::Violations gated = CheckPolicyGates(*autoscaler.policy, gates_);
+  if (gated.empty()) return std::nullopt;
+  return kube::Event{"UnsupportedPolicy", gated[0].path + ": " + gated[0].message};
 }
 
 Future<Result<void>> AutoscalerController::Apply(const kube::Key& key) {
   const model::Autoscaler* autoscaler = autoscalers_.Find(key);
-  if (!active_ || autoscaler == nullptr || autoscaler->meta.deleting) {
+  if (!active_ || autoscaler == nullptr || autoscaler->meta.deleting) return {};
+  Progress& progress = progress_[key];
+  if (progress.webhook_call) return {};
+  if (const std::optional<kube::Event> obstacle = FindObstacle(*autoscaler))
+    return FinishPass(*autoscaler, {.warnings = {*obstacle}});
+  const std::optional<FleetSnapshot> snapshot = cache_.Find({true, FleetKeyOf(*autoscaler)});
+  if (!snapshot) {
+    const kube::Event missing{"FailedGetFleet", "There is no Fleet " + Quote(autoscaler->fleet)};
+    return FinishPass(*autoscaler, {.warnings = {missing}});
+  }
+
+  const ScalingDecision decision = DecideScaling(*autoscaler->policy, *snapshot, progress.answers);
+  if (decision.awaits_webhook) {
+    StartWebhookCall(key, *decision.entry, *snapshot);
     return {};
   }
-  timers_[key] = env_.runtime.After(autoscaler->interval, [this, key] { queue_.Add(key); });
-  if (const model::Autoscaler& oldest = OldestOnFleetOf(*autoscaler); &oldest != autoscaler) {
-    return ReportCannotScale(
-        *autoscaler, {"AmbiguousAutoscaler",
-                      fmt::format("The older FleetAutoscaler {} scales {}; delete one of the two",
-                                  oldest.meta.key.name, autoscaler->fleet)});
+  AutoscalerWrites writes = PlanWrites(*autoscaler, *snapshot->fleet, decision);
+  if (!progress.full_pass_due && !decision.failed()) {
+    if (writes.status.desired <= snapshot->fleet->replicas) {
+      progress.answers.clear();
+      return {};
+    }
+    writes.posts_scaling_event = !progress.posted_scale_up;
+    progress.posted_scale_up = true;
   }
-  if (!autoscaler->policy)
-    return ReportCannotScale(*autoscaler,
-                             {"UnsupportedPolicy", autoscaler->policy.error().message});
-  const std::optional<FleetSnapshot> snapshot = cache_.Find({true, {key.ns, autoscaler->fleet}});
-  if (!snapshot)
-    return ReportCannotScale(*autoscaler,
-                             {"FailedGetFleet", "There is no Fleet " + Quote(autoscaler->fleet)});
-  const Result<Recommendation> recommendation = DesiredReplicas(*autoscaler->policy, *snapshot);
-  if (!recommendation)
-    return ReportCannotScale(*autoscaler,
-                             {"FailedComputeReplicas", recommendation.error().message});
+  return FinishPass(*autoscaler, std::move(writes));
+}
 
-  last_warnings_.erase(key);
-  const model::Fleet& fleet = *snapshot->fleet;
-  const model::AutoscalerStatus status{
-      fleet.status ? fleet.status->replicas : 0, recommendation->replicas, true,
-      recommendation->limited,
-      model::kPolicyNames[static_cast<std::size_t>(autoscaler->policy->type)]};
-  if (recommendation->replicas == fleet.replicas) return WriteStatus(*autoscaler, status, false);
+void AutoscalerController::StartWebhookCall(const kube::Key& key, const model::PolicyEntry& entry,
+                                            const FleetSnapshot& snapshot) {
+  std::string uid = Hex(env_.runtime.Random());
+  uid += Hex(env_.runtime.Random());
+  for (const std::size_t place : {8, 13, 18, 23}) uid.insert(place, "-");  // As in a UUID.
+  const Json request = WebhookRequest(snapshot, uid, gates_.autoscale_request_metadata);
+  Progress& progress = progress_[key];
+  progress.webhook_call =
+      CallWebhook(env_.runtime, webhooks_, *entry.webhook(), request)
+          .Await(env_.runtime, [this, key, &progress, name = entry.name](WebhookAnswer answer) {
+            progress.answers[name] = std::move(answer);
+            progress.webhook_call = {};
+            queue_.Add(key);
+          });
+}
 
-  // The scale subresource bypasses the webhook, so scaling continues while the webhook is down.
-  const kube::Request scale{kube::Verb::kMergePatch,
-                            model::kFleets,
-                            fleet.meta.key,
-                            "scale",
-                            {{"spec", {{"replicas", status.desired}}}}};
-  const auto report = [this, autoscaler = *autoscaler, status,
-                       from = fleet.replicas](const kube::Reply& reply) -> Future<Result<void>> {
-    if (!reply) return ResultOf(reply, "scale its Fleet");
-    const std::string message =
-        fmt::format("Scaled {} from {} to {}", autoscaler.fleet, from, status.desired);
-    events_.Post(model::kAutoscalers, autoscaler.meta,
-                 kube::Event::Normal("AutoScalingFleet", message));
-    return WriteStatus(autoscaler, status, true);
+AutoscalerWrites AutoscalerController::PlanWrites(const model::Autoscaler& autoscaler,
+                                                  const model::Fleet& fleet,
+                                                  const ScalingDecision& decision) {
+  AutoscalerWrites writes{.warnings = WarningsOf(*autoscaler.policy, decision)};
+  if (decision.failed()) return writes;
+  writes.status = {fleet.status ? fleet.status->replicas : 0, fleet.replicas, true, false,
+                   decision.entry != nullptr ? decision.entry->name : ""};
+  if (!decision.recommendation) return writes;
+  writes.status.desired = decision.recommendation->replicas;
+  writes.status.scaling_limited = decision.recommendation->limited;
+  if (autoscaler.behavior.scale_down_delay > 0s) {
+    writes.status.desired = HoldPeak(autoscaler, fleet, *decision.entry, writes.status.desired);
+    writes.fleet_version = fleet.meta.resource_version;  // A stale cache may hide a higher peak.
+  }
+  if (writes.status.desired != fleet.replicas) writes.scale_from = fleet.replicas;
+  return writes;
+}
+
+// A new leader cannot know when the Fleet's replicas were last wanted, so it takes them as wanted
+// now. A peak may then be held for longer than the delay, but never for less.
+int AutoscalerController::HoldPeak(const model::Autoscaler& autoscaler, const model::Fleet& fleet,
+                                   const model::PolicyEntry& entry, int wanted) {
+  const Time now = env_.runtime.Now();
+  RecentPeak& peak = peaks_[fleet.meta.key];
+  if (peak.empty()) peak.Record(now, fleet.replicas);
+  peak.Record(now, wanted);
+  const int held = peak.Since(now - autoscaler.behavior.scale_down_delay);
+  const model::ScalingPolicy* policy = entry.scaling();
+  if (policy == nullptr || policy->type != model::ScalingPolicy::Type::kBuffer) return held;
+  return static_cast<int>(std::min<std::int64_t>(held, policy->max));
+}
+
+Future<Result<void>> AutoscalerController::FinishPass(const model::Autoscaler& autoscaler,
+                                                      AutoscalerWrites writes) {
+  const kube::Key& key = autoscaler.meta.key;
+  Progress& progress = progress_[key];
+  const bool called_webhook = !progress.answers.empty();
+  progress.answers.clear();
+  if (progress.full_pass_due) {
+    progress.full_pass_due = false;
+    progress.posted_scale_up = false;
+    ScheduleFullPass(key, autoscaler.interval);
+  }
+  if (called_webhook && !writes.status.able_to_scale)
+    ScheduleFullPass(key, std::min(autoscaler.interval, kWebhookRetryDelay));
+  if (autoscaler.annotation_error) {
+    writes.warnings.push_back({"InvalidAnnotation", "It scales as without Scrim's annotations: " +
+                                                        autoscaler.annotation_error->message});
+  }
+
+  using Outcome = AutoscalerWriter::Outcome;
+  const auto plan_retry = [this, key, called_webhook](const Result<Outcome>& outcome) -> Result<void> {
+    if (!progress_.contains(key) || outcome == Outcome::kWritten) return {};
+    if (outcome) {
+      ScheduleFullPass(key, kConflictRetryDelay);
+      return {};
+    }
+    // The queue's back-off would start anew with each call of the webhook.
+    if (called_webhook) {
+      env_.log.Warn("fleetautoscaler {}: {}; will try again", key.ToString(), outcome.error().message);
+      ScheduleFullPass(key, kWebhookRetryDelay);
+      return {};
+    }
+    progress_[key].full_pass_due = true;
+    return tl::unexpected(outcome.error());
   };
-  return kube::Call(api_, scale).Then<Result<void>>(report);
-}
-
-Future<Result<void>> AutoscalerController::ReportCannotScale(const model::Autoscaler& autoscaler,
-                                                             const kube::Event& why) {
-  if (last_warnings_[autoscaler.meta.key] != why) {
-    last_warnings_[autoscaler.meta.key] = why;
-    kube::Meta subject = autoscaler.meta;  // So a restart posts no duplicate Event.
-    subject.resource_version = std::to_string(autoscaler.generation);
-    events_.Post(model::kAutoscalers, subject, why);
-  }
-  return WriteStatus(autoscaler, {}, false);
-}
-
-Future<Result<void>> AutoscalerController::WriteStatus(const model::Autoscaler& autoscaler,
-                                                       const model::AutoscalerStatus& status,
-                                                       bool scaled) {
-  if (autoscaler.status == status && !scaled) {
-    return {};
-  }
-  Json patch = {{"currentReplicas", status.current},
-                {"desiredReplicas", status.desired},
-                {"ableToScale", status.able_to_scale},
-                {"scalingLimited", status.scaling_limited},
-                {"lastAppliedPolicy", status.policy}};
-  if (scaled) patch["lastScaleTime"] = FormatTime(env_.runtime.Now());
-  if (status.scaling_limited && !(autoscaler.status && autoscaler.status->scaling_limited)) {
-    events_.Post(model::kAutoscalers, autoscaler.meta,
-                 {"ScalingLimited", fmt::format("A bound holds {} at {} replicas", autoscaler.fleet,
-                                                status.desired)});
-  }
-  const kube::Request write{kube::Verb::kMergePatch,
-                            model::kAutoscalers,
-                            autoscaler.meta.key,
-                            "status",
-                            {{"status", patch}}};
-  return kube::Call(api_, write).Then<Result<void>>([this](const kube::Reply& reply) {
-    if (reply) autoscalers_.AcceptWriteReply(*reply);
-    return ResultOf(reply, "write its status");
-  });
+  return writer_.Write(autoscaler, writes).Then<Result<void>>(plan_retry);
 }
 
 }  // namespace scrim::fleet

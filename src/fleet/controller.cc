@@ -12,12 +12,12 @@ Duration BatchDelay(std::size_t servers) { return std::clamp<Duration>(50us * se
 }  // namespace
 
 Controller::Controller(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers,
-                       kube::Informer<model::Node>& nodes, kube::LeaderElection& election)
+                       kube::Informer<model::Node>& nodes, kube::LeaderElection& election, http::Client* webhooks, const model::FeatureGates& gates)
     : runtime_(env.runtime),
       servers_(servers),
       election_(election),
       cache_(env, api, servers, nodes),
-      autoscaler_controller_(env, api, cache_),
+      autoscaler_controller_(env, api, cache_, servers, webhooks, gates),
       reconciler_(env, api, cache_, std::bind_front(&Controller::Enqueue, this)),
       fleet_queue_(env, "fleet", JobFor(true)),
       set_queue_(env, "gameserverset", JobFor(false)) {

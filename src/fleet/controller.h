@@ -11,9 +11,10 @@ namespace scrim::fleet {
 /// Runs Fleets, GameServerSets and FleetAutoscalers while it leads.
 class Controller : NonCopyable {
  public:
-  /// The arguments outlive it.
+  /// The arguments outlive it. Without `webhooks`, each call of an autoscaler's webhook fails.
   Controller(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers,
-             kube::Informer<model::Node>& nodes, kube::LeaderElection& election);
+             kube::Informer<model::Node>& nodes, kube::LeaderElection& election,
+             http::Client* webhooks, const model::FeatureGates& gates);
 
   bool synced() const { return cache_.synced() && autoscaler_controller_.synced(); }
 

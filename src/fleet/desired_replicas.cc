@@ -81,8 +81,11 @@ class CapacityScaler {
       CapacityTotals smaller = totals;
       smaller.Add(counters_.at(server->meta.uid), -1);
       const bool spare = smaller.free >= buffer;
-      if (!spare && totals.capacity <= policy_.max) break;
-      limited = limited || !spare || smaller.capacity < policy_.min;
+      const bool above_max = totals.capacity > policy_.max;
+      limited = limited || (!spare && above_max);
+      // As in Agones, the maximum cuts into the buffer only of a Fleet with no room to spare.
+      if (!spare && (!above_max || totals_.free > buffer)) break;
+      limited = limited || smaller.capacity < policy_.min;
       if (smaller.capacity < policy_.min) break;
       totals = smaller;
     }

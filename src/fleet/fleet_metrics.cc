@@ -63,8 +63,9 @@ void SetAutoscalerGauges(const model::Autoscaler& autoscaler, Metrics& metrics) 
   add(kDesired, status.desired, {});
   add(kAble, status.able_to_scale ? 1 : 0, {});
   add(kLimited, status.scaling_limited ? 1 : 0, {});
-  if (const auto& policy = autoscaler.policy;
-      policy && policy->type == model::ScalingPolicy::Type::kBuffer) {
+  const model::PolicyEntry* entry = autoscaler.EntryInForce();
+  const model::ScalingPolicy* policy = entry != nullptr ? entry->scaling() : nullptr;
+  if (policy != nullptr && policy->type == model::ScalingPolicy::Type::kBuffer) {
     add(kLimits, policy->min, {{"type", "min"}});
     add(kLimits, policy->max, {{"type", "max"}});
     add(kBuffer, policy->buffer.value, {{"type", policy->buffer.percent ? "percentage" : "count"}});

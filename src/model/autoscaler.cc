@@ -3,32 +3,21 @@
 namespace scrim::model {
 namespace {
 
-ScalingPolicy ReadPolicy(const Field& object) {
-  const Field type = object["spec"].Required("policy").Required("type");
-  if (std::ranges::count(kPolicyNames, type.String()) == 0) {
-    type.Invalid(fmt::format("the policy {} is not supported; Scrim has {}", Quote(type.String()),
-                             Join(kPolicyNames)));
-  }
-  ScalingPolicy policy{type.Choice<ScalingPolicy::Type>(kPolicyNames)};
-  const Field settings = object["spec"]["policy"].Required(Lowercase(type.String()));
-  const bool by_replicas = policy.type == ScalingPolicy::Type::kBuffer;
-  const std::string min = by_replicas ? "minReplicas" : "minCapacity";
-  const std::string max = by_replicas ? "maxReplicas" : "maxCapacity";
-  if (!by_replicas) policy.key = settings.Required("key").String();
-  policy.buffer = ReadIntOrPercent(settings.Required("bufferSize"), {1});
-  policy.min = ReadNonNegativeInt(settings[min]);
-  policy.max = ReadNonNegativeInt(settings.Required(max));
+constexpr Duration kLongestScaleDownDelay = 24h;
 
-  if (policy.min > policy.max) settings[min].Invalid("is above " + max);
-  if (policy.buffer.percent) {
-    if (policy.min < 1)
-      settings.Invalid(fmt::format("needs a {} from 1 up beside a percentage", min));
-    return policy;
+ScalingBehavior ReadScalingBehavior(const Field& object) {
+  const Field annotations = object["metadata"]["annotations"];
+  const Strings known{kScaleUpAnnotation, kScaleDownDelayAnnotation};
+  for (const std::string& key : annotations.Keys()) {
+    if (key.starts_with(kScaleAnnotationPrefix) && std::ranges::count(known, key) == 0)
+      annotations[key].Invalid("is no annotation of Scrim's" + Suggest(key, known));
   }
-  if (policy.max < policy.buffer.value) settings[max].Invalid("is below bufferSize");
-  if (policy.min != 0 && policy.min < policy.buffer.value)
-    settings[min].Invalid("must be 0, or at least bufferSize");
-  return policy;
+  const Field delay = annotations[kScaleDownDelayAnnotation];
+  const ScalingBehavior behavior{
+      annotations[kScaleUpAnnotation].Choice<bool>({"interval", "immediate"}), delay.AsDuration()};
+  if (behavior.scale_down_delay > kLongestScaleDownDelay)
+    delay.Invalid("is above " + FormatDuration(kLongestScaleDownDelay));
+  return behavior;
 }
 
 }  // namespace
@@ -36,7 +25,7 @@ ScalingPolicy ReadPolicy(const Field& object) {
 Autoscaler ReadAutoscaler(const Field& object) {
   Autoscaler autoscaler{kube::ReadMeta(object),
                         ReadNonNegativeInt(object["metadata"]["generation"]),
-                        object["spec"]["fleetName"].String(), Decode(object.json(), ReadPolicy)};
+                        object["spec"]["fleetName"].String(), Decode(object.json(), ReadAutoscalerPolicy)};
   autoscaler.created = object["metadata"]["creationTimestamp"].AsTime();
   if (const int seconds = object["spec"]["sync"]["fixedInterval"]["seconds"].Int(); seconds > 0)
     autoscaler.interval = 1s * seconds;
@@ -45,7 +34,20 @@ Autoscaler ReadAutoscaler(const Field& object) {
                          status["ableToScale"].Bool(), status["scalingLimited"].Bool(),
                          status["lastAppliedPolicy"].String()};
   }
+  if (const auto behavior = Decode(object.json(), ReadScalingBehavior)) {
+    autoscaler.behavior = *behavior;
+  } else {
+    autoscaler.annotation_error = behavior.error();
+  }
   return autoscaler;
+}
+
+const PolicyEntry* Autoscaler::EntryInForce() const {
+  if (!policy) return nullptr;
+  for (const PolicyEntry& entry : policy->entries) {
+    if (!policy->IsScheduleOrChain() || (status && status->policy == entry.name)) return &entry;
+  }
+  return nullptr;
 }
 
 }  // namespace scrim::model

@@ -1,25 +1,23 @@
 #pragma once
 
-#include "model/fleet.h"
+#include "model/autoscaler_policy.h"
 
 namespace scrim::model {
 
 inline const kube::Resource kAutoscalers{"autoscaling.agones.dev", "v1", "fleetautoscalers",
                                          "FleetAutoscaler"};
 
-struct ScalingPolicy {
-  enum class Type { kBuffer, kCounter, kList };
+inline constexpr const char* kScaleAnnotationPrefix = "scrim.dev/scale";
+inline constexpr const char* kScaleUpAnnotation = "scrim.dev/scale-up";
+inline constexpr const char* kScaleDownDelayAnnotation = "scrim.dev/scale-down-delay";
 
-  Type type = Type::kBuffer;
-  std::string key;  // Of the counter or list.
-  IntOrPercent buffer;
-  /// Replicas for kBuffer, and capacity for the others.
-  std::int64_t min = 0;
-  std::int64_t max = 0;
+/// What those annotations ask for.
+struct ScalingBehavior {
+  bool immediate_scale_up = false;
+  Duration scale_down_delay{};
+
+  bool operator==(const ScalingBehavior&) const = default;
 };
-
-/// In the order of ScalingPolicy::Type.
-inline const Strings kPolicyNames{"Buffer", "Counter", "List"};
 
 struct AutoscalerStatus {
   int current = 0;
@@ -35,10 +33,15 @@ struct Autoscaler {
   kube::Meta meta;
   std::int64_t generation = 0;
   std::string fleet;
-  tl::expected<ScalingPolicy, FieldError> policy;  // A stored policy may be unsupported.
+  tl::expected<AutoscalerPolicy, FieldError> policy;  // A stored policy may be unsupported.
   Duration interval = 30s;
   std::optional<AutoscalerStatus> status;
   std::optional<Time> created;
+  ScalingBehavior behavior;
+  std::optional<FieldError> annotation_error;  // If set, `behavior` is the default.
+
+  /// The entry that its status names. A policy that is no Schedule or Chain is always in force.
+  const PolicyEntry* EntryInForce() const;
 };
 
 Autoscaler ReadAutoscaler(const Field& object);

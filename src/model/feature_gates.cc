@@ -9,7 +9,9 @@ namespace {
 
 constexpr auto kGates = std::to_array<std::pair<std::string_view, bool FeatureGates::*>>({
     {"CountsAndLists", &FeatureGates::counts_and_lists},
+    {"FleetAutoscaleRequestMetaData", &FeatureGates::autoscale_request_metadata},
     {"PlayerTracking", &FeatureGates::player_tracking},
+    {"ScheduledAutoscaler", &FeatureGates::scheduled_autoscaler},
     {"SidecarContainers", &FeatureGates::sidecar_containers},
 });
 

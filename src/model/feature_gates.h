@@ -12,6 +12,8 @@ struct FeatureGates {
   bool counts_and_lists = true;
   bool player_tracking = false;
   bool sidecar_containers = true;
+  bool scheduled_autoscaler = true;
+  bool autoscale_request_metadata = true;
   Strings ignored_names;  // Gates that were given and have no effect in Scrim.
 
   /// Reads `A=true&B=false`. Other names are accepted, since Agones's controller passes every gate

@@ -1,8 +1,12 @@
 """Fleets on a real control plane, beside the simulation of the same steps."""
 
 import json
+import ssl
+import threading
 from collections import Counter
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from certificates import Authority
 from control_plane import ControlPlaneCase, game_server, say
 from peers import BIN, TIMEOUT, eventually, new_path, run
 
@@ -37,6 +41,20 @@ def simulated_end():
     return Counter(servers.values()), status
 
 
+class BufferWebhook(BaseHTTPRequestHandler):
+    """Asks for as many servers beyond the Allocated ones as its path says."""
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["request"]
+        replicas = request["status"]["allocatedReplicas"] + int(self.path[1:])
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"response": {"uid": request["uid"], "scale": True, "replicas": replicas}}).encode())
+
+    def log_message(self, *_):
+        pass
+
+
 class Fleets(ControlPlaneCase):
     def tearDown(self):
         self.kubectl("delete", "fleet", "arena", "--cascade=foreground", TIMEOUT)
@@ -45,6 +63,17 @@ class Fleets(ControlPlaneCase):
 
     def status(self):
         return self.cluster.call("GET", f"/apis/agones.dev/v1/namespaces/{self.ns}/fleets/arena").get("status", {})
+
+    def start_webhook(self, pair=None):
+        server = ThreadingHTTPServer(("127.0.0.1", 0), BufferWebhook)
+        if pair:
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            tls.load_cert_chain(pair.cert, pair.key)
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+        return f"{'https://localhost' if pair else 'http://127.0.0.1'}:{server.server_port}"
 
     def test_scale_and_rollout_of_fifty_with_ten_matches_end_as_simulated(self):
         servers, status = simulated_end()
@@ -76,5 +105,30 @@ class Fleets(ControlPlaneCase):
         self.allocate()
         eventually(lambda: self.status()["replicas"] == 3)
         self.assertIn("arena", self.kubectl("get", "fleets.stable.agones.dev"))
-        with self.assertRaisesRegex(AssertionError, 'the policy "Chain" is not supported'):
-            self.kubectl("patch", "fas", "arena", "--type=merge", "-p", '{"spec": {"policy": {"type": "Chain"}}}')
+        with self.assertRaisesRegex(AssertionError, 'the policy "Wasm" is not supported'):
+            self.kubectl("patch", "fas", "arena", "--type=merge", "-p", '{"spec": {"policy": {"type": "Wasm"}}}')
+        with self.assertRaisesRegex(AssertionError, "scrim.dev/scale-up"):
+            self.kubectl("annotate", "fas", "arena", "scrim.dev/scale-up=now")
+
+    def test_chain_calls_webhooks_over_https_and_http(self):
+        def entry(name, url, **keys):
+            return {"id": name, "type": "Webhook", "webhook": {"url": url, **keys}}
+
+        def decides(name):
+            return self.kubectl("get", "fas", "arena", "-o=jsonpath={.status.lastAppliedPolicy}") == f"Chain:{name}:Webhook"
+
+        self.start_controller()
+        ca = Authority()
+        secure = self.start_webhook(ca.issue("/CN=webhook"))
+        chain = [entry("stranger", f"{secure}/9", caBundle=Authority().bundle()), entry("secure", f"{secure}/2", caBundle=ca.bundle()),
+                 entry("plain", f"{self.start_webhook()}/1")]
+        self.create(fleet("1"))
+        self.create({"apiVersion": "autoscaling.agones.dev/v1", "kind": "FleetAutoscaler",
+                     "metadata": {"name": "arena", "annotations": {"scrim.dev/scale-up": "immediate", "scrim.dev/scale-down-delay": "1ms"}},
+                     "spec": {"fleetName": "arena", "sync": {"fixedInterval": {"seconds": 3600}}, "policy": {"type": "Chain", "chain": chain}}})
+        eventually(lambda: self.status().get("readyReplicas") == 2 and decides("secure"))
+        eventually(lambda: "has a certificate that is not trusted" in self.kubectl("get", "events", "--field-selector=reason=FleetAutoscaler"))
+        self.allocate()
+        eventually(lambda: self.status()["replicas"] == 3)
+        self.kubectl("patch", "fas", "arena", "--type=json", "-p", '[{"op": "remove", "path": "/spec/policy/chain/1"}]')
+        eventually(lambda: self.status()["replicas"] == 2 and decides("plain"))

@@ -2,6 +2,7 @@
 
 #include "model/autoscaler.h"
 #include "scenarios/engine/failure_causes.h"
+#include "scenarios/engine/webhook_failure.h"
 
 namespace scrim::scenarios {
 namespace {
@@ -100,10 +101,16 @@ std::string DescribeShortageOfFleet(World& world, const model::Fleet& fleet,
     return fmt::format("servers: {} had {}", name, fleet.status->failure->reason);
   for (const Json& object : ReadOrNone(world, model::kAutoscalers, {.ns = key.ns})) {
     const auto scaler = TryDecode(object, model::ReadAutoscaler);
-    if (scaler == nullptr || scaler->fleet != key.name || !scaler->policy || !scaler->status ||
-        !scaler->status->able_to_scale)
-      continue;
-    const model::ScalingPolicy& policy = *scaler->policy;
+    if (scaler == nullptr || scaler->fleet != key.name || !scaler->status) continue;
+    if (const std::string failure = DescribeWebhookFailure(world, *scaler); !failure.empty())
+      return fmt::format("replicas of {}: {}", name, failure);
+    if (!scaler->status->able_to_scale) continue;
+    const model::PolicyEntry* entry = scaler->EntryInForce();
+    if (entry == nullptr)
+      return fmt::format("replicas of {}: {}, and no active schedule", name, fleet.replicas);
+    if (entry->scaling() == nullptr)
+      return fmt::format("replicas of {}: its webhook asked for too few", name);
+    const model::ScalingPolicy& policy = *entry->scaling();
     if (policy.type == Type::kBuffer && fleet.replicas >= policy.max)
       return fmt::format("maxReplicas of {}: {}", name, policy.max);
     if (policy.type != Type::kBuffer && IsAtMaxCapacity(fleet, policy))

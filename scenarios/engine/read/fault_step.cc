@@ -81,6 +81,12 @@ FaultStep ReadFaultStep(const Field& body, const StepReadContext& context) {
         fault.target = CheckNameOrVariable(value, value.String(), context);
       }
       break;
+    case FaultKind::kWebhookDown:
+      fault.target = value.String();
+      if (std::ranges::count(context.webhooks, fault.target) == 0)
+        value.Invalid(fmt::format("no entry of webhooks has the name {}{}", Quote(fault.target),
+                                  Suggest(fault.target, context.webhooks)));
+      break;
     default:
       RequireTrue(value);
   }

@@ -48,10 +48,15 @@ Result<void> ParameterExpander::Expand(Document& document) {
   document.json.erase("params");
   if (parameters_.empty()) return {};
   const Json written = At(document.json, {"steps"});
+  const Json written_webhooks = At(document.json, {"webhooks"});
   ASSIGN_OR_RETURN(document.json, document.As([this](const Field& root) { return Expand(root); }));
   const Json steps = At(document.json, {"steps"});
   if (steps.is_array() && std::ranges::all_of(steps.elements(), &Json::is_object))
     CountRedactedUses(written, steps, At(RedactDraft({{"steps", steps}}), {"steps"}));
+  const Json webhooks = At(document.json, {"webhooks"});
+  if (webhooks.is_array() && std::ranges::all_of(webhooks.elements(), &Json::is_object))
+    CountRedactedUses(written_webhooks, webhooks,
+                      At(RedactDraft({{"webhooks", webhooks}}), {"webhooks"}));
   return {};
 }
 

@@ -9,6 +9,7 @@
 #include "scenarios/engine/read/manifests.h"
 #include "scenarios/engine/read/nodes.h"
 #include "scenarios/engine/read/steps.h"
+#include "scenarios/engine/read/webhooks.h"
 
 namespace scrim::scenarios {
 namespace {
@@ -67,7 +68,7 @@ Strings ReadHeader(const Field& root, Scenario& scenario) {
                                         version, Version(), kFormatVersion));
   }
   root.AllowOnly({"scenario", "name", "seed", "start", "params", "controller", "nodes", "nodePools",
-                  "games", "steps"});
+                  "games", "webhooks", "steps"});
   if (!root["scenario"].present()) root.Refuse("a scenario starts with \"scenario: 1\"");
   if (root["steps"].Items().empty()) root["steps"].Refuse("a scenario needs steps");
   scenario.name = root["name"].String();
@@ -79,6 +80,7 @@ Strings ReadHeader(const Field& root, Scenario& scenario) {
     root["start"].Invalid("must be in the years 2000 to 2199");
   ReadNodesAndPools(root, scenario);
   scenario.games = ReadGames(root["games"]);
+  scenario.webhooks = ReadWebhooks(root["webhooks"]);
   return ReadFlags(root["controller"]);
 }
 
@@ -105,6 +107,7 @@ Result<void> ReadSteps(const std::vector<StepDocument>& parts, Files& files, Sce
     ASSIGN_OR_RETURN(step.action, ReadApplyStep(part, files, scenario));
   }
   StepReadContext context{scenario.kinds, WatchedKinds(scenario)};
+  context.webhooks = WebhookNames(scenario);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     Step& step = scenario.steps[i];
     if (step.options.pick) context.bound_variables.insert(step.options.pick->as);
@@ -134,6 +137,12 @@ Strings WatchedKinds(const Scenario& scenario) {
           model::kGameServers.Name(), kube::kLeases.Name(),
           model::kFleets.Name(),      model::kGameServerSets.Name(),
           model::kAutoscalers.Name()};
+}
+
+Strings WebhookNames(const Scenario& scenario) {
+  Strings names;
+  for (const fakes::WebhookScript& webhook : scenario.webhooks) names.push_back(webhook.name);
+  return names;
 }
 
 Result<Scenario> ReadScenario(Files& files, const std::string& path, const StringMap& overrides) {

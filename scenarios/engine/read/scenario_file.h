@@ -17,4 +17,6 @@ Result<Scenario> ReadScenario(Files& files, Document document, const StringMap& 
 /// The kinds that the scenario's controller watches, as Resource::Name() spells them.
 Strings WatchedKinds(const Scenario& scenario);
 
+Strings WebhookNames(const Scenario& scenario);
+
 }  // namespace scrim::scenarios

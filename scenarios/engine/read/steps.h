@@ -15,6 +15,7 @@ struct StepReadContext {
   std::set<std::string> bound_variables;  // By the `as` of earlier steps.
   /// Takes the path as the step gives it.
   std::function<Result<DemandCurve>(const std::string& path)> read_demand_file;
+  Strings webhooks;  // The names of those that the scenario declares.
 };
 
 /// The key that gives the step's type, such as `apply` or `expect`.

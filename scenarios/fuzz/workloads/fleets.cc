@@ -36,13 +36,7 @@ std::string NextFleetStep(Random& random) {
     return FillTemplate(
         "delete: {ref: %s}",
         {random.OneOf({"fleet/" + name, "fleetautoscaler/" + name, "resourcequota/limit"})});
-  if (choice < 21) {
-    return FillTemplate(
-        "apply: {apiVersion: autoscaling.agones.dev/v1, kind: FleetAutoscaler, metadata: {name: "
-        "%s}, spec: {fleetName: %s, "
-        "policy: {type: Buffer, buffer: {bufferSize: %s, minReplicas: 3, maxReplicas: 6}}}}",
-        {random.OneOf({name, name, "second"}), name, random.OneOf({"1", "3", "50%"})});
-  }
+  if (choice < 21 || choice >= 38) return AutoscalerStep(random, name);
   if (choice < 22) {
     return FillTemplate(
         "apply: {apiVersion: v1, kind: ResourceQuota, metadata: {name: limit}, spec: {hard: {%s: "
@@ -60,7 +54,7 @@ Workload FleetWorkload() {
   return {FirstFleetStep,
           NextFleetStep,
           {"fleets", "gameserversets", "gameservers", "gameservers", "pods", "fleetautoscalers"},
-          true};
+          true, true};
 }
 
 }  // namespace scrim::scenarios

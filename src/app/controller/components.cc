@@ -1,6 +1,7 @@
 #include "app/controller/components.h"
 
 #include "fleet/admission.h"
+#include "fleet/autoscaler_admission.h"
 #include "gameserver/defaults.h"
 #include "gameserver/live_state.h"
 #include "gameserver/validation.h"
@@ -12,7 +13,8 @@ namespace {
 
 using Candidacy = kube::LeaderElection::Candidacy;
 
-std::vector<apiserver::AdmissionHook> AdmissionHooks(const gameserver::GameServerSettings& settings,
+std::vector<apiserver::AdmissionHook> AdmissionHooks(const Runtime& clock,
+                                                     const gameserver::GameServerSettings& settings,
                                                      const gameserver::CloudProduct& product) {
   const fleet::FleetValidator fleets(settings, product);
   return {
@@ -25,10 +27,14 @@ std::vector<apiserver::AdmissionHook> AdmissionHooks(const gameserver::GameServe
        },
        gameserver::RestoreLiveState},
       {model::kFleets, fleet::ApplyFleetDefaults,
-       [fleets](const Json& object, const Json&) { return fleets.CheckFleet(object); }},
+       [fleets](const Json& object, const Json& old) { return fleets.CheckFleet(object, old); }},
       {model::kGameServerSets, nullptr, std::bind_front(&fleet::FleetValidator::CheckSet, fleets)},
       {model::kAutoscalers, fleet::ApplyAutoscalerDefaults,
-       [fleets](const Json& object, const Json&) { return fleets.CheckAutoscaler(object); }},
+       [fleets, &clock](const Json& object, const Json& old) {
+         const kube::Violations found = fleets.CheckAutoscaler(object);
+         return found.empty() ? fleet::CheckScheduleEnds(object, old, clock.Now()) : found;
+       },
+       nullptr, model::kScaleAnnotationPrefix},
       {kube::kPods, gameserver::SetPassthroughContainerPorts}};
 }
 
@@ -58,7 +64,7 @@ GameServerComponent::GameServerComponent(const ControllerContext& context,
       controller(context.env, context.api, context.informers, election, context.config.gameservers,
                  product),
       fleets(context.env, context.api, context.informers.servers(), context.informers.nodes(),
-             election) {
+             election, context.webhooks, context.config.gameservers.gates) {
   if (context.config.options.dry_run) return;
   agones.emplace(context.env, context.api, [this] { election.SetCompeting(agones->free()); });
 }
@@ -67,10 +73,11 @@ ApiServerComponent::ApiServerComponent(const ControllerContext& context,
                                        const gameserver::CloudProduct& product)
     : allocator(context.env, context.api, context.config.gameservers.gates),
       allocations(context.env.runtime, allocator) {
-  apiserver::ServerConfig config{&context.reviewer,
-                                 context.verify,
-                                 {allocations.served_resource()},
-                                 AdmissionHooks(context.config.gameservers, product)};
+  apiserver::ServerConfig config{
+      &context.reviewer,
+      context.verify,
+      {allocations.served_resource()},
+      AdmissionHooks(context.env.runtime, context.config.gameservers, product)};
   for (const apiserver::VersionConverter* converter : v1alpha1::Converters()) {
     views.emplace_back(context.env.runtime, context.api, *converter);
     config.resources.push_back(views.back().served_resource());

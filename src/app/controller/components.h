@@ -26,6 +26,7 @@ struct ControllerContext {
   gameserver::SharedInformers& informers;
   const ControllerConfig& config;
   std::string identity;
+  http::Client* webhooks = nullptr;
 };
 
 struct GatewayComponent : NonCopyable {

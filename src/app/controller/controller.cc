@@ -20,7 +20,8 @@ struct Controller::Components {
                 dependencies.files,
                 informers,
                 config,
-                identity} {
+                identity,
+ dependencies.webhooks} {
     const EnabledComponents& enabled = config.options.enabled;
     if (enabled.gateway) gateway.emplace(context, *dependencies.nodes);
     if (!enabled.gameservers && !enabled.apiserver) return;

@@ -7,7 +7,7 @@
 #include "apiserver/served_resource.h"
 #include "app/controller/controller_options.h"
 #include "base/env.h"
-#include "base/http.h"
+#include "base/http_client.h"
 #include "kube/api.h"
 #include "locality/node_labels.h"
 #include "xds/sink.h"
@@ -27,6 +27,7 @@ class Controller final : public http::Handler {
     Files& files;
     /// Verifies the front proxy's certificate. By default, with OpenSSL.
     apiserver::CertificateVerifier verify;
+    http::Client* webhooks = nullptr;  // Without it, each call of an autoscaler's webhook fails.
   };
 
   /// `identity` is its name in Leases, and must differ from that of each other replica.
