@@ -25,10 +25,8 @@ FleetCache::FleetCache(Env env, kube::Api& api, kube::Informer<model::GameServer
       sets_(env, api, {{model::kGameServerSets}}, model::ReadGameServerSet),
       servers_(servers),
       nodes_(nodes),
-      down_nodes_(env.runtime, nodes,
-                  [this] {
-                    for (const FleetOrSetKey& root : Roots()) changed_.Emit(root);
-                  }),
+      down_nodes_(env.runtime, nodes, [this] { OnNodesChanged(); }),
+      cordoned_nodes_(env.runtime, nodes, [this] { OnNodesChanged(); }),
       allocations_(env.runtime, std::bind_front(&FleetCache::CountAllocated, this)) {
   for (const auto& [key, server] : servers.objects()) IndexServer(server, 1);
   subscriptions_.push_back(fleets_.OnChange(std::bind_front(&FleetCache::OnFleet, this)));
@@ -44,20 +42,30 @@ FleetCache::FleetCache(Env env, kube::Api& api, kube::Informer<model::GameServer
   subscriptions_.push_back(nodes.OnSync(announce));
 }
 
+void FleetCache::OnNodesChanged() {
+  for (const FleetOrSetKey& root : Roots()) changed_.Emit(root);
+}
+
 void FleetCache::OnFleet(const model::Fleet* before, const model::Fleet* after) {
   allocations_.OnFleetChange(before, after);
   changed_.Emit({true, (after != nullptr ? after : before)->meta.key});
 }
 
 void FleetCache::OnSet(const model::GameServerSet* before, const model::GameServerSet* after) {
+  const bool same = before != nullptr && after != nullptr && before->meta.uid == after->meta.uid;
+  if (before != nullptr && !same) {
+    backoffs_.erase(before->meta.uid);
+    build_failures_.erase(before->meta.uid);
+  }
   if (before != nullptr) {
     if (before->fleet) sets_by_fleet_.Remove(before->fleet->uid, before->meta.key);
-    if (after == nullptr || after->meta.uid != before->meta.uid) backoffs_.erase(before->meta.uid);
     set_keys_.erase(before->meta.uid);
     changed_.Emit(RootOf(*before));
   }
   if (after == nullptr) return;
   if (after->fleet) sets_by_fleet_.Add(after->fleet->uid, after->meta.key);
+  if (!same || before->rollout.failure != after->rollout.failure)
+    build_failures_[after->meta.uid].OnRecordChange(after->rollout.failure);
   set_keys_[after->meta.uid] = after->meta.key;
   changed_.Emit(RootOf(*after));
 }
@@ -70,6 +78,9 @@ void FleetCache::OnServer(const model::GameServer* before, const model::GameServ
   const model::GameServerSet* set = SetOf(*after);
   if (set == nullptr) return;
   backoffs_[set->meta.uid].OnServerChange(*before, *after, runtime_.Now());
+  build_failures_[set->meta.uid].OnServerChange(
+      *before, *after, ServersOf(*set),
+      down_nodes_.replacement_times().contains(after->status.node), runtime_.Now());
   if (set->fleet) allocations_.OnServerChange(set->fleet->uid, *before, *after);
 }
 
@@ -122,7 +133,8 @@ std::vector<FleetOrSetKey> FleetCache::Roots() const {
 }
 
 std::optional<FleetSnapshot> FleetCache::Find(const FleetOrSetKey& root) {
-  FleetSnapshot snapshot{.loads = &loads_, .now = runtime_.Now()};
+  FleetSnapshot snapshot{
+      .loads = &loads_, .cordons = &cordoned_nodes_.cordons(), .now = runtime_.Now()};
   if (!root.is_fleet) {
     const model::GameServerSet* set = sets_.Find(root.key);
     if (set == nullptr || set->meta.deleting || set->fleet) return std::nullopt;
@@ -143,6 +155,7 @@ SetSnapshot FleetCache::SnapshotOf(const model::GameServerSet& set) {
   SetSnapshot set_snapshot{
       .set = &set, .servers = &ServersOf(set), .down_nodes = down_nodes_.replacement_times()};
   backoffs_[set.meta.uid].FillSnapshot(runtime_.Now(), set_snapshot);
+  build_failures_[set.meta.uid].FillSnapshot(runtime_.Now(), set_snapshot);
   return set_snapshot;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "fleet/allocation_totals.h"
+#include "fleet/build_failures.h"
+#include "fleet/cordoned_nodes.h"
 #include "fleet/down_nodes.h"
 #include "fleet/replacement_backoff.h"
 #include "kube/index.h"
@@ -48,6 +50,7 @@ class FleetCache : NonCopyable {
   kube::Informer<model::Fleet>& fleets() { return fleets_; }
 
  private:
+  void OnNodesChanged();
   void OnFleet(const model::Fleet* before, const model::Fleet* after);
   void OnSet(const model::GameServerSet* before, const model::GameServerSet* after);
   void OnServer(const model::GameServer* before, const model::GameServer* after);
@@ -62,14 +65,16 @@ class FleetCache : NonCopyable {
   kube::Informer<model::GameServerSet> sets_;
   kube::Informer<model::GameServer>& servers_;
   const kube::Informer<model::Node>& nodes_;
-  kube::Index<std::string, kube::Key> sets_by_fleet_;  // By uid, as are the next three.
+  kube::Index<std::string, kube::Key> sets_by_fleet_;  // By uid, as are the next four.
   std::map<std::string, kube::Key> set_keys_;
   std::map<kube::Key, SetServers> servers_by_set_;  // By the set's namespace and uid.
   std::map<std::string, ReplacementBackoff> backoffs_;
+  std::map<std::string, BuildFailures> build_failures_;
   NodeLoads loads_;
   Signal<> synced_;
   Signal<const FleetOrSetKey&> changed_;
   DownNodes down_nodes_;
+  CordonedNodes cordoned_nodes_;
   AllocationTotals allocations_;
   std::vector<Handle> subscriptions_;
 };

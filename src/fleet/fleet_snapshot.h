@@ -13,6 +13,14 @@ using NodeLoads = std::map<std::string, int>;
 /// For each node that is down, from when its idle servers are replaced.
 using ReplacementTimes = std::map<std::string, Time>;
 
+struct Cordon {
+  Time seen_at;
+  Strings taints;  // Of model::kDrainTaints.
+};
+
+/// By the node's name.
+using Cordons = std::map<std::string, Cordon>;
+
 /// A GameServerSet and its servers.
 struct SetSnapshot {
   const model::GameServerSet* set = nullptr;
@@ -22,6 +30,8 @@ struct SetSnapshot {
   std::optional<model::ReplicaFailure> failure;  // Why the servers in backoff failed.
   bool in_backoff = false;
   ReplacementTimes down_nodes;
+  std::optional<model::BuildFailure> build_failure;
+  std::optional<Time> trial_end;  // When that is over, unless servers fail again.
 };
 
 /// The whole input of one plan: a Fleet with its sets, or one set that has no Fleet. The Fleet and
@@ -30,6 +40,7 @@ struct FleetSnapshot {
   const model::Fleet* fleet = nullptr;
   std::vector<SetSnapshot> sets;
   const NodeLoads* loads = nullptr;
+  const Cordons* cordons = nullptr;
   Time now;
   std::int64_t allocations = 0;   // For the Fleet's status.
   int max_server_creations = 64;  // In this pass.

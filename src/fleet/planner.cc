@@ -1,127 +1,56 @@
 #include "fleet/planner.h"
 
-#include <span>
+#include <set>
 
+#include "fleet/fallback.h"
 #include "fleet/removal_order.h"
 #include "fleet/replica_status.h"
-#include "fleet/servers_by_state.h"
+#include "fleet/set_targets.h"
 
 namespace scrim::fleet {
 namespace {
 
 using model::GameServer;
 
-/// How long a new set may be without a Ready server before an old one grows in its place.
-constexpr Duration kStallTimeout = 30s;
-
-/// What a set should have.
-struct SetTarget {
-  ServersByState by_state;
-  int replicas = 0;
-  int idle = 0;  // How many idle servers it may keep.
-
-  int busy() const { return by_state.busy; }
-  const model::GameServerSet& set() const { return *by_state.set_snapshot->set; }
-
-  void SetReplicas(int total) {
-    replicas = total;
-    idle = std::max(0, total - busy());
-  }
-};
-
-std::int64_t MaxLiveServers(const model::Fleet& fleet) {
-  return fleet.replicas + (fleet.recreate_strategy ? 0 : fleet.max_surge.RoundedUp(fleet.replicas));
-}
-
-/// The active set first, if there is one, and then the old ones, the healthiest first.
-std::vector<SetTarget> SortedTargets(const FleetSnapshot& snapshot) {
-  std::vector<SetTarget> targets;
-  targets.reserve(snapshot.sets.size());
-  for (const SetSnapshot& set_snapshot : snapshot.sets)
-    targets.push_back({GroupByState(set_snapshot, snapshot.now)});
-  if (snapshot.fleet == nullptr) return targets;
-  std::ranges::sort(targets, {}, [&snapshot](const SetTarget& target) {
-    const model::GameServerSet& set = target.set();
-    const bool old = set.shared_spec.template_hash != snapshot.fleet->shared_spec.template_hash;
-    return std::tuple(old, old ? -target.by_state.healthy() : 0, set.created, set.meta.key.name);
+/// The first of `servers` to remove, so that `kept` remain.
+ServerList ServersBeyond(int kept, ServerList servers, const SetTarget& target,
+                         const model::SharedSpec& shared_spec, const FleetSnapshot& snapshot) {
+  if (std::ssize(servers) <= kept) return {};
+  SortForRemoval(shared_spec, *snapshot.loads, servers);
+  // Ready servers that were never allocated go last: a rollout's MinReadyReplicas relies on them.
+  // Nor does a Ready server give way to a starting one when a surge ends.
+  const ReplacementTimes& down_nodes = target.set_snapshot().down_nodes;
+  const bool in_rollout = snapshot.sets.size() > 1;
+  const bool scales_down = snapshot.fleet == nullptr || target.replicas < target.set().replicas;
+  const bool keeps_ready = in_rollout || !target.to_move.empty() || !scales_down;
+  std::ranges::stable_sort(servers, {}, [&](const GameServer* server) {
+    const auto down = down_nodes.find(server->status.node);
+    const bool up = down == down_nodes.end();
+    const bool counts = keeps_ready && server->status.state == model::GameServerState::kReady &&
+                        (up || (in_rollout && snapshot.now < down->second));
+    return std::tuple(counts, in_rollout && !WasAllocated(*server), up);
   });
-  return targets;
-}
-
-bool HasNoStableServer(const model::Fleet& fleet, const ServersByState& active) {
-  const bool starts_servers =
-      active.live() > 0 || (active.blocked > 0 && active.set_snapshot->set->replicas > 0);
-  return !fleet.recreate_strategy && active.healthy() == active.not_yet_stable && starts_servers;
-}
-
-/// From when a set that has no Ready or busy server counts as stalled.
-Time StallTime(const ServersByState& active) {
-  return active.set_snapshot->set->created.value_or(Time()) + kStallTimeout;
-}
-
-// Old sets keep the part of MinReadyReplicas that the new set cannot provide yet, and replace those
-// servers as they are allocated. So a build that never becomes Ready stalls a rollout, and does not
-// empty the Fleet. Without a stall their replicas only fall, so a working build takes over even if
-// its servers are allocated at once. A build that keeps crashing after Ready provides no part.
-void TargetOldSets(const model::Fleet& fleet, const ServersByState& active, Time now,
-                   std::span<SetTarget> old_sets) {
-  int busy = active.busy;
-  for (const SetTarget& old : old_sets) busy += old.busy();
-  int missing = std::max(0, MinReadyReplicas(fleet, busy) - (active.ready - active.not_yet_stable));
-
-  for (SetTarget& old : old_sets) {
-    const int room = std::max(old.set().replicas - old.busy(), old.by_state.never_allocated);
-    old.idle = std::min({missing, old.by_state.ready, room});
-    missing -= old.idle;
-  }
-  const bool no_stable_server = HasNoStableServer(fleet, active);
-  for (SetTarget& old : old_sets) {
-    const bool may_grow =
-        no_stable_server && now >= StallTime(active) && old.by_state.healthy() > 0;
-    const int max_replicas = may_grow ? std::numeric_limits<int>::max() : old.set().replicas;
-    const int refill = std::clamp(max_replicas - old.busy() - old.idle, 0, missing);
-    old.idle += refill;
-    missing -= refill;
-    old.replicas =
-        old.idle == 0 && !no_stable_server ? 0 : std::min(max_replicas, old.busy() + old.idle);
-  }
-}
-
-void TargetActiveSet(const model::Fleet& fleet, std::span<const SetTarget> old_sets,
-                     SetTarget& active) {
-  int wanted = fleet.replicas;
-  std::int64_t room = MaxLiveServers(fleet);
-  std::int64_t eventual_room = room;  // Once the old sets have reached their targets.
-  for (const SetTarget& old : old_sets) {
-    wanted -= old.busy();
-    room -= std::max(old.by_state.live(), old.replicas);
-    eventual_room -= old.busy() + old.idle;
-  }
-  const std::int64_t kept = std::min<std::int64_t>(eventual_room, active.by_state.occupied());
-  room = std::max<std::int64_t>({room, kept, active.by_state.healthy()});
-  active.SetReplicas(static_cast<int>(std::clamp<std::int64_t>(wanted, 0, room)));
+  servers.resize(std::min(servers.size() - static_cast<std::size_t>(kept), kMaxChanges));
+  return servers;
 }
 
 ServerList ServersToShutDown(const SetTarget& target, const model::SharedSpec& shared_spec,
                              const FleetSnapshot& snapshot) {
-  const auto kept = static_cast<std::size_t>(target.idle);
-  if (target.by_state.idle <= target.idle) return {};
-  ServerList idle;
-  for (const auto& [name, server] : target.by_state.set_snapshot->servers->idle())
-    idle.push_back(server);
-  SortForRemoval(shared_spec, *snapshot.loads, idle);
-  // Ready servers that were never allocated go last: a rollout's MinReadyReplicas relies on them.
-  const SetSnapshot& set_snapshot = *target.by_state.set_snapshot;
-  const bool in_rollout = snapshot.sets.size() > 1;
-  std::ranges::stable_sort(idle, {}, [&](const GameServer* server) {
-    const auto down = set_snapshot.down_nodes.find(server->status.node);
-    const bool up = down == set_snapshot.down_nodes.end();
-    const bool counts = in_rollout && server->status.state == model::GameServerState::kReady &&
-                        (up || snapshot.now < down->second);
-    return std::tuple(counts, in_rollout && !WasAllocated(*server), up);
-  });
-  idle.resize(std::min(idle.size() - kept, kMaxChanges));
-  return idle;
+  ServerList removed =
+      ServersBeyond(target.not_replaced, target.to_move, target, shared_spec, snapshot);
+  const int kept_elsewhere = target.idle - target.not_replaced + target.surge;
+  if (target.by_state.idle - std::ssize(target.to_move) <= kept_elsewhere) return removed;
+  std::set<std::string_view> moving;
+  for (const GameServer* server : target.to_move) moving.insert(server->meta.key.name);
+  ServerList elsewhere;
+  for (const auto& [name, server] : target.set_snapshot().servers->idle()) {
+    if (!moving.contains(name)) elsewhere.push_back(server);
+  }
+  for (const GameServer* server :
+       ServersBeyond(kept_elsewhere, std::move(elsewhere), target, shared_spec, snapshot))
+    removed.push_back(server);
+  removed.resize(std::min(removed.size(), kMaxChanges));
+  return removed;
 }
 
 ServerList OverflowServers(const SetPlan& plan, const ServersByState& by_state,
@@ -161,25 +90,47 @@ SetPlan PlanSet(const FleetSnapshot& snapshot, const SetTarget& target, bool act
   });
   plan.to_delete.resize(std::min(plan.to_delete.size(), kMaxChanges));
   plan.overflow = OverflowServers(plan, by_state, shared_spec, *snapshot.loads);
-  const int wanted = std::min(target.replicas - by_state.occupied(),
+  const int wanted = std::min(target.replicas - by_state.occupied() + target.surge,
                               kMaxStarting - (by_state.live() - by_state.healthy()));
   plan.create = static_cast<int>(std::clamp<std::int64_t>(wanted, 0, create_budget));
   create_budget -= plan.create;
-  if (by_state.healthy() < target.replicas)
+  if (by_state.healthy() < target.replicas || target.surge > 0)
     plan.status.failure =
         snapshot.create_failure ? snapshot.create_failure : by_state.set_snapshot->failure;
   return plan;
 }
 
-}  // namespace
-
-int MinReadyReplicas(const model::Fleet& fleet, int busy) {
-  if (fleet.recreate_strategy) return 0;
-  const int full = std::max(0, fleet.replicas - busy);
-  return static_cast<int>(
-      full - std::clamp<std::int64_t>(
-                 std::max<std::int64_t>(1, fleet.max_unavailable.RoundedDown(full)), 0, full));
+/// Plans for a Fleet that has no set for its template. Until then the old sets keep their servers.
+void PlanNewSet(const FleetSnapshot& snapshot, std::span<SetTarget> old_sets, FleetPlan& plan) {
+  for (SetTarget& old : old_sets) old.idle = old.by_state.idle;
+  plan.status.failure = snapshot.create_failure;
+  if (!snapshot.may_create_set) return;
+  plan.new_set_replicas = old_sets.empty() ? snapshot.fleet->replicas : 0;
+  if (!old_sets.empty() && old_sets[0].by_state.healthy() > 0)
+    plan.previous_template = PreviousTemplateText(*snapshot.fleet, old_sets[0].set_snapshot());
 }
+
+/// Returns whether the rollout is held. The set that serves meanwhile is then first in `targets`.
+bool PlanFallback(const FleetSnapshot& snapshot, const SetSnapshot& active,
+                  std::span<SetTarget> targets, FleetPlan& plan) {
+  const Fallback fallback = FallbackOf(snapshot, active);
+  if (fallback.template_to_restore != nullptr) {
+    plan.status.failure = snapshot.create_failure;
+    if (snapshot.may_create_set) plan.template_to_restore = fallback.template_to_restore;
+  }
+  if (fallback.set == nullptr) return false;
+  const auto serving = std::ranges::find(targets, fallback.set,
+                                         [](const SetTarget& target) { return &target.set(); });
+  std::rotate(targets.begin(), serving, serving + 1);
+  plan.status.rollout_held = fmt::format(
+      "The servers of {} keep failing after Ready, so {} serves. {}. The rollout goes on when they "
+      "have held up for {}, or with another template",
+      active.set->meta.key.name, fallback.set->meta.key.name, active.build_failure->why,
+      FormatDuration(active.build_failure->trial_period));
+  return true;
+}
+
+}  // namespace
 
 FleetPlan PlanFleet(const FleetSnapshot& snapshot) {
   std::vector<SetTarget> targets = SortedTargets(snapshot);
@@ -187,39 +138,41 @@ FleetPlan PlanFleet(const FleetSnapshot& snapshot) {
   const bool has_active =
       fleet != nullptr && !targets.empty() &&
       targets[0].set().shared_spec.template_hash == fleet->shared_spec.template_hash;
+  const SetSnapshot* active = has_active ? &targets[0].set_snapshot() : nullptr;
   FleetPlan plan;
   plan.status.allocations = snapshot.allocations;
-  const auto requeue_by = [&plan](Time at) {
-    plan.requeue_at = std::min(at, plan.requeue_at.value_or(at));
+  const auto requeue_by = [&plan](std::optional<Time> at) {
+    if (at) plan.requeue_at = std::min(*at, plan.requeue_at.value_or(*at));
   };
-  for (SetTarget& target : targets) target.SetReplicas(target.set().replicas);
+  const bool held = has_active && PlanFallback(snapshot, *active, targets, plan);
+  if (held) requeue_by(active->trial_end);
   if (has_active) {
-    const ServersByState& active = targets[0].by_state;
-    const std::span<SetTarget> old_sets = std::span(targets).subspan(1);
-    TargetOldSets(*fleet, active, snapshot.now, old_sets);
-    TargetActiveSet(*fleet, old_sets, targets[0]);
-    if (HasNoStableServer(*fleet, active) && snapshot.now < StallTime(active))
-      requeue_by(StallTime(active));
+    requeue_by(DivideReplicas(snapshot, targets, held ? active->set : nullptr));
   } else if (fleet != nullptr) {
-    // Until the new set exists, the old sets keep all their servers.
-    for (SetTarget& target : targets) target.idle = target.by_state.idle;
-    if (snapshot.may_create_set) plan.new_set_replicas = targets.empty() ? fleet->replicas : 0;
-    plan.status.failure = snapshot.create_failure;
+    PlanNewSet(snapshot, targets, plan);
   }
 
   std::int64_t create_budget = snapshot.max_server_creations;
   if (fleet != nullptr) {
-    std::int64_t room = has_active ? MaxLiveServers(*fleet) : fleet->replicas;
+    std::int64_t room = fleet->replicas;
+    if (has_active) room = std::max(MaxLiveServers(*fleet), room + targets[0].surge);
     for (const SetTarget& target : targets) room -= target.by_state.live();
     create_budget = std::clamp<std::int64_t>(room, 0, create_budget);
   }
   for (const SetTarget& target : targets) {
-    const bool active = has_active && plan.sets.empty();
-    SetPlan& set_plan = plan.sets.emplace_back(PlanSet(snapshot, target, active, create_budget));
-    set_plan.remove = fleet != nullptr && !active && set_plan.replicas == 0 &&
-                      target.by_state.set_snapshot->servers->empty();
+    const bool is_active = &target.set_snapshot() == active;
+    const bool is_fallback = held && plan.sets.empty();
+    SetPlan& set_plan = plan.sets.emplace_back(PlanSet(snapshot, target, is_active, create_budget));
+    set_plan.remove = fleet != nullptr && !is_active && !is_fallback && set_plan.replicas == 0 &&
+                      target.set_snapshot().servers->empty();
+    if (set_plan.remove && has_active &&
+        MustStartFallbackPeriod(snapshot, *active->set, target.set_snapshot())) {
+      set_plan.remove = false;
+      plan.sets[held ? 1 : 0].previous_until = snapshot.now + kFallbackPeriod;
+    }
+    if (is_active && held) set_plan.build_failure = active->build_failure;
     AddToFleetStatus(set_plan.status, plan.status);
-    if (target.by_state.changes_at) requeue_by(*target.by_state.changes_at);
+    requeue_by(target.by_state.changes_at);
   }
   return plan;
 }

@@ -21,21 +21,24 @@ struct SetPlan {
   ServerList to_delete;      // Unhealthy and Error servers.
   ServerList overflow;       // Allocated servers to mark as beyond the replicas.
   model::ReplicaStatus status;
+  // For the RolloutRecord of the active set.
+  std::optional<model::BuildFailure> build_failure;
+  std::optional<Time> previous_until;  // If it is to change.
 };
 
 struct FleetPlan {
   /// The replicas of a set that is to be made from the Fleet's template.
   std::optional<int> new_set_replicas;
+  std::string previous_template;  // For that set's RolloutRecord.
+  Json template_to_restore;       // Of an old set that is to be made again, or null.
   std::vector<SetPlan> sets;
   model::ReplicaStatus status;  // Of the Fleet.
   std::optional<Time> requeue_at;
 };
 
 /// Plans the next pass. The plan never removes a busy server, keeps the live servers within
-/// replicas plus surge, and in a rolling update keeps MinReadyReplicas of them Ready.
+/// replicas plus surge, and in a rolling update keeps MinReadyReplicas of them Ready. A held
+/// rollout is a rolling update back to an old set.
 FleetPlan PlanFleet(const FleetSnapshot& snapshot);
-
-/// How many Ready servers a rolling update must leave, while `busy` others are in use.
-int MinReadyReplicas(const model::Fleet& fleet, int busy);
 
 }  // namespace scrim::fleet

@@ -101,7 +101,7 @@ class Reconciler::Pass : NonCopyable {
       if (!set_plan.status.failure) owner_.cache_.ClearFailure(*set_plan.set);
     }
     // Each new template starts at attempt 0, so that two leaders choose the same set name.
-    if (!plan.sets.empty() && plan.sets[0].active) {
+    if (std::ranges::any_of(plan.sets, &SetPlan::active) && plan.template_to_restore == nullptr) {
       state().set_attempt = 0;
       state().conflicting_set_name.clear();
     }
@@ -194,8 +194,8 @@ class Reconciler::Pass : NonCopyable {
     if (IsCreate(write) && !rejected_ &&
         write.request.resource.Is(model::kGameServerSets) == state().set_rejected)
       state().create_failure.reset();
-    if (const auto& success_event = write.success_event)
-      owner_.events_.Post(success_event->resource, success_event->subject, success_event->event);
+    for (const auto& [resource, subject, event] : write.success_events)
+      owner_.events_.Post(resource, subject, event);
   }
 
   /// Conflict and NotFound are not errors: the watch will deliver the missed change, which triggers

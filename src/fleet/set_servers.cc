@@ -43,6 +43,12 @@ void SetServers::Update(const model::GameServer& server, int change) {
   if (IsIdle(server)) group = &idle_;
   if (change > 0) group->emplace(server.meta.key.name, &server);
   if (change < 0) group->erase(server.meta.key.name);
+  if (group == &idle_ && !status.node.empty()) {
+    const auto on_node = idle_by_node_.try_emplace(status.node).first;
+    if (change > 0) on_node->second.emplace(server.meta.key.name, &server);
+    if (change < 0) on_node->second.erase(server.meta.key.name);
+    if (on_node->second.empty()) idle_by_node_.erase(on_node);
+  }
 
   const bool ready = status.state == GameServerState::kReady;
   const bool allocated = status.state == GameServerState::kAllocated;
@@ -65,6 +71,12 @@ void SetServers::Update(const model::GameServer& server, int change) {
   if (!status.players || status.state < GameServerState::kReady || IsFinal(status.state)) return;
   players_.Add(std::ssize(status.players->ids), std::max<std::int64_t>(status.players->capacity, 0),
                /*allocated=*/false, change);
+}
+
+const SetServers::ByName& SetServers::IdleOn(const std::string& node) const {
+  static const ByName kNone;
+  const auto on_node = idle_by_node_.find(node);
+  return on_node != idle_by_node_.end() ? on_node->second : kNone;
 }
 
 model::ReplicaStatus SetServers::Status() const {

@@ -31,6 +31,7 @@ class SetServers {
   bool empty() const { return counts_.replicas + counts_.shutdown == 0; }
   const ByName& busy() const { return busy_; }
   const ByName& idle() const { return idle_; }
+  const ByName& IdleOn(const std::string& node) const;
   /// Those that are Unhealthy or in Error, and not being deleted.
   const ByName& failed() const { return failed_; }
   int ready() const { return counts_.ready; }
@@ -61,6 +62,7 @@ class SetServers {
 
   ByName busy_;
   ByName idle_;
+  std::map<std::string, ByName> idle_by_node_;
   ByName failed_;
   model::ReplicaStatus counts_;  // Only its numbers of replicas.
   int never_allocated_ = 0;

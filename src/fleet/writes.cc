@@ -13,11 +13,11 @@ using kube::Event;
 using kube::Verb;
 
 /// A new object with the labels and annotations of the template.
-Json WithTemplateMetadata(const kube::Resource& resource, const model::SharedSpec& shared_spec) {
+Json WithTemplateMetadata(const kube::Resource& resource, const Json& server_template) {
   Json object = {
       {"apiVersion", resource.ApiVersion()}, {"kind", resource.kind}, {"metadata", Json::object()}};
   for (const char* map : {"labels", "annotations"}) {
-    if (const Json& given = At(shared_spec.server_template, {"metadata", map}); given.is_object())
+    if (const Json& given = At(server_template, {"metadata", map}); given.is_object())
       object["metadata"][map] = given;
   }
   return object;
@@ -41,16 +41,17 @@ Json MutableSpecPatch(const model::SharedSpec& shared_spec) {
   return spec;
 }
 
-PlannedWrite CreateSet(const model::Fleet& fleet, int replicas, int attempt) {
+PlannedWrite CreateSet(const model::Fleet& fleet, const Json& server_template, int replicas,
+                       int attempt) {
   const kube::Key& key = fleet.meta.key;
   const std::string name = fmt::format(
       "{}-{}", key.name.substr(0, 57),
-      Hex(Hash(fleet.meta.uid, fleet.shared_spec.template_hash + attempt)).substr(0, 5));
-  Json set = WithTemplateMetadata(model::kGameServerSets, fleet.shared_spec);
+      Hex(Hash(fleet.meta.uid, model::TemplateHash(server_template) + attempt)).substr(0, 5));
+  Json set = WithTemplateMetadata(model::kGameServerSets, server_template);
   set["metadata"]["name"] = name;
   set["metadata"]["labels"][model::kFleetLabel] = key.name;
   set["metadata"]["ownerReferences"][0] = kube::OwnerReference(model::kFleets, fleet.meta);
-  set["spec"] = {{"replicas", replicas}, {"template", fleet.shared_spec.server_template}};
+  set["spec"] = {{"replicas", replicas}, {"template", server_template}};
   set["spec"].Merge(MutableSpecPatch(fleet.shared_spec));
   return {{Verb::kCreate, model::kGameServerSets, {.ns = key.ns}, "", std::move(set)},
           {{model::kFleets, fleet.meta, Event::Normal("CreatingGameServerSet", "Made " + name)}}};
@@ -85,7 +86,8 @@ kube::Request EndServerRequest(const model::GameServer& server, model::GameServe
 }
 
 bool HasEntryMissingFrom(const model::ReplicaStatus& old, const model::ReplicaStatus& status) {
-  return (old.failure && !status.failure) || (old.players && !status.players) ||
+  return (old.failure && !status.failure) || (old.rollout_held && !status.rollout_held) ||
+         (old.players && !status.players) ||
          !std::ranges::includes(std::views::keys(status.counters),
                                 std::views::keys(old.counters)) ||
          !std::ranges::includes(std::views::keys(status.lists), std::views::keys(old.lists));
@@ -103,7 +105,11 @@ void AddStatusWrite(const kube::Resource& resource, const kube::Meta& object,
   PlannedWrite& write = writes.emplace_back(
       PlannedWrite{{Verb::kMergePatch, resource, object.key, "status", {{"status", patch}}}});
   if (counts.failure && (!old || old->failure != counts.failure))
-    write.success_event = {resource, object, {counts.failure->reason, counts.failure->message}};
+    write.success_events.push_back(
+        {resource, object, {counts.failure->reason, counts.failure->message}});
+  if (counts.rollout_held && (!old || old->rollout_held != counts.rollout_held))
+    write.success_events.push_back(
+        {resource, object, {model::kRolloutHeldCondition, *counts.rollout_held}});
 }
 
 void AddServerWrites(const SetPlan& plan, const model::SharedSpec& shared_spec,
@@ -111,9 +117,9 @@ void AddServerWrites(const SetPlan& plan, const model::SharedSpec& shared_spec,
   const model::GameServerSet& set = *plan.set;
   const auto attach_event = [&](std::size_t count, const char* reason, const char* verb) {
     if (count == 0) return;
-    writes.back().success_event = {
-        model::kGameServerSets, set.meta,
-        Event::Normal(reason, fmt::format("{} {} of its servers", verb, count))};
+    writes.back().success_events.push_back(
+        {model::kGameServerSets, set.meta,
+         Event::Normal(reason, fmt::format("{} {} of its servers", verb, count))});
   };
   for (int i = 0; i < plan.create; ++i) writes.push_back({CreateServer(set, shared_spec)});
   attach_event(plan.create, "SuccessfulCreate", "Making");
@@ -135,6 +141,48 @@ void AddServerWrites(const SetPlan& plan, const model::SharedSpec& shared_spec,
   }
 }
 
+/// A merge patch for the annotations of the set's RolloutRecord; null if none changes.
+Json RolloutRecordPatch(const SetPlan& plan) {
+  Json annotations;
+  if (plan.previous_until)
+    annotations[model::kPreviousUntilAnnotation] = FormatTime(*plan.previous_until);
+  if (!plan.active || plan.build_failure == plan.set->rollout.failure) return annotations;
+  const std::optional<model::BuildFailure>& failure = plan.build_failure;
+  annotations[model::kFailingAnnotation] = failure ? Json(failure->why) : Json();
+  annotations[model::kTrialAnnotation] =
+      failure ? Json(FormatDuration(failure->trial_period)) : Json();
+  return annotations;
+}
+
+void AddSetUpdate(const model::Fleet& fleet, const SetPlan& plan,
+                  const model::SharedSpec& shared_spec, std::vector<PlannedWrite>& writes) {
+  const model::GameServerSet& set = *plan.set;
+  const bool scales = plan.replicas != set.replicas;
+  const bool changes_spec = shared_spec.scheduling != set.shared_spec.scheduling ||
+                            shared_spec.priorities != set.shared_spec.priorities ||
+                            shared_spec.allocation_overflow != set.shared_spec.allocation_overflow;
+  const Json annotations = RolloutRecordPatch(plan);
+  if (!scales && !changes_spec && annotations == nullptr) return;
+  Json patch = {{"metadata", {{"uid", set.meta.uid}}},
+                {"spec", kube::ThreeWayPatch(MutableSpecPatch(set.shared_spec),
+                                             MutableSpecPatch(shared_spec))}};
+  patch["spec"]["replicas"] = plan.replicas;
+  if (annotations != nullptr) patch["metadata"]["annotations"] = annotations;
+  writes.push_back(
+      {{Verb::kMergePatch, model::kGameServerSets, set.meta.key, "", std::move(patch)}});
+  const auto attach_event = [&](const char* reason, std::string message) {
+    writes.back().success_events.push_back(
+        {model::kFleets, fleet.meta, Event::Normal(reason, std::move(message))});
+  };
+  const std::string& name = set.meta.key.name;
+  if (scales)
+    attach_event("ScalingGameServerSet",
+                 fmt::format("Scaled {} from {} to {}", name, set.replicas, plan.replicas));
+  if (changes_spec)
+    attach_event("UpdatingGameServerSet",
+                 fmt::format("Gave {} the Fleet's scheduling, priorities and overflow", name));
+}
+
 void AddSetWrites(const model::Fleet* fleet, const SetPlan& plan,
                   std::vector<PlannedWrite>& writes) {
   const model::GameServerSet& set = *plan.set;
@@ -146,22 +194,7 @@ void AddSetWrites(const model::Fleet* fleet, const SetPlan& plan,
     return;
   }
   const model::SharedSpec& shared_spec = plan.active ? fleet->shared_spec : set.shared_spec;
-  if (plan.replicas != set.replicas || shared_spec.scheduling != set.shared_spec.scheduling ||
-      shared_spec.priorities != set.shared_spec.priorities ||
-      shared_spec.allocation_overflow != set.shared_spec.allocation_overflow) {
-    Json patch = {{"metadata", {{"uid", set.meta.uid}}},
-                  {"spec", kube::ThreeWayPatch(MutableSpecPatch(set.shared_spec),
-                                               MutableSpecPatch(shared_spec))}};
-    patch["spec"]["replicas"] = plan.replicas;
-    writes.push_back(
-        {{Verb::kMergePatch, model::kGameServerSets, set.meta.key, "", std::move(patch)}});
-  }
-  if (plan.replicas != set.replicas) {
-    writes.back().success_event = {
-        model::kFleets, fleet->meta,
-        Event::Normal("ScalingGameServerSet",
-                      fmt::format("Scaled {} from {} to {}", name, set.replicas, plan.replicas))};
-  }
+  if (fleet != nullptr) AddSetUpdate(*fleet, plan, shared_spec, writes);
   AddServerWrites(plan, shared_spec, writes);
   AddStatusWrite(model::kGameServerSets, set.meta, set.status, plan.status, writes);
 }
@@ -199,7 +232,7 @@ Json ReplicaStatusJson(const model::ReplicaStatus& counts, bool of_set) {
 }
 
 Json ServerFromTemplate(const model::SharedSpec& shared_spec) {
-  Json server = WithTemplateMetadata(model::kGameServers, shared_spec);
+  Json server = WithTemplateMetadata(model::kGameServers, shared_spec.server_template);
   const Json& spec = At(shared_spec.server_template, {"spec"});
   server["spec"] = spec.is_object() ? spec : Json::object();
   server["spec"]["scheduling"] = model::NameOf(shared_spec.scheduling);
@@ -209,8 +242,15 @@ Json ServerFromTemplate(const model::SharedSpec& shared_spec) {
 std::vector<PlannedWrite> WritesFor(const FleetSnapshot& snapshot, const FleetPlan& plan,
                                     int attempt) {
   std::vector<PlannedWrite> writes;
-  if (plan.new_set_replicas)
-    writes.push_back(CreateSet(*snapshot.fleet, *plan.new_set_replicas, attempt));
+  if (plan.new_set_replicas) {
+    writes.push_back(CreateSet(*snapshot.fleet, snapshot.fleet->shared_spec.server_template,
+                               *plan.new_set_replicas, attempt));
+    if (!plan.previous_template.empty())
+      writes.back().request.body["metadata"]["annotations"][model::kPreviousTemplateAnnotation] =
+          plan.previous_template;
+  }
+  if (plan.template_to_restore != nullptr)
+    writes.push_back(CreateSet(*snapshot.fleet, plan.template_to_restore, 0, attempt));
   for (const SetPlan& set : plan.sets) AddSetWrites(snapshot.fleet, set, writes);
   if (snapshot.fleet != nullptr)
     AddStatusWrite(model::kFleets, snapshot.fleet->meta, snapshot.fleet->status, plan.status,

@@ -6,7 +6,7 @@
 namespace scrim::fleet {
 
 struct PlannedWrite {
-  /// The Event that is posted if it succeeds.
+  /// An Event that is posted if it succeeds.
   struct SuccessEvent {
     kube::Resource resource;
     kube::Meta subject;
@@ -14,7 +14,7 @@ struct PlannedWrite {
   };
 
   kube::Request request;
-  std::optional<SuccessEvent> success_event;
+  std::vector<SuccessEvent> success_events;
 };
 
 /// The writes that carry out a plan, in any order; empty if there is nothing to change. `attempt`

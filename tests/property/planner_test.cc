@@ -36,7 +36,7 @@ class RandomFleet {
   }
 
   fleet::FleetSnapshot Snapshot() const {
-    fleet::FleetSnapshot snapshot{.fleet = &fleet, .loads = &loads_};
+    fleet::FleetSnapshot snapshot{.fleet = &fleet, .loads = &loads_, .cordons = &cordons};
     for (const auto& [name, set] : sets) {
       // Every server is added and those of other sets are removed, so removals are tested too.
       fleet::SetServers& own = servers_by_set_[name] = {};
@@ -45,6 +45,8 @@ class RandomFleet {
         if (server.set_uid != name) own.Remove(server);
       }
       snapshot.sets.push_back({&set, &own});
+      if (set.shared_spec.template_hash == failing_build)
+        snapshot.sets.back().build_failure.emplace();
     }
     return snapshot;
   }
@@ -113,6 +115,8 @@ class RandomFleet {
   model::Fleet fleet;
   std::map<std::string, model::GameServerSet> sets;
   std::map<std::string, GameServer> servers;
+  fleet::Cordons cordons;
+  std::optional<std::uint64_t> failing_build;
 
  private:
   mutable std::map<std::string, fleet::SetServers> servers_by_set_;
@@ -131,7 +135,7 @@ class RandomFleet {
   void AddServer(const std::string& set, GameServerState state) {
     GameServer server{.meta = NewMeta(), .set_uid = set};
     server.status = {.state = state,
-                     .node = OneOf<std::string>({"a", "b"}),
+                     .node = cordons.empty() ? OneOf<std::string>({"a", "b"}) : "b",
                      .counters = fleet.shared_spec.counters};
     if (state == GameServerState::kAllocated)
       server.status.counters["rooms"].count = RandomBelow(5);
@@ -206,6 +210,50 @@ RC_GTEST_PROP(Planner, RolloutEndsThoughEachReadyServerIsTakenAtOnce, ()) {
     }
   }
   RC_ASSERT(model_fleet.sets.size() == 1U);
+}
+
+RC_GTEST_PROP(Planner, EmptiesACordonedNodeOfIdleServersWithoutLosingAReadyOne, ()) {
+  RandomFleet model_fleet;
+  model_fleet.Settle();
+  const int ready = model_fleet.Ready();
+  const int busy = model_fleet.Busy();
+  const int live = model_fleet.Live();
+  model_fleet.cordons["a"] = {.taints = {"cordon"}};
+  for (int step = 0; step < 100; ++step) {
+    model_fleet.RunPass();
+    RC_ASSERT(model_fleet.Ready() >= ready);
+    RC_ASSERT(model_fleet.Live() <=
+              live + model_fleet.fleet.max_surge.RoundedUp(model_fleet.fleet.replicas));
+    for (auto& [name, server] : model_fleet.servers) {
+      if (server.status.state == GameServerState::kStarting && (step + name.back()) % 2 == 0)
+        server.status.state = GameServerState::kReady;
+    }
+  }
+  RC_ASSERT(model_fleet.Busy() == busy);
+  RC_ASSERT(model_fleet.Live() == live);
+  RC_ASSERT(model_fleet.Count([](const GameServer& server) {
+    return fleet::IsIdle(server) && server.status.node == "a";
+  }) == 0);
+}
+
+RC_GTEST_PROP(Planner, HeldRolloutGivesTheOldBuildAllItsServersBack, ()) {
+  RandomFleet model_fleet;
+  model_fleet.fleet.recreate_strategy = false;
+  model_fleet.Settle();
+  const int ready = model_fleet.Ready();
+  RC_PRE(ready > 0);
+  model_fleet.fleet.shared_spec.template_hash = 9;
+  model_fleet.failing_build = 9;
+  model_fleet.Settle();
+  const auto ready_of = [&model_fleet](bool new_build) {
+    return model_fleet.Count([&](const GameServer& server) {
+      return server.status.state == GameServerState::kReady &&
+             (model_fleet.BuildOf(server) == 9) == new_build;
+    });
+  };
+  RC_ASSERT(ready_of(false) == ready);
+  RC_ASSERT(ready_of(true) >= 1);
+  RC_ASSERT(ready_of(true) <= std::max(1, ready / 10));
 }
 
 RC_GTEST_PROP(Autoscaler, CounterPolicyGivesTheFewestServersWithRoomAndThenHoldsStill, ()) {

@@ -34,7 +34,9 @@ class CalmRestartInvariant final : public Invariant {
   /// A restart ends any back-off early, and runs each autoscaler before its interval has passed.
   std::optional<Excuse> ExcuseForPendingWork() const {
     const auto is_in_backoff = [](const auto& entry) {
-      return !At(entry.second, {"status", "conditions"}).empty();
+      return std::ranges::any_of(
+          At(entry.second, {"status", "conditions"}).elements(),
+          [](const Json& condition) { return condition["type"] == "ReplicaFailure"; });
     };
     const auto is_slow = [](const auto& entry) {
       const auto scaler = TryDecode(entry.second, model::ReadAutoscaler);

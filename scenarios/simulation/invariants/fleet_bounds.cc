@@ -1,3 +1,4 @@
+#include "scenarios/simulation/invariants/cordon_queries.h"
 #include "scenarios/simulation/invariants/game_server_queries.h"
 #include "scenarios/simulation/invariants/game_server_set_tracker.h"
 #include "scenarios/simulation/invariants/invariant.h"
@@ -17,7 +18,10 @@ class FleetBoundsInvariant final : public Invariant {
 
   Result<void> AfterWrite(const fakes::StoreChange& change) override {
     tracker_.ApplyChange(change);
-    if (change.Is(model::kFleets) && !ChangesOnlyStatus(change)) RecordFleetSpec(change);
+    if (change.Is(kube::kNodes)) RecordCordon(change);
+    if (change.Is(model::kFleets) &&
+        (!ChangesOnlyStatus(change) || !change.Keeps({"metadata", "annotations"})))
+      RecordFleetSpec(change);
     if (change.Is(model::kGameServerSets)) return AfterSetWrite(change);
     return change.Is(model::kGameServers) ? AfterServerWrite(change) : Result<void>();
   }
@@ -38,6 +42,35 @@ class FleetBoundsInvariant final : public Invariant {
     if (!specs.empty()) specs.back().replaced_at = std::min(specs.back().replaced_at, now());
     const auto fleet = TryDecode(change.after, model::ReadFleet);
     if (fleet && !fleet->meta.deleting) specs.push_back({*fleet});
+  }
+
+  void RecordCordon(const fakes::StoreChange& change) {
+    if (DecodeOrDefault(change.after, model::ReadNode).cordoned() &&
+        !DecodeOrDefault(change.before, model::ReadNode).cordoned())
+      last_cordoned_at_[change.key.name] = now();
+  }
+
+  /// The Fleet's live servers on nodes that have been cordoned. Each may have a replacement.
+  int CountServersOnOnceCordonedNodes(const model::Fleet& fleet) const {
+    if (last_cordoned_at_.empty() || !fleet.leaves_cordoned_nodes) return 0;
+    int count = 0;
+    for (const Json& server : context_.store.In(model::kGameServers, fleet.meta.key.ns)) {
+      const model::GameServerSet* set = tracker_.FindSet(SetUidOf(server));
+      if (set != nullptr && set->fleet && set->fleet->uid == fleet.meta.uid &&
+          !IsFinalState(StateOf(server)) && !kube::IsDeleting(server) &&
+          last_cordoned_at_.contains(StringAt(server, {"status", "nodeName"})))
+        ++count;
+    }
+    return count;
+  }
+
+  /// Whether the controller must know that the server is to leave its node.
+  bool IsMove(const Json& server, const model::GameServerSet& set) {
+    const auto cordoned = last_cordoned_at_.find(StringAt(server, {"status", "nodeName"}));
+    return cordoned != last_cordoned_at_.end() && cordoned->second < now() - kMaxStaleness &&
+           std::ranges::all_of(RecentSpecs(set.fleet->uid), [&](const model::Fleet* fleet) {
+             return MustLeaveItsNode(context_.store, server, *fleet);
+           });
   }
 
   /// Empty if the Fleet is being deleted.
@@ -95,6 +128,7 @@ class FleetBoundsInvariant final : public Invariant {
     if (!IsScaleDown(change) || StateOf(change.before) != "Ready" || !never_allocated ||
         set == nullptr || !set->fleet)
       return {};
+    if (tracker_.SetsOfFleet(set->fleet->uid).size() < 2 && !IsMove(change.before, *set)) return {};
     return CheckMinimumReady(change, set->fleet->uid);
   }
 
@@ -104,16 +138,19 @@ class FleetBoundsInvariant final : public Invariant {
                   change.key.ToString());
     std::int64_t maximum = set->fleet ? 0 : set->replicas;
     const std::string fleet_uid = set->fleet.value_or(kube::Owner()).uid;
-    for (const model::Fleet* fleet : RecentSpecs(fleet_uid)) {
-      const bool in_rolling_update =
-          !fleet->recreate_strategy && tracker_.SetsOfFleet(fleet_uid).size() > 1;
-      maximum = std::max(
-          maximum,
-          fleet->replicas + (in_rolling_update ? fleet->max_surge.RoundedUp(fleet->replicas) : 0));
-    }
     const int live =
         (set->fleet ? tracker_.CountsOfFleet(fleet_uid) : tracker_.CountsOfSet(set->meta.uid))
             .live();
+    for (const model::Fleet* fleet : RecentSpecs(fleet_uid)) {
+      const bool in_rolling_update =
+          !fleet->recreate_strategy && tracker_.SetsOfFleet(fleet_uid).size() > 1;
+      std::int64_t surge = fleet->max_surge.RoundedUp(fleet->replicas);
+      if (!in_rolling_update)
+        surge = live > fleet->replicas
+                    ? std::min<std::int64_t>(surge, CountServersOnOnceCordonedNodes(*fleet))
+                    : 0;
+      maximum = std::max(maximum, fleet->replicas + surge);
+    }
     if (live <= maximum) return {};
     return Fail("{} made {}, which is server {} of at most {}", change.user, change.key.ToString(),
                 live, maximum);
@@ -121,7 +158,6 @@ class FleetBoundsInvariant final : public Invariant {
 
   // Each server that was just allocated, released or lost may have moved the minimum by one.
   Result<void> CheckMinimumReady(const fakes::StoreChange& change, const std::string& fleet_uid) {
-    if (tracker_.SetsOfFleet(fleet_uid).size() < 2) return {};
     const GameServerSetTracker::ServerCounts counts = tracker_.CountsOfFleet(fleet_uid);
     std::optional<std::int64_t> minimum_ready;
     for (const model::Fleet* fleet : RecentSpecs(fleet_uid)) {
@@ -143,6 +179,7 @@ class FleetBoundsInvariant final : public Invariant {
   GameServerSetTracker tracker_;
   std::map<std::string, std::vector<FleetSpecVersion>> specs_;  // By the Fleet's uid.
   std::map<std::string, Time> last_edit_by_others_;             // By the set's uid.
+  std::map<std::string, Time> last_cordoned_at_;                // By the node's name.
   std::deque<Time> recent_state_changes_;
 };
 

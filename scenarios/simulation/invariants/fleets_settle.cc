@@ -2,6 +2,7 @@
 
 #include "model/agones_keys.h"
 #include "model/node.h"
+#include "scenarios/simulation/invariants/cordon_queries.h"
 #include "scenarios/simulation/invariants/game_server_queries.h"
 #include "scenarios/simulation/invariants/game_server_set_tracker.h"
 #include "scenarios/simulation/invariants/invariant.h"
@@ -141,6 +142,28 @@ class FleetsSettleInvariant final : public Invariant {
                 counts.in_use(), replicas);
   }
 
+  int CountServersToMove(const model::Fleet& fleet) const {
+    return static_cast<int>(std::ranges::count_if(
+        context_.store.In(model::kGameServers, fleet.meta.key.ns), [&](const Json& server) {
+          const model::GameServerSet* set = tracker_.FindSet(SetUidOf(server));
+          return set != nullptr && set->fleet && set->fleet->uid == fleet.meta.uid &&
+                 MustLeaveItsNode(context_.store, server, fleet);
+        }));
+  }
+
+  /// Idle servers stay on a cordoned node only while their replacements cannot start.
+  Result<void> CheckSizeAndNodes(const model::Fleet& fleet,
+                                 const CountsWithDownNodes& counts) const {
+    const int to_move = CountServersToMove(fleet);
+    const std::int64_t surge = counts.live() - std::int64_t{fleet.replicas};
+    if (to_move == 0 || counts.failed > 0) return CheckSize(fleet.replicas, counts);
+    if (context_.UseExcuseIf(Excuse::kServersCannotStart,
+                             surge > 0 && surge <= std::min(to_move, counts.starting)))
+      return {};
+    return Fail("keeps {} idle servers on cordoned nodes, and has {} servers for {} replicas",
+                to_move, counts.live(), fleet.replicas);
+  }
+
   /// Returns `result`, or success if it is an error and the excuse applies.
   Result<void> ExcuseErrorIf(Excuse excuse, bool applies, Result<void> result) const {
     return result || context_.UseExcuseIf(excuse, applies) ? Result<void>() : std::move(result);
@@ -178,7 +201,7 @@ class FleetsSettleInvariant final : public Invariant {
       return set->shared_spec.template_hash == fleet.shared_spec.template_hash;
     };
     if (std::ranges::none_of(sets, is_current)) return Fail("has no set for its template");
-    Result<void> result = CheckSize(fleet.replicas, counts);
+    Result<void> result = CheckSizeAndNodes(fleet, counts);
     for (const model::GameServerSet* set : sets) {
       const CountsWithDownNodes set_counts = CountServers({set});
       RETURN_IF_ERROR(CheckStatus(StatusOf(*set), set_counts));

@@ -132,8 +132,13 @@ std::unique_ptr<Invariant> MakePodOwnershipInvariant(const InvariantContext& con
 std::unique_ptr<Invariant> MakeTrueEndpointInvariant();
 
 /// A Fleet gets one set per template, no children once it is being deleted, and no servers beyond
-/// its replicas and surge. A rolling update keeps the minimum of Ready servers.
+/// its replicas and surge. A rolling update, or a move off a cordoned node, keeps the minimum of
+/// Ready servers.
 std::unique_ptr<Invariant> MakeFleetBoundsInvariant(const InvariantContext& context);
+
+/// A Fleet's status counts no allocation twice, and a rollout is held only for a set whose servers
+/// have ended by themselves.
+std::unique_ptr<Invariant> MakeTrueFleetReportsInvariant();
 
 /// Eventually, each Fleet and set has the servers that it asks for, and a status that counts them.
 std::unique_ptr<Invariant> MakeFleetsSettleInvariant(const InvariantContext& context,

@@ -78,6 +78,35 @@ TEST_F(FleetInvariants, CatchARolloutBelowItsFloor) {
   EXPECT_THAT(Violation(), HasSubstr("leaves 2 Ready below a floor of 3"));
 }
 
+TEST_F(FleetInvariants, CatchAMoveThatDoesNotWaitForItsReplacement) {
+  Write("test", Verb::kMergePatch, kube::kNodes, "node-1", Yaml("spec: {unschedulable: true}"));
+  world_.loop().RunFor(10s);
+  Json scale_down = Yaml("status: {state: Shutdown}");
+  scale_down["metadata"]["annotations"][model::kEndReasonAnnotation] = model::kScaledDownReason;
+  for (const Json& server : world_.server().store().In(model::kGameServers, "default"))
+    Write(kFaultyController, Verb::kMergePatch, model::kGameServers, kube::KeyOf(server).name,
+          scale_down);
+  EXPECT_THAT(Violation(), HasSubstr("leaves 2 Ready below a floor of 3"));
+}
+
+TEST_F(FleetInvariants, CatchAMoveBeyondTheSurge) {
+  Write("test", Verb::kMergePatch, kube::kNodes, "node-1", Yaml("spec: {unschedulable: true}"));
+  world_.loop().RunFor(10s);
+  Write(kFaultyController, Verb::kCreate, model::kGameServers, "",
+        CopyOfFirst(model::kGameServers));
+  EXPECT_THAT(Violation(), HasSubstr("server 6 of at most 5"));
+}
+
+TEST_F(FleetInvariants, CatchIdleServersThatNobodyMoves) {
+  Write("test", Verb::kCreate, kube::kLeases, "",
+        Yaml("{metadata: {name: agones-controller-lock}, spec: {holderIdentity: a, "
+             "leaseDurationSeconds: 9999}}"));
+  world_.loop().RunFor(1s);
+  Write("test", Verb::kMergePatch, kube::kNodes, "node-1", Yaml("spec: {unschedulable: true}"));
+  world_.Settle();
+  EXPECT_THAT(Violation(), HasSubstr("keeps 4 idle servers on cordoned nodes"));
+}
+
 TEST_F(FleetInvariants, CatchAFleetThatNobodyScales) {
   Write("test", Verb::kCreate, kube::kLeases, "",
         Yaml("{metadata: {name: agones-controller-lock}, spec: {holderIdentity: a, "
