@@ -18,9 +18,8 @@ Future<Result<http::Response>> FakeNetwork::Post(const http::JsonPost& post) {
     result = answer.response;
     delay += answer.delay;
   }
-  return Future<Result<http::Response>>::From([&](const auto& done) {
-    return runtime_.After(delay, [done, result] { done(result); });
-  });
+  return Future<Result<http::Response>>::From(
+      [&](const auto& done) { return runtime_.After(delay, [done, result] { done(result); }); });
 }
 
 Result<Task> FakeNetwork::TakeDown(const std::string& name) {

@@ -91,8 +91,8 @@ Json FaultPlan::NextFaultStep() {
 void FaultPlan::AddDuration(const std::string& kind, Json& fault) {
   const std::string duration = random_.OneOf(durations_);
   if (kind == "spot-reclaim") return;
-  const bool needs_duration =
-      TargetsNode(kind) || kind == "api-down" || kind == "stall-watches" || kind == "lose-replies" || kind == "webhook-down";
+  const bool needs_duration = TargetsNode(kind) || kind == "api-down" || kind == "stall-watches" ||
+                              kind == "lose-replies" || kind == "webhook-down";
   if (!duration.empty() || needs_duration) fault["for"] = duration.empty() ? "1s" : duration;
   // Long enough for the node's Pods to be evicted.
   if (kind == "node-down" && random_.PercentChance(15)) fault["for"] = "7m";

@@ -65,6 +65,14 @@ FaultTargets GenerateCluster(Random& random, const std::vector<Workload>& worklo
 
 std::string NodeChangeStep(Random& random, const FaultTargets& targets) {
   const std::string node = random.OneOf(targets.nodes);
+  if (random.PercentChance(35)) {
+    return FillTemplate(
+        "patch: {ref: node/%s, merge: {spec: {%s}}}",
+        {node,
+         random.OneOf({"unschedulable: true", "unschedulable: true",
+                       "unschedulable: null, taints: null",
+                       "taints: [{key: ToBeDeletedByClusterAutoscaler, effect: NoSchedule}]"})});
+  }
   const int choice = random.Below(11);
   if (choice < 4)
     return FillTemplate(

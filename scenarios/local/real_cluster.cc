@@ -100,7 +100,8 @@ RunResult RealCluster::Run(const Scenario& scenario, TraceOptions tracing) {
     return {
         .verdict = RunVerdict::kSkipped, .line = 1, .message = "line 1 needs simulated node pools"};
   if (!scenario.webhooks.empty())
-    return {.verdict = RunVerdict::kSkipped, .line = 1, .message = "line 1 needs simulated webhooks"};
+    return {
+        .verdict = RunVerdict::kSkipped, .line = 1, .message = "line 1 needs simulated webhooks"};
   if (scenario.start)
     return {
         .verdict = RunVerdict::kSkipped, .line = 1, .message = "line 1 needs a simulated clock"};

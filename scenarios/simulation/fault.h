@@ -32,7 +32,7 @@ enum class FaultKind {
 inline const Strings kFaultNames{"crash",          "terminate", "drop-watches",  "compact",
                                  "xds-disconnect", "api-down",  "stall-watches", "lose-replies",
                                  "node-down",      "drain",     "stale-restart", "merge-events",
-                                 "two-leaders",    "hang",      "spot-reclaim", "webhook-down"};
+                                 "two-leaders",    "hang",      "spot-reclaim",  "webhook-down"};
 
 constexpr bool IsNodeFault(FaultKind kind) {
   return kind == FaultKind::kNodeDown || kind == FaultKind::kDrain ||

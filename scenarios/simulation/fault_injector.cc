@@ -39,7 +39,8 @@ bool DelaysWatches(FaultKind kind) {
 /// Whether the fault may keep the leader of the GameServer controllers from acting.
 bool BlocksLeader(const Fault& fault) {
   using enum FaultKind;
-  if (IsNodeFault(fault.kind) || fault.kind == kXdsDisconnect || fault.kind == kWebhookDown) return false;
+  if (IsNodeFault(fault.kind) || fault.kind == kXdsDisconnect || fault.kind == kWebhookDown)
+    return false;
   return !fault.pod && !fault.target.starts_with(kGatewayDeployment.name);
 }
 

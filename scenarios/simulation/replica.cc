@@ -18,7 +18,8 @@ Replica::RunningProcess::RunningProcess(Replica& replica)
   const ReplicaContext& context = replica.context_;
   process.OnExit([&replica] { replica.OnProcessEnded(); });
   app::ControllerProcess::Dependencies dependencies{
-      {process.env(), replica.api_, nullptr, context.files, fakes::Aggregator::Verify, &context.network},
+      {process.env(), replica.api_, nullptr, context.files, fakes::Aggregator::Verify,
+       context.network},
       process,
       replica.listeners_};
   if (replica.deployment_.enabled.gateway) {

@@ -21,7 +21,7 @@ struct ReplicaContext {
   fakes::ApiFaults& faults;
   Files& files;
   const app::ControllerConfig& config;
-  http::Client& network;
+  http::Client* network = nullptr;  // For autoscalers' webhooks.
 };
 
 /// One Pod of a ChartDeployment. It runs the production ControllerProcess, and starts it again

@@ -15,7 +15,8 @@ constexpr const char* kAdminUser = "scenario";
 Duration LongestScaleDownDelay(const fakes::ObjectStore& store) {
   Duration longest{};
   for (const auto& [key, object] : store.All(model::kAutoscalers))
-    longest = std::max(longest, DecodeOrDefault(object, model::ReadAutoscaler).behavior.scale_down_delay);
+    longest =
+        std::max(longest, DecodeOrDefault(object, model::ReadAutoscaler).behavior.scale_down_delay);
   return longest;
 }
 
@@ -35,15 +36,17 @@ Simulation::Simulation(const SimulationOptions& options, Files& files, Trace& tr
       sdk_calls_(containers_.OnSdkCall(
           std::bind_front(&InvariantChecker::AfterSdkCall, &invariant_checker_))),
       network_(runtime_, options.webhooks, runtime_.Now() + kStartUpTime),
-      control_plane_(env(), {runtime_, cluster_.server, cluster_.workload_faults, files, config_, network_},
-                     trace),
+      control_plane_(
+          env(), {runtime_, cluster_.server, cluster_.workload_faults, files, config_, &network_},
+          trace),
       admin_api_(cluster_.RegisterApiService(control_plane_, kAdminUser), store(),
                  invariant_checker_),
       dial_(std::bind_front(&ControlPlane::ServeXds, &control_plane_)),
       proxies_(
           runtime_, [this](std::unique_ptr<xds::Sink> sink) { dial_(std::move(sink)); }, trace,
           invariant_checker_),
-      injector_({env(), cluster_, control_plane_, proxies_.all(), config_.options, network_}, trace) {
+      injector_({env(), cluster_, control_plane_, proxies_.all(), config_.options, network_},
+                trace) {
   cluster_.server.AssumeServiceAccount(config_.gameservers.sidecar.service_account);
   AddInvariants(options.games);
   cluster_.RegisterWebhooks(control_plane_);
@@ -89,6 +92,7 @@ void Simulation::AddInvariants(const fakes::ImageScripts& games) {
   invariant_checker_.Add(MakePodOwnershipInvariant(context));
   invariant_checker_.Add(MakeTrueEndpointInvariant());
   invariant_checker_.Add(MakeFleetBoundsInvariant(context));
+  invariant_checker_.Add(MakeTrueFleetReportsInvariant());
   invariant_checker_.Add(MakeCalmRestartInvariant(context));
   invariant_checker_.Add(MakeCallsTakeEffectInvariant(context));
   invariant_checker_.Add(MakeNothingStuckInvariant(context));

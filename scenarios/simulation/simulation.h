@@ -62,8 +62,8 @@ class Simulation : NonCopyable {
     return injector_.FaultThatHit(server);
   }
 
-  /// Ends the faults, the scaling of node pools and the changes of webhooks' replies, and runs until the system has converged and
-  /// stopped writing. If it does not, that is a violation.
+  /// Ends the faults, the scaling of node pools and the changes of webhooks' replies, and runs
+  /// until the system has converged and stopped writing. If it does not, that is a violation.
   void Settle();
 
   /// Describes the first invariant that was violated.

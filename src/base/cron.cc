@@ -81,8 +81,10 @@ Result<Cron> Cron::Parse(std::string_view text) {
   const std::string expanded = kWords.contains(text) ? ValueOf(kWords, text) : std::string(text);
   const Strings fields = absl::StrSplit(expanded, absl::ByAnyChar(" \t\n"), absl::SkipEmpty());
   if (fields.size() != kFieldCount) {
-    return Fail("{} is neither five fields (minute, hour, day, month, weekday) nor a word such as "
-                "@daily", Quote(text));
+    return Fail(
+        "{} is neither five fields (minute, hour, day, month, weekday) nor a word such as "
+        "@daily",
+        Quote(text));
   }
   Cron cron;
   for (std::size_t i = 0; i < kFieldCount; ++i) {

@@ -8,7 +8,8 @@
 
 namespace scrim::http {
 
-/// An `http` or `https` URL. Its credentials, path and query may be secrets, so no message has them.
+/// An `http` or `https` URL. Its credentials, path and query may be secrets, so no message has
+/// them.
 struct Url {
   bool tls = false;
   HostPort server;

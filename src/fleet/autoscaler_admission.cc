@@ -7,7 +7,8 @@ namespace {
 kube::Violation AutoscalerViolationOf(const FieldError& error) {
   using enum kube::CauseType;
   if (error.problem.starts_with("needs \""))
-    return {error.place + "." + Split(error.problem, '"')[1], fmt::format("is missing; {} {}", error.place, error.problem), kRequired};
+    return {error.place + "." + Split(error.problem, '"')[1],
+            fmt::format("is missing; {} {}", error.place, error.problem), kRequired};
   if (error.problem == model::kNoUrlOrService) return {error.place, error.problem, kRequired};
   return {error.place, error.problem,
           error.problem == model::kUrlBesideService ? kDuplicate : kInvalid};

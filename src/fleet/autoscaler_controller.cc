@@ -94,7 +94,8 @@ void AutoscalerController::OnFleet(const model::Fleet* before, const model::Flee
 
 void AutoscalerController::OnServer(const model::GameServer* before,
                                     const model::GameServer* after) {
-  if (!active_ || before == nullptr || after == nullptr || !MayHaveUsedRoom(*before, *after)) return;
+  if (!active_ || before == nullptr || after == nullptr || !MayHaveUsedRoom(*before, *after))
+    return;
   const kube::Key fleet{after->meta.key.ns, ValueOf(after->labels, model::kFleetLabel)};
   for (const kube::Key& key : autoscalers_by_fleet_.Find(fleet)) {
     const model::Autoscaler* autoscaler = autoscalers_.Find(key);
@@ -145,7 +146,8 @@ std::optional<kube::Event> AutoscalerController::FindObstacle(
                        fmt::format("The older FleetAutoscaler {} scales {}; delete one of the two",
                                    oldest->meta.key.name, autoscaler.fleet)};
   }
-  if (!autoscaler.policy) return kube::Event{"UnsupportedPolicy", autoscaler.policy.error().message};
+  if (!autoscaler.policy)
+    return kube::Event{"UnsupportedPolicy", autoscaler.policy.error().message};
   const kube::Violations gated = CheckPolicyGates(*autoscaler.policy, gates_);
   if (gated.empty()) return std::nullopt;
   return kube::Event{"UnsupportedPolicy", gated[0].path + ": " + gated[0].message};
@@ -248,7 +250,8 @@ Future<Result<void>> AutoscalerController::FinishPass(const model::Autoscaler& a
   }
 
   using Outcome = AutoscalerWriter::Outcome;
-  const auto plan_retry = [this, key, called_webhook](const Result<Outcome>& outcome) -> Result<void> {
+  const auto plan_retry = [this, key,
+                           called_webhook](const Result<Outcome>& outcome) -> Result<void> {
     if (!progress_.contains(key) || outcome == Outcome::kWritten) return {};
     if (outcome) {
       ScheduleFullPass(key, kConflictRetryDelay);
@@ -256,7 +259,8 @@ Future<Result<void>> AutoscalerController::FinishPass(const model::Autoscaler& a
     }
     // The queue's back-off would start anew with each call of the webhook.
     if (called_webhook) {
-      env_.log.Warn("fleetautoscaler {}: {}; will try again", key.ToString(), outcome.error().message);
+      env_.log.Warn("fleetautoscaler {}: {}; will try again", key.ToString(),
+                    outcome.error().message);
       ScheduleFullPass(key, kWebhookRetryDelay);
       return {};
     }

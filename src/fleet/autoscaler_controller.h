@@ -28,7 +28,7 @@ class AutoscalerController : NonCopyable {
  private:
   /// What the leader remembers of one autoscaler's present spec.
   struct Progress {
-    bool full_pass_due = true;  // Any other pass follows an allocation, and only scales up.
+    bool full_pass_due = true;     // Any other pass follows an allocation, and only scales up.
     bool posted_scale_up = false;  // Whether such a pass has had its Event in this interval.
     Timer next_full_pass;
     Timer next_scale_up;

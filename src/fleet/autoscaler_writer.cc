@@ -35,8 +35,8 @@ Future<Result<AutoscalerWriter::Outcome>> AutoscalerWriter::Write(
                       {{"spec", {{"replicas", writes.status.desired}}}}};
   if (!writes.fleet_version.empty())
     scale.body["metadata"]["resourceVersion"] = writes.fleet_version;
-  const auto report = [this, autoscaler, writes,
-                       from = *writes.scale_from](const kube::Reply& reply) -> Future<Result<Outcome>> {
+  const auto report = [this, autoscaler, writes, from = *writes.scale_from](
+                          const kube::Reply& reply) -> Future<Result<Outcome>> {
     if (IsGoneOrChanged(reply))
       return writes.fleet_version.empty() ? Outcome::kWritten : Outcome::kFleetChanged;
     if (!reply) {
@@ -76,8 +76,8 @@ Future<Result<AutoscalerWriter::Outcome>> AutoscalerWriter::WriteStatus(
                             autoscaler.meta.key,
                             "status",
                             {{"status", patch}}};
-  const auto finish = [this, meta = autoscaler.meta,
-                       warnings = writes.warnings](const kube::Reply& reply) mutable -> Result<Outcome> {
+  const auto finish = [this, meta = autoscaler.meta, warnings = writes.warnings](
+                          const kube::Reply& reply) mutable -> Result<Outcome> {
     if (IsGoneOrChanged(reply)) return Outcome::kWritten;
     if (!reply) return Fail("cannot write its status: {}", reply.error().message);
     autoscalers_.AcceptWriteReply(*reply);

@@ -26,7 +26,8 @@ class AutoscalerWriter : NonCopyable {
   /// The arguments outlive it.
   AutoscalerWriter(Env env, kube::Api& api, kube::Informer<model::Autoscaler>& autoscalers);
 
-  Future<Result<Outcome>> Write(const model::Autoscaler& autoscaler, const AutoscalerWrites& writes);
+  Future<Result<Outcome>> Write(const model::Autoscaler& autoscaler,
+                                const AutoscalerWrites& writes);
 
  private:
   Future<Result<Outcome>> WriteStatus(const model::Autoscaler& autoscaler,

@@ -12,7 +12,8 @@ Duration BatchDelay(std::size_t servers) { return std::clamp<Duration>(50us * se
 }  // namespace
 
 Controller::Controller(Env env, kube::Api& api, kube::Informer<model::GameServer>& servers,
-                       kube::Informer<model::Node>& nodes, kube::LeaderElection& election, http::Client* webhooks, const model::FeatureGates& gates)
+                       kube::Informer<model::Node>& nodes, kube::LeaderElection& election,
+                       http::Client* webhooks, const model::FeatureGates& gates)
     : runtime_(env.runtime),
       servers_(servers),
       election_(election),

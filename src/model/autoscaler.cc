@@ -23,9 +23,9 @@ ScalingBehavior ReadScalingBehavior(const Field& object) {
 }  // namespace
 
 Autoscaler ReadAutoscaler(const Field& object) {
-  Autoscaler autoscaler{kube::ReadMeta(object),
-                        ReadNonNegativeInt(object["metadata"]["generation"]),
-                        object["spec"]["fleetName"].String(), Decode(object.json(), ReadAutoscalerPolicy)};
+  Autoscaler autoscaler{
+      kube::ReadMeta(object), ReadNonNegativeInt(object["metadata"]["generation"]),
+      object["spec"]["fleetName"].String(), Decode(object.json(), ReadAutoscalerPolicy)};
   autoscaler.created = object["metadata"]["creationTimestamp"].AsTime();
   if (const int seconds = object["spec"]["sync"]["fixedInterval"]["seconds"].Int(); seconds > 0)
     autoscaler.interval = 1s * seconds;

@@ -11,7 +11,8 @@ fakes::WebhookReply ReadWebhookReply(const Field& field) {
   field.AllowOnly({"at", "replicas", "buffer", "status", "delay"});
   const std::string key = RequireOneKeyOf(field, {"replicas", "buffer", "status"});
   fakes::WebhookReply reply{field["at"].AsDuration(), field["delay"].AsDuration()};
-  if (key == "replicas") reply.replicas = field.Required(key).Int64(0, Limits::min(), Limits::max());
+  if (key == "replicas")
+    reply.replicas = field.Required(key).Int64(0, Limits::min(), Limits::max());
   if (key == "buffer") reply.buffer = field.Required(key).Int();
   if (key == "status") reply.status = field.Required(key).Int(200, 200, 599);
   return reply;

@@ -31,12 +31,11 @@ std::string RandomPlainPolicy(Random& random) {
 /// Its edges fall among the steps, or in the minutes after them.
 std::string RandomSchedulePolicy(Random& random) {
   const Time edge = fakes::SimulatedRuntime::kStart + 1s * random.Between(1, 150);
-  const std::string when =
-      random.OneOf({FillTemplate("between: {start: '%s'}", {FormatTime(edge)}),
-                    FillTemplate("between: {end: '%s'}", {FormatTime(edge)}),
-                    "activePeriod: {startCron: '@hourly', duration: 40s}",
-                    "activePeriod: {startCron: '2 * * * *', duration: 10s}",
-                    "activePeriod: {startCron: '*/5 * * * *', duration: 1m}"});
+  const std::string when = random.OneOf({FillTemplate("between: {start: '%s'}", {FormatTime(edge)}),
+                                         FillTemplate("between: {end: '%s'}", {FormatTime(edge)}),
+                                         "activePeriod: {startCron: '@hourly', duration: 40s}",
+                                         "activePeriod: {startCron: '2 * * * *', duration: 10s}",
+                                         "activePeriod: {startCron: '*/5 * * * *', duration: 1m}"});
   return FillTemplate("type: Schedule, schedule: {%s, policy: {%s}}",
                       {when, RandomPlainPolicy(random)});
 }
@@ -47,14 +46,15 @@ std::string RandomChainEntry(Random& random) {
 
 std::string RandomAutoscalerPolicy(Random& random) {
   if (random.PercentChance(70)) return RandomChainEntry(random);
-  return FillTemplate("type: Chain, chain: [{%s}, {%s}, {id: last, %s}]",
-                      {RandomChainEntry(random), RandomChainEntry(random), RandomChainEntry(random)});
+  return FillTemplate(
+      "type: Chain, chain: [{%s}, {%s}, {id: last, %s}]",
+      {RandomChainEntry(random), RandomChainEntry(random), RandomChainEntry(random)});
 }
 
 std::string RandomScaleAnnotations(Random& random) {
-  return FillTemplate("scrim.dev/scale-up: %s, scrim.dev/scale-down-delay: %s",
-                      {random.OneOf({"interval", "immediate"}),
-                       random.OneOf({"0s", "0s", "1s", "20s", "90s"})});
+  return FillTemplate(
+      "scrim.dev/scale-up: %s, scrim.dev/scale-down-delay: %s",
+      {random.OneOf({"interval", "immediate"}), random.OneOf({"0s", "0s", "1s", "20s", "90s"})});
 }
 
 }  // namespace
@@ -63,7 +63,8 @@ Json WebhooksDraft(Random& random) {
   Json webhooks = DraftFromYaml(
       "[{name: inside, service: default/scaler}, {name: outside, url: "
       "'https://scaler.example/scale'}]");
-  for (Json& webhook : webhooks.mutable_elements()) webhook["replies"] = RandomWebhookReplies(random);
+  for (Json& webhook : webhooks.mutable_elements())
+    webhook["replies"] = RandomWebhookReplies(random);
   return webhooks;
 }
 

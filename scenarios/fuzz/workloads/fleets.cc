@@ -54,7 +54,8 @@ Workload FleetWorkload() {
   return {FirstFleetStep,
           NextFleetStep,
           {"fleets", "gameserversets", "gameservers", "gameservers", "pods", "fleetautoscalers"},
-          true, true};
+          true,
+          true};
 }
 
 }  // namespace scrim::scenarios

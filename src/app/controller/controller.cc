@@ -21,7 +21,7 @@ struct Controller::Components {
                 informers,
                 config,
                 identity,
- dependencies.webhooks} {
+                dependencies.webhooks} {
     const EnabledComponents& enabled = config.options.enabled;
     if (enabled.gateway) gateway.emplace(context, *dependencies.nodes);
     if (!enabled.gameservers && !enabled.apiserver) return;

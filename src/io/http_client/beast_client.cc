@@ -39,7 +39,8 @@ std::shared_ptr<ssl::context> BeastClient::TlsContextFor(const http::JsonPost& p
 
 Future<Result<http::Response>> BeastClient::Send(const http::JsonPost& post, int redirects_left) {
   using Reply = Result<http::Response>;
-  const auto exchange = [this, post](const Result<Strings>& addresses) -> Future<Result<ExchangeReply>> {
+  const auto exchange = [this,
+                         post](const Result<Strings>& addresses) -> Future<Result<ExchangeReply>> {
     if (!addresses)
       return Result<ExchangeReply>(Fail("has no known address: {}", addresses.error().message));
     for (const std::string& address : *addresses) {
@@ -47,7 +48,8 @@ Future<Result<http::Response>> BeastClient::Send(const http::JsonPost& post, int
     }
     return Exchange(loop_, post, *addresses, TlsContextFor(post));
   };
-  const auto follow = [this, post, redirects_left](const Result<ExchangeReply>& reply) -> Future<Reply> {
+  const auto follow = [this, post,
+                       redirects_left](const Result<ExchangeReply>& reply) -> Future<Reply> {
     if (!reply) return Reply(tl::unexpected(reply.error()));
     const int status = reply->response.status;
     const bool repeats_post = status == 307 || status == 308;

@@ -43,7 +43,8 @@ HostResolver::~HostResolver() {
 Future<Result<Strings>> HostResolver::Resolve(const std::string& host) {
   if (IpAddress::Parse(host)) return Strings{host};
   if (!lookups_.contains(host)) {
-    if (lookups_.size() == kMaxLookups) return Result<Strings>(Fail("too many lookups are under way"));
+    if (lookups_.size() == kMaxLookups)
+      return Result<Strings>(Fail("too many lookups are under way"));
     std::thread([this, shared = shared_, host] {
       const Result<Strings> addresses = LookUp(host);
       const std::lock_guard lock(shared->mutex);

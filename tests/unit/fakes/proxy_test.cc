@@ -4,6 +4,7 @@
 #include "envoy/listener.pb.h"
 #include "envoy/route.pb.h"
 #include "fakes/xds/proxy_resources.h"
+#include "kube/meta.h"
 #include "tests/support/fake_api_fixture.h"
 #include "tests/support/values.h"
 
