@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 set(share ${CMAKE_INSTALL_DATADIR})
 
-install(TARGETS scrim scrim-controller scrim-sidecar scrim-locality)
+install(TARGETS scrim scrim-allocator scrim-controller scrim-sidecar scrim-locality)
 install(TARGETS sample-game DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/scrim)
 install(DIRECTORY examples DESTINATION ${share}/scrim)
 install(FILES scenarios/scenario.schema.json DESTINATION ${share}/scrim)
@@ -15,7 +15,7 @@ install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docker/chart DESTINATION ${share}/scrim PATTERN crds.yaml EXCLUDE)
 install(FILES proto/crds/agones.yaml DESTINATION ${share}/scrim/chart/files RENAME crds.yaml)
 
-foreach(program scrim scrim-controller scrim-sidecar scrim-locality)
+foreach(program scrim scrim-allocator scrim-controller scrim-sidecar scrim-locality)
   install(FILES cmd/completions/scrim.bash DESTINATION ${share}/bash-completion/completions
     RENAME ${program})
 endforeach()

@@ -13,4 +13,4 @@ _scrim() {
   choices=$("${command[@]}" --help 2>/dev/null | cut -c -36 | grep -oE -e "$pattern")
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }
-complete -o default -F _scrim scrim scrim-controller scrim-sidecar scrim-locality
+complete -o default -F _scrim scrim scrim-allocator scrim-controller scrim-sidecar scrim-locality

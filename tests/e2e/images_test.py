@@ -102,6 +102,7 @@ class Images(unittest.TestCase):
 
         cluster.call("POST", "/api/v1/nodes", {"metadata": {"name": ns, "labels": {"topology.kubernetes.io/region": "eu", "topology.kubernetes.io/zone": "eu-a"}}})
         self.addCleanup(cluster.call, "DELETE", f"/api/v1/nodes/{ns}")
+        self.assertIn("--client-ca-dir", run(*image.command("--help", entrypoint=["/usr/bin/scrim-allocator"])).stdout)
         locality = functools.partial(image.command, entrypoint=["/usr/bin/scrim-locality"])
         self.assertEqual(run(*locality("-dest=/volume"), env={**env, "KUBERNETES_NODE": ns, "PATH": "/usr/bin"}).returncode, 0)
         self.assertEqual((image.root / "volume/zone").read_text(), "eu-a")
