@@ -9,6 +9,8 @@ images:
 
 # Installs only what Agones does not own, and runs the controller with --dry-run.
 standby: false
+# For going back to Agones. An uninstall then leaves the allocation APIService and the allocator's Service.
+handover: false
 
 gameservers:
   # Each must exist. It gets the sidecar's account and the disruption budget.

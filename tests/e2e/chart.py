@@ -94,10 +94,12 @@ def secret_files(cluster, namespace, name):
 class PodRunner(threading.Thread):
     """Runs the chart's Pods in `namespaces`. The stand-in kubelet is told to leave them alone."""
 
-    def __init__(self, cluster):
+    SELECTOR = "app.kubernetes.io/name=scrim"
+
+    def __init__(self, cluster, namespace=NAMESPACE):
         super().__init__(daemon=True)
         self.cluster, self.pods, self.reported, self.ended = cluster, {}, set(), threading.Event()
-        self.namespaces = [NAMESPACE]
+        self.namespaces = [namespace]
         self.start()
 
     def of(self, component):
@@ -107,10 +109,13 @@ class PodRunner(threading.Thread):
         while not self.ended.wait(0.3):
             try:
                 for namespace in self.namespaces:
-                    for pod in self.cluster.call("GET", f"/api/v1/namespaces/{namespace}/pods?labelSelector=app.kubernetes.io/name=scrim")["items"]:
+                    for pod in self.cluster.call("GET", f"/api/v1/namespaces/{namespace}/pods?labelSelector={self.SELECTOR}")["items"]:
                         self.tend(pod)
             except (AssertionError, OSError, ValueError, http.client.HTTPException):
                 pass  # The API server is restarting, or a Secret is not there yet.
+
+    def start_pod(self, manifest):
+        return Pod(self.cluster, manifest["spec"], name=manifest["metadata"]["name"], namespace=manifest["metadata"]["namespace"])
 
     def tend(self, manifest):
         name, namespace = manifest["metadata"]["name"], manifest["metadata"]["namespace"]
@@ -121,7 +126,7 @@ class PodRunner(threading.Thread):
             self.cluster.call("DELETE", path + "?gracePeriodSeconds=0")
         elif name not in self.pods:
             if manifest["spec"].get("nodeName"):
-                self.pods[name] = Pod(self.cluster, manifest["spec"], name=name, namespace=namespace)
+                self.pods[name] = self.start_pod(manifest)
         elif name not in self.reported and (pod := self.pods[name]).ready():
             self.cluster.call("PATCH", path + "/status", {"status": {
                 "phase": "Running", "podIP": pod.address, "podIPs": [{"ip": pod.address}], "conditions": [{"type": "Ready", "status": "True"}]}})

@@ -8,11 +8,12 @@ import unittest
 import yaml
 
 from backends import HttpBackend
-from chart import CHART, NAMESPACE, SHARED_NETWORK, rendered
+from chart import CHART, NAMESPACE, SHARED_NETWORK, rendered, secret_files
 from cluster import endpoint_slice, service
-from control_plane import NodesCase, say
+from control_plane import NodesCase, game_server, say
 from manual import Terminal, commands_in
 from peers import BIN, PATIENCE, ROOT, TIMEOUT, eventually, get, new_port, run
+from queries import missing_from, scrape
 
 
 class Templates(unittest.TestCase):
@@ -62,7 +63,7 @@ class Templates(unittest.TestCase):
 
     def test_values_reused_from_the_last_release_give_the_defaults(self):
         newer = "apiserver.hostNetwork apiserver.port apiserver.httpPort nodeAffinity gateway.accessLog gateway.drainSeconds gateway.externalTrafficPolicy"
-        newer += " gateway.envoy.maxHeapMiB images.digests metrics priorityClass logLevel podLabels affinity topologySpreadConstraints disruptionBudget"
+        newer += " gateway.envoy.maxHeapMiB images.digests handover metrics priorityClass logLevel podLabels affinity topologySpreadConstraints disruptionBudget"
         allocator = [f"allocator.{key}" for key in yaml.safe_load((CHART / "values.yaml").read_text())["allocator"] if key != "enabled"]
 
         def without(names, *options):
@@ -87,8 +88,32 @@ class Lifetime(NodesCase):
         except AssertionError:
             return False
 
+    def allocate_from_outside(self, terminal, host):
+        """The status of a request with the files that the manual's commands have saved."""
+        return run("curl", "-so/dev/null", "-w%{http_code}", "--cacert", "tls-ca.crt", "--cert", "tls.crt", "--key", "tls.key", "-d", '{"namespace": "empty"}',
+                   "--connect-to", f"::{self.runner.of('allocator')[0].address}:8443", f"https://{host}/gameserverallocation", cwd=terminal.folder).stdout
+
+    def allocator_certificate(self):
+        return secret_files(self.cluster, NAMESPACE, "allocator-tls")["tls.crt"].read_text()
+
+    def assert_queries_find_their_series(self):
+        self.cluster.apply({"apiVersion": "autoscaling.agones.dev/v1", "kind": "FleetAutoscaler", "metadata": {"name": "sample"},
+                            "spec": {"fleetName": "sample", "policy": {"type": "Buffer", "buffer": {"bufferSize": 2, "maxReplicas": 3}}}})
+        servers = "/apis/agones.dev/v1/namespaces/default/gameservers"
+        for state in ("Unhealthy", "Error"):
+            self.cluster.call("POST", servers, game_server(state.lower()))
+            self.cluster.call("PATCH", f"{servers}/{state.lower()}", {"status": {"state": state}})
+        labels = {pod["metadata"]["name"]: pod["metadata"]["labels"] for pod in self.cluster.call("GET", f"/api/v1/namespaces/{NAMESPACE}/pods")["items"]}
+
+        def all_are_served():
+            self.assertEqual(missing_from([series for name, pod in self.runner.pods.items() for series in scrape(pod, labels[name])]), set())
+            return True
+
+        eventually(all_are_served)
+        self.cluster.kubectl("delete", "fleetautoscaler/sample", "gameserver/unhealthy", "gameserver/error")
+
     def test_from_install_to_uninstall_as_the_manual_says(self):
-        images, install, gateway, uninstall = commands_in("docs/deploying.md")
+        images, install, allocator, gateway, uninstall = commands_in("docs/deploying.md")
         terminal = Terminal(KUBECONFIG=self.cluster.admin, REGISTRY="registry.example")
         self.cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": NAMESPACE, "labels": {"pod-security.kubernetes.io/enforce": "restricted"}}})
         terminal.run(images)
@@ -101,10 +126,22 @@ class Lifetime(NodesCase):
         self.assertEqual(say(match, "hello"), "ACK: hello\n")
         self.assertIn("registry.example/scrim-sidecar:", self.cluster.kubectl("get", "pods", "-o", "yaml"))
 
+        # The chart refuses to replace a Secret that it has not made, even when told to take ownership.
+        self.cluster.kubectl("-n", NAMESPACE, "create", "secret", "generic", "allocator-client-ca")
+        with self.assertRaisesRegex(AssertionError, "allocator-client-ca is not this release's"):
+            terminal.run(allocator.replace("--wait", "--take-ownership"))
+        self.cluster.kubectl("-n", NAMESPACE, "delete", "secret", "allocator-client-ca")
+        terminal.run(allocator.replace("--wait", "--wait --set=allocator.args={--readiness-shutdown-duration=0s}"))
+        self.assertEqual([self.allocate_from_outside(terminal, host) for host in ("allocator.example.com", "10.7.0.1")], ["429", "000"])
+        self.assert_queries_find_their_series()
+        certificate = self.allocator_certificate()
+
         self.assertTrue(self.may("default:agones-sdk", "patch", "gameservers.agones.dev"))
         for account, *request in [("default:agones-sdk", "patch", "gameservers.agones.dev", "-n", "kube-system"),
                                   (f"{NAMESPACE}:scrim-controller", "get", "secrets", "-n", NAMESPACE),
                                   (f"{NAMESPACE}:scrim-controller", "update", "leases", "-n", "kube-system"),
+                                  (f"{NAMESPACE}:scrim-allocator", "get", "secrets", "-n", NAMESPACE),
+                                  (f"{NAMESPACE}:scrim-allocator", "delete", "gameservers.agones.dev"),
                                   (f"{NAMESPACE}:scrim-apiserver", "create", "pods")]:
             self.assertFalse(self.may(account, *request), (account, request))
 
@@ -114,12 +151,23 @@ class Lifetime(NodesCase):
         self.cluster.apply(service("default", "web", {"http": 80}), endpoint_slice("default", "web", {"http": port}, ["10.9.0.1"]))
         self.cluster.kubectl("-n", NAMESPACE, "create", "secret", "tls", "games", f"--cert={pair.cert}", f"--key={pair.key}")
         terminal.run(gateway)
-        self.assertEqual(self.keys(), keys)
+        self.assertEqual((self.keys(), self.allocator_certificate()), (keys, certificate))
         tls = self.cluster.ca.client_context()
         tls.check_hostname = False
         connection = http.client.HTTPSConnection(self.runner.of("gateway")[0].address, 1080, timeout=PATIENCE, context=tls)
         self.assertEqual(get(1080, headers={"Host": "web.default.svc"}, connection=connection)[0], 200)
         self.assertNotIn("forbidden", "".join(pod.log() for pod in self.runner.pods.values()))
+
+        # A new address is added with no change to what the matchmaker has.
+        upgrade = ("upgrade", "scrim", CHART, "-n", NAMESPACE, "--reuse-values")
+        self.cluster.helm(*upgrade, "--set=allocator.ipAddresses={10.7.0.1}")
+        self.runner.of("allocator")[0].fill_volumes()
+        eventually(lambda: self.allocate_from_outside(terminal, "10.7.0.1") == "429")
+        # A pair that the user has put in its place stays.
+        self.cluster.call("PATCH", f"/api/v1/namespaces/{NAMESPACE}/secrets/allocator-tls",
+                          {"stringData": {"tls.crt": pair.cert.read_text(), "tls.key": pair.key.read_text()}})
+        self.cluster.helm(*upgrade)
+        self.assertEqual(self.allocator_certificate(), pair.cert.read_text())
 
         before = self.cluster.kubectl("get", "gameservers,pods,fleets,serviceaccounts", "-o", "jsonpath={..uid}")
         terminal.run(uninstall)

@@ -1,6 +1,6 @@
 {{- /*
-The Secrets have Agones's names and keys. What the chart generates is stored in scrim-allocator-keys,
-which no Pod mounts. An upgrade keeps it all, except that new names get a new certificate from the same CA.
+The Secrets have Agones's names and keys. The CA and the client's pair are stored in scrim-allocator-keys,
+which no Pod mounts. An upgrade keeps what is stored, except that new names get a new certificate from the same CA.
 */}}
 {{- define "scrim.allocatorSecret" }}
 {{- $stored := lookup "v1" "Secret" .namespace .name }}
@@ -15,6 +15,9 @@ metadata:
   name: {{ .name }}
   namespace: {{ quote .namespace }}
   labels: {{ include "scrim.selector" (list "allocator") }}
+  {{- if .keep }}
+  annotations: {helm.sh/resource-policy: keep}
+  {{- end }}
 data: {{ toJson .data }}
 {{- end }}
 
@@ -45,12 +48,17 @@ data: {{ toJson .data }}
   {{- $hosts = concat $hosts ($values.dnsNames | default list) | uniq }}
   {{- $addresses := append ($values.ipAddresses | default list) $values.service.loadBalancerIP | compact | uniq }}
   {{- $names := concat $hosts $addresses | join " " | b64enc }}
-  {{- if ne (get $keys "server.names") $names }}
+  {{- $serving := (lookup "v1" "Secret" $namespace "allocator-tls").data }}
+  {{- $issuer := (lookup "v1" "Secret" $namespace "allocator-tls-ca").data }}
+  {{- if or (ne (get $keys "server.names") $names) (not $serving) (not $issuer) }}
     {{- $pair := genSignedCert "scrim-allocator" $addresses $hosts 3650 (buildCustomCert (get $keys "ca.crt") (get $keys "ca.key")) }}
-    {{- $keys = merge (dict "server.crt" (b64enc $pair.Cert) "server.key" (b64enc $pair.Key) "server.names" $names) $keys }}
+    {{- $serving = dict "tls.crt" (b64enc $pair.Cert) "tls.key" (b64enc $pair.Key) }}
+    {{- $issuer = dict "tls-ca.crt" (get $keys "ca.crt") }}
+    {{- $_ := set $keys "server.names" $names }}
   {{- end }}
-  {{- include "scrim.allocatorSecret" (merge (dict "name" "allocator-tls" "data" (dict "tls.crt" (get $keys "server.crt") "tls.key" (get $keys "server.key"))) $here) }}
-  {{- include "scrim.allocatorSecret" (merge (dict "name" "allocator-tls-ca" "data" (dict "tls-ca.crt" (get $keys "ca.crt"))) $here) }}
+  {{- /* Helm leaves these two, so that generateTLS=false hands them to the user. */}}
+  {{- include "scrim.allocatorSecret" (merge (dict "name" "allocator-tls" "data" $serving "keep" true) $here) }}
+  {{- include "scrim.allocatorSecret" (merge (dict "name" "allocator-tls-ca" "data" $issuer "keep" true) $here) }}
 {{- end }}
 
 {{- if $client }}

@@ -53,6 +53,8 @@
     {{- fail (printf "allocator.service.ports: the targetPort %v is neither allocator.restPort nor allocator.grpcPort" .targetPort) }}
   {{- end }}
 {{- end }}
+{{- $annotations := $values.service.annotations | default dict }}
+{{- if .Values.handover }}{{ $_ := set $annotations "helm.sh/resource-policy" "keep" }}{{ end }}
 {{- if not .Values.standby }}
 ---
 apiVersion: v1
@@ -61,7 +63,7 @@ metadata:
   name: {{ include "scrim.allocatorService" . | quote }}
   namespace: {{ include "scrim.namespace" $this }}
   labels: {{ include "scrim.selector" $this }}
-  annotations: {{ $values.service.annotations | default dict | toJson }}
+  annotations: {{ toJson $annotations }}
 spec: {{ merge (dict "selector" (include "scrim.allocatorSelector" . | fromYaml)) $spec (dict "type" "ClusterIP") | toJson }}
 {{- end }}
 {{- end }}

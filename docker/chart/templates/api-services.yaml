@@ -6,7 +6,9 @@ apiVersion: apiregistration.k8s.io/v1
 kind: APIService
 metadata:
   name: {{ $name }}
-  {{ include "scrim.caAnnotations" $ }}
+  {{- $annotations := (include "scrim.caAnnotations" $ | fromYaml).annotations | default dict }}
+  {{- if and $.Values.handover (eq $name "v1.allocation.agones.dev") }}{{ $_ := set $annotations "helm.sh/resource-policy" "keep" }}{{ end }}
+  annotations: {{ toJson $annotations }}
 spec:
   version: {{ (splitn "." 2 $name)._0 }}
   group: {{ (splitn "." 2 $name)._1 }}

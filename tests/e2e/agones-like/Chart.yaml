@@ -1,4 +1,4 @@
 apiVersion: v2
 name: agones
 description: Owns what Agones's chart owns, under the same names. Nothing in it runs.
-version: 1.56.0
+version: 1.60.0

@@ -14,7 +14,8 @@ spec:
     - name: v1
       served: true
       storage: true
-      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+      # A CRD has no such patch key, so server-side apply refuses this, as it does Agones's from 1.60.
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true, x-kubernetes-patch-strategy: merge}}
 {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -40,11 +41,13 @@ kind: PodDisruptionBudget
 metadata: {name: agones-gameserver-safe-to-evict-false, namespace: {{ . }}}
 spec: {maxUnavailable: 0%, selector: {matchLabels: {agones.dev/safe-to-evict: "false"}}}
 {{- end }}
+{{- if .Values.agones.registerApiService }}
 ---
 apiVersion: apiregistration.k8s.io/v1
 kind: APIService
 metadata: {name: v1.allocation.agones.dev, labels: {{ $labels }}}
 spec: {group: allocation.agones.dev, version: v1, groupPriorityMinimum: 1000, versionPriority: 15, service: {{ $service }}}
+{{- end }}
 {{- if .Values.agones.registerWebhooks }}
 {{- range $name, $kind := dict "agones-validation-webhook" "Validating" "agones-mutation-webhook" "Mutating" "zzz-agones-mutation-webhook" "Mutating" }}
 ---
@@ -60,23 +63,53 @@ webhooks:
 {{- end }}
 {{- end }}
 {{- range list "controller" "extensions" "allocator" }}
+{{- $role := dict (ternary "multicluster.agones.dev/role" "agones.dev/role" (eq . "allocator")) . | merge (fromJson $labels) | toJson }}
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: agones-{{ . }}, labels: {{ $labels }}}
 spec:
-  replicas: 2
-  selector: {matchLabels: {agones.dev/role: {{ . }}}}
+  replicas: {{ (get $.Values.agones .).replicas }}
+  selector: {matchLabels: {{ $role }}}
   template:
-    metadata: {labels: {agones.dev/role: {{ . }}}}
+    metadata: {labels: {{ $role }}}
     spec:
       hostNetwork: {{ and (eq . "extensions") $.Values.agones.extensions.hostNetwork }}
+      nodeSelector: {{ (get $.Values.agones .).nodeSelector | default dict | toJson }}
       containers:
         - name: agones-{{ . }}
           image: agones-{{ . }}
           env:
+            {{- if eq . "allocator" }}
+            - {name: HTTP_PORT, value: "8443"}
+            - {name: GRPC_PORT, value: "8443"}
+            {{- else }}
             - {name: MIN_PORT, value: {{ quote $.Values.gameservers.minPort }}}
             - {name: MAX_PORT, value: {{ quote $.Values.gameservers.maxPort }}}
+            {{- end }}
+{{- end }}
+{{- $address := .Values.agones.allocator.service.loadBalancerIP }}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: agones-allocator, labels: {{ $labels }}}
+spec:
+  type: LoadBalancer
+  loadBalancerIP: {{ $address }}
+  selector: {multicluster.agones.dev/role: allocator}
+  ports: [{name: https, port: 443, targetPort: 8443}]
+{{- if not .Values.agones.allocator.disableSecretCreation }}
+{{- /* As in Agones, each upgrade makes new certificates, and their subjects are empty. */}}
+{{- $authority := genCA "authority" 1 }}
+{{- $server := genSignedCert "" (list $address) nil 1 $authority }}
+{{- $client := genSelfSignedCert "" nil nil 1 }}
+{{- range $name, $files := dict "tls" (dict "tls.crt" $server.Cert "tls.key" $server.Key) "tls-ca" (dict "tls-ca.crt" $authority.Cert) "client-ca" (dict "client.crt" $client.Cert) "client.default" (dict "tls.crt" $client.Cert "tls.key" $client.Key) }}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: allocator-{{ $name }}, namespace: {{ ternary (first $.Values.gameservers.namespaces) $.Release.Namespace (eq $name "client.default") }}, labels: {{ $labels }}}
+stringData: {{ toJson $files }}
+{{- end }}
 {{- end }}
 ---
 # In Agones this deletes every GameServer. Here it never ends, so an uninstall that runs it fails.
