@@ -6,7 +6,7 @@ MINUTES ?= 20
 
 .NOTPARALLEL:
 .PHONY: all run check test e2e lint linters format sanitize sanitized-build race explore bugs
-.PHONY: images image-files deb bench clean configure
+.PHONY: images image-files deb bench agones-suite clean configure
 
 all: configure ## Build every program into build/bin
 	cmake --build build -j $(JOBS) --target programs
@@ -79,6 +79,12 @@ bench: all ## Measure speed and memory beside the peers
 	rm -f build/bench/drive
 	! command -v go >/dev/null || go -C tests/bench/drive build -o $(CURDIR)/build/bench/drive
 	ci/isolate tests/bench/bench.py
+
+agones-suite: all ## Run Agones's end-to-end tests, from the folder AGONES_BIN, or only those in TESTS
+	ci/install-packages e2e
+	ci/install-peers
+	cmake --build build -j $(JOBS) --target stand-in-kubelet
+	ci/isolate tests/agones/suite.py
 
 explore: all sanitized-build ## Search with fresh seeds for about MINUTES
 	cmake --build build -j $(JOBS) --target property_tests
