@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from control_plane import ControlPlaneCase, game_server
-from measure import ROUNDS, Figures, Target, alternate, drive, row
+from measure import ROUNDS, SERVERS, Figures, Target, alternate, drive, row
 from peers import eventually
 
-BURST, LONE = 1000, 100
+BURST, LONE = SERVERS, 100
 
 
 def add_server(case: ControlPlaneCase, number: int) -> None:
@@ -41,5 +41,5 @@ def measure() -> None:
     finally:
         case.doCleanups()
         case.doClassCleanups()
-    row("Allocations, 16 clients", "rate", "/s", ours, "bare patches", bare, Target(1 / 2, at_most=False))
+    row("Allocations, 16 clients", "rate", "/s", ours, "bare patches", bare, Target(0.85, at_most=False))
     row("A lone allocation", "latency", "ms", ours, "a bare patch", bare, Target(3))

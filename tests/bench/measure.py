@@ -13,6 +13,7 @@ from pathlib import Path
 from peers import BUILD, need, new_path, run
 
 ROUNDS = int(os.environ.get("BENCH_ROUNDS", 3))
+SERVERS = int(os.environ.get("BENCH_SERVERS", 1000))
 HEADING = "| Work | Scrim | Beside | Ratio | Target | |\n|---|---|---|---|---|---|"
 UNITS = {"µs": 1e-6, "ms": 1e-3, "s": 1, "MiB": 2**20, "/s": 1, "requests": 1}
 
@@ -34,7 +35,7 @@ class Target:
     def __str__(self) -> str:
         if self.least:
             return f"{self.least:g} to {self.ratio:g}"
-        return ("≤ " if self.at_most else "≥ ") + (f"1/{1 / self.ratio:g}" if self.ratio < 1 else f"{self.ratio:,g}")
+        return ("≤ " if self.at_most else "≥ ") + (f"1/{1 / self.ratio:g}" if self.ratio <= 0.5 else f"{self.ratio:,g}")
 
 
 TWELVEFOLD = Target(12)

@@ -14,9 +14,9 @@ import (
 type figures map[string]float64
 
 func main() {
-	commands := map[string]func([]string) figures{"calls": calls, "gateway": gateway, "peer": peer, "start": start, "writes": writes}
+	commands := map[string]func([]string) figures{"allocator": allocator, "calls": calls, "gateway": gateway, "peer": peer, "start": start, "writes": writes}
 	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
-		log.Fatal("usage: drive calls|gateway|peer|start|writes [FLAGS]")
+		log.Fatal("usage: drive allocator|calls|gateway|peer|start|writes [FLAGS]")
 	}
 	check(json.NewEncoder(os.Stdout).Encode(commands[os.Args[1]](os.Args[2:])))
 }

@@ -27,9 +27,7 @@ func writes(arguments []string) figures {
 	bare := flags.Bool("bare", false, "patch instead")
 	check(flags.Parse(arguments))
 
-	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(must(os.ReadFile(*ca)))
-	client := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, MaxIdleConnsPerHost: *clients}}
+	client := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots(*ca)}, MaxIdleConnsPerHost: *clients}}
 	send := func(method, group, rest, contentType, body string, status int) []byte {
 		url := fmt.Sprintf("%s/apis/%s/v1/namespaces/%s/%s", *server, group, *namespace, rest)
 		request := must(http.NewRequest(method, url, strings.NewReader(body)))
@@ -55,22 +53,32 @@ func writes(arguments []string) figures {
 			log.Panicf("not allocated: %s", reply)
 		}
 	}
+	return inParallel(*clients, *count, write)
+}
 
-	spans := make([]time.Duration, *count)
+func roots(file string) *x509.CertPool {
+	pool := x509.NewCertPool()
+	pool.AppendCertsFromPEM(must(os.ReadFile(file)))
+	return pool
+}
+
+// inParallel shares the writes out among the clients, and gives their rate and median latency.
+func inParallel(clients, count int, write func(number int)) figures {
+	spans := make([]time.Duration, count)
 	began := time.Now()
 	var group sync.WaitGroup
-	for first := range *clients {
+	for first := range clients {
 		group.Go(func() {
-			for number := first; number < *count; number += *clients {
+			for number := first; number < count; number += clients {
 				sent := time.Now()
 				write(number)
 				spans[number] = time.Since(sent)
-				if *clients == 1 {
+				if clients == 1 {
 					time.Sleep(10 * time.Millisecond) // So that it is alone, also after its watchers.
 				}
 			}
 		})
 	}
 	group.Wait()
-	return figures{"rate": float64(*count) / time.Since(began).Seconds(), "latency": quantile(spans, 0.5)}
+	return figures{"rate": float64(count) / time.Since(began).Seconds(), "latency": quantile(spans, 0.5)}
 }
