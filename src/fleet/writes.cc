@@ -1,7 +1,5 @@
 #include "fleet/writes.h"
 
-#include <ranges>
-
 #include "base/hash.h"
 #include "kube/patch.h"
 #include "model/game_server_patch.h"
@@ -85,25 +83,19 @@ kube::Request EndServerRequest(const model::GameServer& server, model::GameServe
   return model::PatchGameServer(server, after);
 }
 
-bool HasEntryMissingFrom(const model::ReplicaStatus& old, const model::ReplicaStatus& status) {
-  return (old.failure && !status.failure) || (old.rollout_held && !status.rollout_held) ||
-         (old.players && !status.players) ||
-         !std::ranges::includes(std::views::keys(status.counters),
-                                std::views::keys(old.counters)) ||
-         !std::ranges::includes(std::views::keys(status.lists), std::views::keys(old.lists));
-}
-
-/// The write has no precondition, since the next pass corrects a wrong status.
+/// The next pass corrects a wrong status, so the write needs no version. But the total of
+/// allocations would stay, and must not reach a new Fleet of the same name.
 void AddStatusWrite(const kube::Resource& resource, const kube::Meta& object,
                     const std::optional<model::ReplicaStatus>& old,
                     const model::ReplicaStatus& counts, std::vector<PlannedWrite>& writes) {
   if (old == counts) return;
-  const bool of_set = resource.Is(model::kGameServerSets);
-  Json patch = ReplicaStatusJson(counts, of_set);
-  if (old && HasEntryMissingFrom(*old, counts))
-    patch = kube::ThreeWayPatch(ReplicaStatusJson(*old, of_set), patch);
+  Json patch = Json::array();
+  patch.push_back({{"op", "test"}, {"path", "/metadata/uid"}, {"value", object.uid}});
+  patch.push_back({{"op", "add"},
+                   {"path", "/status"},
+                   {"value", ReplicaStatusJson(counts, resource.Is(model::kGameServerSets))}});
   PlannedWrite& write = writes.emplace_back(
-      PlannedWrite{{Verb::kMergePatch, resource, object.key, "status", {{"status", patch}}}});
+      PlannedWrite{{Verb::kJsonPatch, resource, object.key, "status", std::move(patch)}});
   if (counts.failure && (!old || old->failure != counts.failure))
     write.success_events.push_back(
         {resource, object, {counts.failure->reason, counts.failure->message}});

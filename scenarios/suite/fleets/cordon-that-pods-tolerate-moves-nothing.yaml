@@ -4,6 +4,7 @@ nodes: [{name: old}, {name: new, taints: [{key: closed, effect: NoSchedule}]}]
 steps:
   - apply: ../manifests/arena.yaml
   - expect: {ref: fleet/arena, has: {status: {readyReplicas: 10}}}
+  - patch: {ref: fleet/arena, merge: {metadata: {annotations: {scrim.dev/leave-cordoned-nodes: "no"}}}, rejected: leave-cordoned-nodes}
   - patch: {ref: fleet/arena, merge: {metadata: {annotations: {scrim.dev/leave-cordoned-nodes: "false"}}}}
   - apply:
       apiVersion: agones.dev/v1

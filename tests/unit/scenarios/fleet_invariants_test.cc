@@ -107,6 +107,23 @@ TEST_F(FleetInvariants, CatchIdleServersThatNobodyMoves) {
   EXPECT_THAT(Violation(), HasSubstr("keeps 4 idle servers on cordoned nodes"));
 }
 
+TEST_F(FleetInvariants, CatchAnAllocationThatNeverWas) {
+  Must(world_.server().Serve({Verb::kMergePatch,
+                              model::kFleets,
+                              {"default", "arena"},
+                              "status",
+                              Yaml("status: {allocations: 1}")},
+                             kFaultyController));
+  EXPECT_THAT(Violation(), HasSubstr("a total of 1 allocations, after 0"));
+}
+
+TEST_F(FleetInvariants, CatchAHoldWithoutFailures) {
+  const Json set = world_.server().store().In(model::kGameServerSets, "default").front();
+  Write(kFaultyController, Verb::kMergePatch, model::kGameServerSets, kube::KeyOf(set).name,
+        Yaml("metadata: {annotations: {scrim.dev/failing-because: a}}"));
+  EXPECT_THAT(Violation(), HasSubstr("of whose servers 0 have ended"));
+}
+
 TEST_F(FleetInvariants, CatchAFleetThatNobodyScales) {
   Write("test", Verb::kCreate, kube::kLeases, "",
         Yaml("{metadata: {name: agones-controller-lock}, spec: {holderIdentity: a, "
