@@ -36,8 +36,15 @@ class Check(InFolder):
         return scrim("check", self.write("dump.yaml", "\n---\n".join(map(json.dumps, objects))).name, *flags, cwd=self.folder)
 
     def test_what_is_supported_passes(self):
-        result = self.check(FLEET, deployment("agones-controller", FEATURE_GATES="ScheduledAutoscaler=true&WasmAutoscaler=false"), deployment("agones-extensions"))
+        result = self.check(FLEET, deployment("agones-controller", FEATURE_GATES="ScheduledAutoscaler=true&PortRanges=true&WasmAutoscaler=false"), deployment("agones-extensions"))
         self.assertEqual((result.returncode, result.stdout, result.stderr), (0, "1 object checked, 0 things not supported\n", ""))
+
+    def test_webhook_schedule_and_chain_autoscalers_pass(self):
+        webhook = {"type": "Webhook", "webhook": {"url": "http://scaler.example/scale"}}
+        schedule = {"type": "Schedule", "schedule": {"activePeriod": {"timezone": "Asia/Tokyo", "startCron": "0 18 * * *", "duration": "4h"},
+                                                     "policy": {"type": "Buffer", "buffer": {"bufferSize": 5, "maxReplicas": 50}}}}
+        result = self.check(autoscaler(**webhook), autoscaler(**schedule), autoscaler(type="Chain", chain=[{"id": "a", **schedule}, {"id": "b", **webhook}]))
+        self.assertEqual((result.returncode, result.stdout), (0, "3 objects checked, 0 things not supported\n"))
 
     def test_lists_everything_with_its_place(self):
         result = self.check(
@@ -50,7 +57,7 @@ class Check(InFolder):
         for line in ("1:1: deployment agones-system/agones-ping: Scrim has no ping service", "3:1: .*gate WasmAutoscaler has no effect",
                      "3:1: .*only to Prometheus", '5:1: fleetautoscaler scaler: spec.policy.type: the policy "Wasm" is not supported',
                      "3:1: .*older than 1.56.*SidecarContainers", "13:1: .*Windows",
-                     "7:1: .*no multi-cluster allocation", "9:1: .*`players` selector is refused", "11:1: fleet sample: spec.template.spec.newer: .*drops it"):
+                     "7:1: .*no multi-cluster allocation", r"9:1: .*selectors\[0\].players: Scrim does not select by players", "11:1: fleet sample: spec.template.spec.newer: .*drops it"):
             self.assertRegex(result.stdout, f"(?m)^dump.yaml:{line}")
 
     def test_judges_by_agoness_settings_and_hands_them_to_the_chart(self):
