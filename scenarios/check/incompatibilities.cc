@@ -21,20 +21,6 @@ kube::Violations ViolationsIn(const tl::expected<T, FieldError>& read) {
   return {{read.error().place, read.error().problem}};
 }
 
-kube::Violations AllocationIncompatibilities(const Json& object) {
-  kube::Violations found = ViolationsIn(Decode(object, allocation::ReadAllocationRequest));
-  const auto check = [&found](const char* field, const Json& selector) {
-    if (!At(selector, {"players"}).is_null())
-      found.push_back(
-          {fmt::format("spec.{}", field), "a `players` selector is refused; select by a list"});
-  };
-  check("required", At(object, {"spec", "required"}));
-  for (const char* field : {"selectors", "preferred"}) {
-    for (const Json& selector : At(object, {"spec", field}).elements()) check(field, selector);
-  }
-  return found;
-}
-
 /// Admission never validates a stored GameServer or set again, but it must still be parseable.
 kube::Violations AdmissionViolations(const kube::Resource& resource, Json object,
                                      const gameserver::GameServerSettings& settings,
@@ -45,7 +31,8 @@ kube::Violations AdmissionViolations(const kube::Resource& resource, Json object
   if (resource.Is(model::kGameServerSets))
     return validator.CheckSet(object, stored ? object : Json());
   if (resource.Is(model::kAutoscalers)) return validator.CheckAutoscaler(object);
-  if (resource.Is(allocation::kAllocations)) return AllocationIncompatibilities(object);
+  if (resource.Is(allocation::kAllocations))
+    return ViolationsIn(Decode(object, allocation::ReadAllocationRequest));
   if (stored) return ViolationsIn(Decode(object, model::ReadGameServer));
   gameserver::ApplyDefaults(settings.gates, object);
   return gameserver::Validate(object, settings, product);

@@ -16,12 +16,10 @@ constexpr std::int64_t kFirstMinorWithSameDefaults = 56;
 /// Of the gates that model::FeatureGates does not hold.
 const std::set<std::string> kGatesOnByDefault{"AutopilotPassthroughPort",
                                               "DisableResyncOnSDKServer",
-                                              "FleetAutoscaleRequestMetaData",
                                               "GKEAutopilotExtendedDurationPods",
                                               "PortPolicyNone",
                                               "PortRanges",
-                                              "RollingUpdateFix",
-                                              "ScheduledAutoscaler"};
+                                              "RollingUpdateFix"};
 
 /// The remark on each of Agones's Deployments that has no counterpart in Scrim.
 const StringMap kUnsupportedDeployments{
