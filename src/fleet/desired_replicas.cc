@@ -84,7 +84,7 @@ class CapacityScaler {
       const bool above_max = totals.capacity > policy_.max;
       limited = limited || (!spare && above_max);
       // As in Agones, the maximum cuts into the buffer only of a Fleet with no room to spare.
-      if (!spare && (!above_max || totals_.free > buffer)) break;
+      if (!spare && (!above_max || totals.free > buffer)) break;
       limited = limited || smaller.capacity < policy_.min;
       if (smaller.capacity < policy_.min) break;
       totals = smaller;

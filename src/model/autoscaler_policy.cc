@@ -18,7 +18,7 @@ std::string ReadPolicyType(const Field& policy) {
   return type.String();
 }
 
-ScalingPolicy ReadScalingPolicy(const Field& settings, ScalingPolicy::Type type) {
+ScalingPolicy ReadScalingPolicy(const Field& settings, ScalingPolicy::Type type, bool in_schedule) {
   ScalingPolicy policy{type};
   const bool by_replicas = policy.type == ScalingPolicy::Type::kBuffer;
   const std::string min = by_replicas ? "minReplicas" : "minCapacity";
@@ -29,6 +29,7 @@ ScalingPolicy ReadScalingPolicy(const Field& settings, ScalingPolicy::Type type)
   policy.max = ReadNonNegativeInt(settings.Required(max));
 
   if (policy.min > policy.max) settings[min].Invalid("is above " + max);
+  if (in_schedule) return policy;  // There, Agones takes bounds that do not fit the buffer.
   if (policy.buffer.percent) {
     if (policy.min < 1)
       settings.Invalid(fmt::format("needs a {} from 1 up beside a percentage", min));
@@ -115,7 +116,8 @@ PolicyEntry ReadPolicyEntry(const Field& outer, const std::string& path) {
     entry.rule = ReadWebhookPolicy(policy.Required("webhook"));
   } else {
     entry.rule = ReadScalingPolicy(policy.Required(Lowercase(type)),
-                                   policy["type"].Choice<ScalingPolicy::Type>(kPolicyNames));
+                                   policy["type"].Choice<ScalingPolicy::Type>(kPolicyNames),
+                                   entry.schedule.has_value());
   }
   return entry;
 }

@@ -37,10 +37,12 @@ class Launch(unittest.TestCase):
                 self.assertTrue(refused["low"] < expected < refused["high"] < 1.5 * expected)
 
     def test_manual(self):
-        first, sweep, shards = (re.sub(r"--seeds \d+", "--seeds 1", block).replace("10,20,30,40,60", "10,40") for block in commands_in("docs/launch.md"))
+        first, sweep, at_once, shards = (re.sub(r"--seeds \d+", "--seeds 1", block).replace("10,20,30,40,60", "10,40").replace("32,36,40", "40")
+                                         for block in commands_in("docs/launch.md"))
         terminal = Terminal()
         self.assertRegex(terminal.run(first), r"server-hours.*cost")
         self.assertLess((terminal.folder / "saturday.html").stat().st_size, 100_000)
         table = terminal.run(sweep)
         self.assertIn("the cheapest that passed on every seed: buffer=40", table)
+        self.assertRegex(terminal.run(at_once), r"scaleUp=immediate buffer=40 +1/1")
         self.assertTrue(terminal.run(shards).endswith(table))

@@ -22,7 +22,8 @@ steps:
               type: Schedule
               schedule:
                 between: {start: "2031-05-10T18:01:00Z", end: "2031-05-10T18:02:00Z"}
-                policy: {type: Buffer, buffer: {bufferSize: 8, maxReplicas: 20}}
+                # Inside a Schedule, minReplicas may be below bufferSize, as in Agones.
+                policy: {type: Buffer, buffer: {bufferSize: 8, minReplicas: 3, maxReplicas: 20}}
             - {type: Webhook, webhook: {service: {namespace: default, name: scaler, path: scale}}}
             - {type: Counter, counter: {key: missing, bufferSize: 1, maxCapacity: 5}}
             - {type: Buffer, buffer: {bufferSize: 3, maxReplicas: 20}}
