@@ -6,12 +6,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from services import Services
-from webhook_pods import WebhookPods
-
 from chart import CHART, SHARED_NETWORK
 from control_plane import NodesCase
 from peers import NOT_YET, TIMEOUT, eventually, new_path, run
+from services import Services
+from webhook_pods import WebhookPods
 
 SYSTEM = "agones-system"
 GAME_IMAGE = "simple-game-server"

@@ -14,7 +14,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from installation import GAME_IMAGE, Installation
-
 from peers import BUILD, ROOT, kubernetes_binary, new_path
 
 PACKAGES = ("e2e.test", "allocator.test", "controller.test", "extensions.test")

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from services import forward
-
 from chart import secret_files
 from cluster import Cluster
 from peers import Process, new_port, with_files
+from services import forward
 
 
 class WebhookPods:
