@@ -1,4 +1,5 @@
-scrim_library(scenarios/simulation USES scrim_app_controller scrim_app_sidecar scrim_fakes)
+scrim_library(scenarios/simulation USES scrim_app_allocator scrim_app_controller scrim_app_sidecar scrim_fakes
+  PRIVATE scrim_allocation_proto)
 scrim_library(scenarios/engine USES scrim_scenarios_simulation PRIVATE Boost::headers ${SCRIM_ABSEIL} ${re2_LINK_LIBRARIES})
 scrim_library(scenarios/report USES scrim_scenarios_engine)
 scrim_library(scenarios/sweep USES scrim_scenarios_report PRIVATE Boost::headers)

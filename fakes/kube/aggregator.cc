@@ -13,13 +13,6 @@ kube::Reply ReplyIn(const http::Response& response) {
   return tl::unexpected(kube::ReadStatus(body, response.status));
 }
 
-template <typename Message>
-Future<Message> AfterNetworkDelay(Runtime& runtime, const Message& message) {
-  return Future<Message>::From([&](auto done) {
-    return runtime.After(NetworkDelay(runtime), [done, message] { done(message); });
-  });
-}
-
 }  // namespace
 
 Json Aggregator::TrustConfigMap() {

@@ -16,6 +16,20 @@ class FakePorts final : public Ports {
     return Open(address, nullptr, &handler);
   }
 
+  Result<Handle> ServeGrpcAndRest(const HostPort& address, rpc::Handler& grpc,
+                                  http::Handler& rest) {
+    return Open(address, &rest, &grpc);
+  }
+
+  /// Refused as kUnavailable if the port is closed, or closes before the reply.
+  Future<rpc::StatusOr<rpc::Reply>> Call(int port, std::string_view method,
+                                         std::string_view message, const StringMap& metadata) {
+    const auto reset = rpc::Refuse(rpc::Code::kUnavailable, "the connection was reset");
+    const std::shared_ptr<Listener> listener = listeners_[port].lock();
+    if (listener == nullptr || listener->grpc == nullptr) return reset;
+    return listener->grpc->Serve(method, message, metadata).CancelOn(listener->closed, reset);
+  }
+
   /// Yields nothing if the port is closed, or closes before the response.
   Future<std::optional<http::Response>> Send(int port, const http::Request& request) {
     const std::shared_ptr<Listener> listener = listeners_[port].lock();

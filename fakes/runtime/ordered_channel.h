@@ -3,12 +3,20 @@
 #include <deque>
 #include <utility>
 
-#include "base/runtime.h"
+#include "base/future.h"
 
 namespace scrim::fakes {
 
 /// How long one message takes on a simulated network.
 inline Duration NetworkDelay(Runtime& runtime) { return runtime.Between(200us, 15ms); }
+
+/// Yields the message when it has arrived.
+template <typename Message>
+Future<Message> AfterNetworkDelay(Runtime& runtime, const Message& message) {
+  return Future<Message>::From([&](auto done) {
+    return runtime.After(NetworkDelay(runtime), [done, message] { done(message); });
+  });
+}
 
 /// One direction of a connection: what is sent arrives later, and in order. Destroying it
 /// loses what is under way, and a delivery may do so.

@@ -105,8 +105,12 @@ struct SdkStep {
   std::optional<std::string> rejected;
 };
 
+/// Where a step sends its allocations: to Kubernetes's API, or to the allocator service.
+enum class AllocationRoute { kApi, kGrpc, kRest };
+
 struct AllocateStep {
   kube::Request request;
+  AllocationRoute via = AllocationRoute::kApi;
   std::string state;
   Json has = Json::object();
   int times = 1;
@@ -138,6 +142,7 @@ struct LoadStep {
   };
 
   kube::Request request;
+  AllocationRoute via = AllocationRoute::kApi;
   double rate = 0;     // Of even arrivals, if there is no `demand`.
   DemandCurve demand;  // Of random arrivals. It starts at 0, and reaches at least to `duration`.
   std::optional<Retry> retry;
@@ -217,6 +222,17 @@ struct Scenario {
   Strings referenced_files;
   Json expanded;  // The file, with its parameters and included steps filled in.
 };
+
+/// Whether the step calls the allocator service, or has a fault of it.
+inline bool UsesAllocatorService(const Step& step) {
+  if (const auto* allocate = std::get_if<AllocateStep>(&step.action))
+    return allocate->via != AllocationRoute::kApi;
+  if (const auto* load = std::get_if<LoadStep>(&step.action))
+    return load->via != AllocationRoute::kApi;
+  const auto* fault = std::get_if<FaultStep>(&step.action);
+  return fault != nullptr && !IsNodeFault(fault->fault.kind) &&
+         fault->fault.target.starts_with("allocator");
+}
 
 inline bool HasLoad(const Scenario& scenario) {
   return std::ranges::count(scenario.steps, "load", &Step::verb) > 0;

@@ -11,10 +11,17 @@ SimulatedWorld::SimulatedWorld(const Scenario& scenario, std::uint64_t seed, Fil
                    .kinds = scenario.kinds,
                    .node_pools = scenario.node_pools,
                    .webhooks = scenario.webhooks,
+                   .allocator_service = std::ranges::any_of(scenario.steps, UsesAllocatorService),
                    .seed = seed,
                    .start = scenario.start,
                    .name = scenario.file},
                   files, trace) {}
+
+kube::Api& SimulatedWorld::allocations(AllocationRoute via) {
+  using enum allocator_service::Encoding;
+  if (via == AllocationRoute::kApi) return api();
+  return simulation_.allocator(via == AllocationRoute::kGrpc ? kProtobuf : kJson);
+}
 
 Result<std::vector<Json>> SimulatedWorld::Read(const kube::Resource& resource,
                                                const kube::Key& key) {

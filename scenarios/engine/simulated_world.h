@@ -14,6 +14,7 @@ class SimulatedWorld final : public World {
   EventLoop& loop() override { return simulation_.loop(); }
   Env env() override { return simulation_.env(); }
   kube::Api& api() override { return simulation_.api(); }
+  kube::Api& allocations(AllocationRoute via) override;
   Result<std::vector<Json>> Read(const kube::Resource& resource, const kube::Key& key) override;
   fakes::ObjectStore* store() override { return &server().store(); }
   const Proxies& proxies() const override { return simulation_.proxies(); }

@@ -30,6 +30,9 @@ class World : NonCopyable {
   /// The API as the scenario's user sees it.
   virtual kube::Api& api() = 0;
 
+  /// Takes GameServerAllocations that way. Only a simulation has the allocator service.
+  virtual kube::Api& allocations(AllocationRoute /*via*/) { return api(); }
+
   /// Reads one object, or all in the namespace if the key has no name, bypassing caches and faults.
   virtual Result<std::vector<Json>> Read(const kube::Resource& resource, const kube::Key& key) = 0;
 

@@ -17,7 +17,7 @@ bool TargetsNode(const std::string& kind) {
 }  // namespace
 
 Strings AllFaultKinds(bool destructive) {
-  Strings kinds{"crash controller", "crash gateway", "crash apiserver",
+  Strings kinds{"crash controller", "crash gateway", "crash apiserver", "crash allocator",
                 "crash sidecar",    "crash game",    kCrashAfterWrite};
   kinds.insert(kinds.end(), kFaultNames.begin() + 1, kFaultNames.end());
   if (!destructive)
@@ -34,6 +34,7 @@ FaultPlan::FaultPlan(Random& random, FaultTargets targets)
   if (targets_.game_namespaces.empty()) std::erase_if(possible, TargetsPod);
   if (targets_.nodes.empty()) std::erase_if(possible, TargetsNode);
   if (targets_.webhooks.empty()) std::erase(possible, "webhook-down");
+  if (!targets_.allocator_service) std::erase(possible, "crash allocator");
   // A kind that is drawn twice is twice as likely.
   for (int left = random.Choose<int>({1, 2, 3, 5, 8, 20}); left > 0; --left)
     kinds_.push_back(random.OneOf(possible));
@@ -42,6 +43,8 @@ FaultPlan::FaultPlan(Random& random, FaultTargets targets)
 }
 
 std::string FaultPlan::RandomProcess() {
+  if (targets_.allocator_service && random_.PercentChance(35))
+    return random_.OneOf({"allocator", "allocator/0"});
   return random_.OneOf({"controller", "controller", "controller/0", "controller/1", "gateway",
                         "gateway/0", "apiserver", "apiserver/0"});
 }

@@ -11,6 +11,7 @@ struct FaultTargets {
   Strings nodes;
   Strings watched_kinds;
   Strings game_namespaces;  // Empty if there are no GameServers.
+  bool allocator_service = false;
   /// Whether faults may end games. If not, faults only cause delays.
   bool destructive = true;
   Strings webhooks;

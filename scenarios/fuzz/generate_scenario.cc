@@ -106,13 +106,24 @@ void FailOverToStaleCache(Random& random, const FaultTargets& targets, std::ptrd
       {{"at", FormatDuration(end)}, {"fault", DraftFromYaml("{crash: controller/0, for: 30s}")}});
 }
 
+/// Has some of a step's allocations wait for a server, or go through the allocator service.
+void VaryAllocations(Random& random, const FaultTargets& targets, Json& step) {
+  for (const char* verb : {"allocate", "load"}) {
+    if (!step.contains(verb)) continue;
+    if (random.PercentChance(20)) step[verb]["wait"] = random.OneOf({"50ms", "2s", "10s"});
+    if (targets.allocator_service && random.PercentChance(80))
+      step[verb]["via"] = random.OneOf({"grpc", "rest"});
+  }
+}
+
 }  // namespace
 
 Json GenerateScenario(std::uint64_t seed) {
   Random random(seed);
   Json draft = {{"scenario", 1}, {"seed", seed}};
   const std::vector<Workload> workloads = ChooseWorkloads(random);
-  const FaultTargets targets = GenerateCluster(random, workloads, draft);
+  FaultTargets targets = GenerateCluster(random, workloads, draft);
+  targets.allocator_service = !targets.game_namespaces.empty() && random.PercentChance(35);
   FaultPlan faults(random, targets);
 
   // Races need steps within one network delay, and time-outs need them far apart.
@@ -141,7 +152,10 @@ Json GenerateScenario(std::uint64_t seed) {
   }
   const bool fails_over = start > 0s && random.PercentChance(20);
   if (fails_over) FailOverToStaleCache(random, targets, std::ssize(workloads), at, steps);
-  for (Json& step : steps) step["try"] = true;
+  for (Json& step : steps) {
+    step["try"] = true;
+    VaryAllocations(random, targets, step);
+  }
   // Active faults end with the last step, so wait before that. A change of leader needs about 20s.
   const std::string wait = fails_over ? "25s" : random.OneOf({"1s", "5s", "25s"});
   steps.push_back({{"at", FormatDuration(at)}, {"advance", wait}});

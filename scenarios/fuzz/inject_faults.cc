@@ -80,6 +80,7 @@ Result<FaultableScenario> MakeFaultableScenario(Files& files, const Scenario& sc
     }
   }
   faultable.targets.game_namespaces = {game_namespaces.begin(), game_namespaces.end()};
+  faultable.targets.allocator_service = std::ranges::any_of(scenario.steps, UsesAllocatorService);
   return faultable;
 }
 

@@ -31,6 +31,7 @@ bool IsControllerDeployment(const Json& deployment, Time /*now*/) {
 
 std::optional<std::string> ReasonToSkip(const Step& step, bool has_controller_manager) {
   if (std::holds_alternative<FaultStep>(step.action)) return "needs a simulated fault";
+  if (UsesAllocatorService(step)) return "needs the simulated allocator service";
   const auto* apply = std::get_if<ApplyStep>(&step.action);
   const auto* removal = std::get_if<DeleteStep>(&step.action);
   if (!has_controller_manager && removal != nullptr && removal->ref.resource.Is(kube::kNamespaces))

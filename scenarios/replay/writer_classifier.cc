@@ -13,6 +13,7 @@ WriterClassifier::WriterClassifier(const Strings& extra_controller_names)
                         "extensions",
                         "allocator",
                         "scrim",
+                        "scrim-allocator",
                         "scrim-controller",
                         "scrim-apiserver"} {
   controller_names_.insert(controller_names_.end(), extra_controller_names.begin(),

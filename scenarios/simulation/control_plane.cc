@@ -7,7 +7,8 @@
 
 namespace scrim::scenarios {
 
-ControlPlane::ControlPlane(Env env, const ReplicaContext& context, Trace& trace)
+ControlPlane::ControlPlane(Env env, const ReplicaContext& context, bool with_allocator,
+                           Trace& trace)
     : runtime_(env.runtime) {
   const app::ControllerOptions& options = context.config.options;
   const fakes::DirectClient installer(env, context.server, "cluster");
@@ -24,11 +25,13 @@ ControlPlane::ControlPlane(Env env, const ReplicaContext& context, Trace& trace)
     installer.Put(kube::kLeases, std::move(lease));
   }
   for (const ChartDeployment& deployment : kChartDeployments) {
+    if (!deployment.enabled && !with_allocator) continue;
     for (int i = 0; i < kReplicasPerDeployment; ++i)
       replicas_.emplace_back(context, deployment, i, trace.LogWriterFor(deployment.ReplicaName(i)));
   }
   gateways_ = ReplicasOf(kGatewayDeployment.name);
   apiservers_ = ReplicasOf(kApiServerDeployment.name);
+  allocators_ = ReplicasOf(kAllocatorDeployment.name);
 }
 
 std::vector<Replica*> ControlPlane::ReplicasOf(const std::string& target) {
@@ -43,16 +46,20 @@ void ControlPlane::ServeXds(std::unique_ptr<xds::Sink> sink) {
   gateways_[runtime_.Random() % gateways_.size()]->ConnectXds(std::move(sink));
 }
 
-Future<http::Response> ControlPlane::Serve(const http::Request& request) {
-  const std::size_t first = runtime_.Random() % apiservers_.size();
+Replica* ControlPlane::ChooseReady(const std::vector<Replica*>& replicas) {
+  const std::size_t first = runtime_.Random() % kReplicasPerDeployment;
   Replica* chosen = nullptr;
-  for (std::size_t i = 0; i < apiservers_.size(); ++i) {
-    Replica* replica = apiservers_[(first + i) % apiservers_.size()];
+  for (std::size_t i = 0; i < replicas.size(); ++i) {
+    Replica* replica = replicas[(first + i) % replicas.size()];
     if (!replica->IsReady()) continue;
     chosen = replica;
     if (!replica->terminating()) break;
   }
-  if (chosen != nullptr) return chosen->Serve(request);
+  return chosen;
+}
+
+Future<http::Response> ControlPlane::Serve(const http::Request& request) {
+  if (Replica* chosen = ChooseReady(apiservers_)) return chosen->Serve(request);
   return apiserver::StatusResponse({.message = "no replica of Scrim's API server is ready"});
 }
 

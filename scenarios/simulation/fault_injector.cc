@@ -41,7 +41,8 @@ bool BlocksLeader(const Fault& fault) {
   using enum FaultKind;
   if (IsNodeFault(fault.kind) || fault.kind == kXdsDisconnect || fault.kind == kWebhookDown)
     return false;
-  return !fault.pod && !fault.target.starts_with(kGatewayDeployment.name);
+  return !fault.pod && !fault.target.starts_with(kGatewayDeployment.name) &&
+         !fault.target.starts_with(kAllocatorDeployment.name);
 }
 
 /// Nothing for a fault that lasts until the steps end, and zero for one that happens once.

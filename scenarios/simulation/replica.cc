@@ -17,12 +17,19 @@ Replica::RunningProcess::RunningProcess(Replica& replica)
     : process(replica.context_.runtime, replica.log_) {
   const ReplicaContext& context = replica.context_;
   process.OnExit([&replica] { replica.OnProcessEnded(); });
+  if (!replica.deployment_.enabled) {
+    allocator.emplace(
+        app::AllocatorProcess::Dependencies{process.env(), replica.api_, context.files, process,
+                                            replica.listeners_},
+        replica.allocator_options_);
+    return;
+  }
   app::ControllerProcess::Dependencies dependencies{
       {process.env(), replica.api_, nullptr, context.files, fakes::Aggregator::Verify,
        context.network},
       process,
       replica.listeners_};
-  if (replica.deployment_.enabled.gateway) {
+  if (replica.deployment_.enabled->gateway) {
     nodes.emplace(context.runtime, context.server.store(), context.faults);
     dependencies.controller.nodes = &*nodes;
     dependencies.envoy_admin = IdleEnvoyAdmin;
@@ -37,10 +44,14 @@ Replica::Replica(const ReplicaContext& context, const ChartDeployment& deploymen
       index_(index),
       name_(deployment.ReplicaName(index)),
       config_{context.config},
+      allocator_options_{.http_port = kAllocatorPort,
+                         .disable_tls = true,
+                         .gates = context.config.gameservers.gates,
+                         .shutdown_delay = deployment.stop_delay},
       log_(std::move(log)),
       unfaulted_api_(context.runtime, context.server, name_),
       api_(context.runtime, unfaulted_api_, context.faults, name_) {
-  config_.controller.options.enabled = deployment.enabled;
+  if (deployment.enabled) config_.controller.options.enabled = *deployment.enabled;
   config_.options.stop_delay = deployment.stop_delay;
   StartIfAllowed();
 }
@@ -77,12 +88,13 @@ void Replica::StartIfAllowed() {
 bool Replica::IsReady() {
   const int port = config_.options.http_address.port;
   const std::optional<http::Response> response =
-      listeners_.Send(port, {"GET", "/readyz"}).TakeIfReady().value_or(std::nullopt);
+      ports().Send(port, {"GET", "/readyz"}).TakeIfReady().value_or(std::nullopt);
   return response && response->status == 200;
 }
 
 Future<http::Response> Replica::Serve(const http::Request& request) {
-  return listeners_.Send(config_.options.apiserver_address.port, request)
+  return ports()
+      .Send(config_.options.apiserver_address.port, request)
       .Then<http::Response>([](std::optional<http::Response> response) -> http::Response {
         if (response) return std::move(*response);
         return apiserver::StatusResponse(

@@ -24,7 +24,7 @@ struct ReplicaContext {
   http::Client* network = nullptr;  // For autoscalers' webhooks.
 };
 
-/// One Pod of a ChartDeployment. It runs the production ControllerProcess, and starts it again
+/// One Pod of a ChartDeployment. It runs the production process, and starts it again
 /// whenever it has ended.
 class Replica : NonCopyable {
  public:
@@ -52,9 +52,11 @@ class Replica : NonCopyable {
   /// Drops the stream if the process is down.
   void ConnectXds(std::unique_ptr<xds::Sink> sink) { listeners_.ConnectXds(std::move(sink)); }
 
-  /// Null while the process is down.
+  fakes::FakePorts& ports() { return listeners_.ports(); }
+
+  /// Null while the process is down, and for an allocator.
   app::Controller* controller() {
-    return running_ != nullptr ? &running_->program->controller() : nullptr;
+    return running_ != nullptr && running_->program ? &running_->program->controller() : nullptr;
   }
 
  private:
@@ -63,7 +65,8 @@ class Replica : NonCopyable {
 
     fakes::SimulatedProcess process;
     std::optional<fakes::FakeNodeLabels> nodes;
-    std::optional<app::ControllerProcess> program;  // Set by the constructor.
+    std::optional<app::ControllerProcess> program;  // The constructor sets this or the next.
+    std::optional<app::AllocatorProcess> allocator;
     Timer sigterm;
     Timer sigkill;
   };
@@ -76,6 +79,7 @@ class Replica : NonCopyable {
   int index_;
   std::string name_;
   app::ProcessConfig config_;
+  app::AllocatorOptions allocator_options_;
   fakes::SimulatedProcess::Writer log_;
   fakes::FakeApi unfaulted_api_;  // Outlives the process, so that sent writes still arrive.
   fakes::FaultyApi api_;

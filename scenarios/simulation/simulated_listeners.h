@@ -2,13 +2,14 @@
 
 #include <memory>
 
+#include "app/allocator/allocator_process.h"
 #include "app/controller/listeners.h"
 #include "fakes/runtime/fake_ports.h"
 
 namespace scrim::scenarios {
 
-/// The ports of one simulated `scrim-controller`. TLS is not simulated.
-class SimulatedListeners final : public app::Listeners {
+/// The ports of one simulated `scrim-controller` or `scrim-allocator`. TLS is not simulated.
+class SimulatedListeners final : public app::Listeners, public app::AllocatorListeners {
  public:
   Result<Handle> ServeHttp(const HostPort& address, http::Handler& handler) override {
     return ports_.ServeHttp(address, handler);
@@ -26,10 +27,12 @@ class SimulatedListeners final : public app::Listeners {
     return Handle(std::move(listener));
   }
 
-  /// Yields nothing if the port is closed, or closes before the response.
-  Future<std::optional<http::Response>> Send(int port, const http::Request& request) {
-    return ports_.Send(port, request);
+  Result<Handle> ServeGrpcAndRest(const HostPort& address, const Tls& /*tls*/, rpc::Handler& grpc,
+                                  http::Handler& rest) override {
+    return ports_.ServeGrpcAndRest(address, grpc, rest);
   }
+
+  fakes::FakePorts& ports() { return ports_; }
 
   /// Drops the stream if the port of xDS is closed.
   void ConnectXds(std::unique_ptr<xds::Sink> sink) {

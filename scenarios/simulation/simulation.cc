@@ -38,7 +38,7 @@ Simulation::Simulation(const SimulationOptions& options, Files& files, Trace& tr
       network_(runtime_, options.webhooks, runtime_.Now() + kStartUpTime),
       control_plane_(
           env(), {runtime_, cluster_.server, cluster_.workload_faults, files, config_, &network_},
-          trace),
+          options.allocator_service, trace),
       admin_api_(cluster_.RegisterApiService(control_plane_, kAdminUser), store(),
                  invariant_checker_),
       dial_(std::bind_front(&ControlPlane::ServeXds, &control_plane_)),

@@ -8,6 +8,7 @@
 #include "fakes/cluster/node_pools/cluster_autoscaler.h"
 #include "fakes/runtime/simulated_runtime.h"
 #include "scenarios/simulation/allocation_checking_api.h"
+#include "scenarios/simulation/allocator_client.h"
 #include "scenarios/simulation/checked_proxies.h"
 #include "scenarios/simulation/control_plane.h"
 #include "scenarios/simulation/fault_injector.h"
@@ -23,6 +24,7 @@ struct SimulationOptions {
   fakes::Kinds kinds;
   std::vector<fakes::NodePool> node_pools;
   std::vector<fakes::WebhookScript> webhooks;
+  bool allocator_service = false;
   std::uint64_t seed = 1;
   std::optional<Time> start;  // The time at which the constructor returns.
   std::string name;           // For the first event of the trace.
@@ -44,6 +46,11 @@ class Simulation : NonCopyable {
 
   /// An administrator's connection. Of the faults, only an API outage affects it.
   kube::Api& api() { return admin_api_; }
+
+  /// Takes GameServerAllocations to the allocator service, if the options have deployed it.
+  kube::Api& allocator(allocator_service::Encoding encoding) {
+    return encoding == allocator_service::Encoding::kJson ? checked_rest_ : checked_grpc_;
+  }
 
   const Proxies& proxies() const { return proxies_.all(); }
 
@@ -93,6 +100,10 @@ class Simulation : NonCopyable {
   fakes::FakeNetwork network_;
   ControlPlane control_plane_;
   AllocationCheckingApi admin_api_;
+  AllocatorClient grpc_{runtime_, control_plane_, allocator_service::Encoding::kProtobuf};
+  AllocatorClient rest_{runtime_, control_plane_, allocator_service::Encoding::kJson};
+  AllocationCheckingApi checked_grpc_{grpc_, store(), invariant_checker_};
+  AllocationCheckingApi checked_rest_{rest_, store(), invariant_checker_};
   fakes::FakeProxy::Dial dial_;
   CheckedProxies proxies_;
   FaultInjector injector_;

@@ -46,9 +46,11 @@ Future<kube::Reply> AllocationStorage::Create(kube::Request request) {
   Json object = std::move(request.body);
   auto allocation = Decode(object, ReadAllocationRequest);
   if (!allocation) {
+    const auto& [path, message, place, problem] = allocation.error();
+    const auto type =
+        place == "spec.scheduling" ? kube::CauseType::kNotSupported : kube::CauseType::kInvalid;
     return tl::unexpected(
-        kube::InvalidObject(kAllocations, kube::KeyOf(object).name,
-                            {{allocation.error().place, allocation.error().problem}}));
+        kube::InvalidObject(kAllocations, kube::KeyOf(object).name, {{place, problem, type}}));
   }
   allocation->ns = request.key.ns;
   allocation->dry_run = request.dry_run;

@@ -25,7 +25,8 @@ Future<apiserver::ApiResult<AllocationResult>> Allocator::Allocate(AllocationReq
   if (!gates_.counts_and_lists && request.UsesCountersOrLists()) {
     return tl::unexpected(kube::InvalidObject(
         kAllocations, "",
-        {{"spec", "counters, lists and priorities need the feature gate CountsAndLists"}}));
+        {{"spec", "counters, lists and priorities need the feature gate CountsAndLists",
+          kube::CauseType::kForbidden}}));
   }
   return Future<apiserver::ApiResult<AllocationResult>>::From([&](auto done) {
     const std::uint64_t id = next_id_++;

@@ -147,7 +147,7 @@ const GameServer* ServerPool::BestServer(const AllocationRequest& request,
   for (const auto& [node, servers] : *entry) {
     const std::uint64_t random = seed ? Hash(node, *seed) : 0;
     const model::Node* known = nodes_.Find({.name = node});
-    ServerRank rank{.cordoned = known != nullptr && known->unschedulable,
+    ServerRank rank{.cordoned = known != nullptr && known->cordoned(),
                     .random_key = seed ? WeightedRandomKey(random, servers.size()) : 0};
     if (request.scheduling == model::Scheduling::kPacked)
       rank.emptiness = {-node_counts_.at(node).allocated, -node_counts_.at(node).ready};

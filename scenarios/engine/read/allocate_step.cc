@@ -13,16 +13,25 @@ kube::Request ReadAllocationCreateRequest(const Field& body) {
   for (const std::string& path : kube::DropUnknownFields(allocation::AllocationSchema(), object))
     spec.Refuse("a GameServerAllocation has no field " + path);
   if (!body["rejected"].present()) allocation::ReadAllocationRequest(body);
+  if (const Field wait = body["wait"]; wait.present())
+    object["metadata"]["annotations"][allocation::kWaitAnnotation] =
+        FormatDuration(allocation::ReadWait(wait));
   return {.verb = kube::Verb::kCreate,
           .resource = allocation::kAllocations,
           .key = {.ns = ReadNamespace(body["namespace"], "default")},
           .body = std::move(object)};
 }
 
+AllocationRoute ReadAllocationRoute(const Field& via) {
+  return via.Choice<AllocationRoute>({"api", "grpc", "rest"});
+}
+
 AllocateStep ReadAllocateStep(const Field& body) {
-  body.AllowOnly({"spec", "namespace", "state", "has", "times", "as", "key", "rejected"});
+  body.AllowOnly(
+      {"spec", "namespace", "state", "has", "times", "as", "key", "rejected", "via", "wait"});
   const Strings states{"Allocated", "UnAllocated", "Contention"};
   AllocateStep step{.request = ReadAllocationCreateRequest(body),
+                    .via = ReadAllocationRoute(body["via"]),
                     .state = states[body["state"].Choice<std::size_t>(states)],
                     .times = body["times"].Int(1, 1, 100'000),
                     .as = ReadVariableName(body["as"]),

@@ -63,7 +63,8 @@ FaultStep ReadFaultStep(const Field& body, const StepReadContext& context) {
       break;
     case FaultKind::kStaleRestart:
       ReadProcessTarget(body, value, context, fault);
-      if (fault.pod) value.Invalid("takes controller, gateway, apiserver, or one replica of these");
+      if (fault.pod)
+        value.Invalid("takes controller, gateway, apiserver, allocator, or one replica of these");
       break;
     case FaultKind::kHang:
       if (!value.String().starts_with("game/")) value.Invalid("takes game/NAME");
@@ -97,7 +98,8 @@ FaultStep ReadFaultStep(const Field& body, const StepReadContext& context) {
   if (body["afterWrites"].present() &&
       (fault.after_writes == 0 || fault.target == "game" || fault.target == "pod"))
     body["afterWrites"].Invalid(
-        "goes only with the crash or termination of a controller, gateway, apiserver or sidecar");
+        "goes only with the crash or termination of a controller, gateway, apiserver, allocator or "
+        "sidecar");
   return {fault, nodes};
 }
 

@@ -29,8 +29,9 @@ std::optional<std::string> ReadRejected(const Field& map);
 /// The value of an `as` key. Empty if it is absent.
 std::string ReadVariableName(const Field& as);
 
-/// A request that creates a GameServerAllocation with the step's `spec`.
+/// A request that creates a GameServerAllocation with the step's `spec` and `wait`.
 kube::Request ReadAllocationCreateRequest(const Field& body);
+AllocationRoute ReadAllocationRoute(const Field& via);
 
 // The readers of the larger steps, which are in separate files.
 RequestStep ReadRequestStep(const Field& step, const Field& body);

@@ -85,8 +85,9 @@ std::optional<RequestLimit> ReadRequestLimit(const Field& limit) {
 
 LoadStep ReadLoadStep(const Field& step, const Field& body, const StepReadContext& context) {
   body.AllowOnly({"spec", "namespace", "rate", "demand", "for", "match", "retry", "release",
-                  "maxRefused", "maxInterrupted", "maxWait", "background"});
+                  "maxRefused", "maxInterrupted", "maxWait", "background", "via", "wait"});
   LoadStep load{.request = ReadAllocationCreateRequest(body),
+                .via = ReadAllocationRoute(body["via"]),
                 .background = step["background"].Bool() || body["background"].Bool()};
   ReadArrivals(body, context, load);
   if (body["match"].present()) load.match = ReadDurationRange(body["match"]);

@@ -68,7 +68,7 @@ StepResult<> RunStep(StepContext& context, const AllocateStep& step) {
   calls.reserve(step.times);
   for (int i = 0; i < step.times; ++i) {
     calls.push_back(
-        SendWithRetries(context.world().loop(), context.world().api(), step.request,
+        SendWithRetries(context.world().loop(), context.world().allocations(step.via), step.request,
                         [&replies](kube::Reply reply) { replies.push_back(std::move(reply)); }));
   }
   RETURN_IF_ERROR(context.WaitUntil([&] { return replies.size() == calls.size(); }));

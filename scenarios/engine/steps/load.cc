@@ -123,11 +123,12 @@ class RunningLoad final : public BackgroundActivity {
   }
 
   void Send(std::int64_t number) {
-    waiting_.at(number).call = SendWithRetries(world_.loop(), world_.api(), step_.request,
-                                               [this, number](const kube::Reply& reply) {
-                                                 replies_.emplace_back(number, reply);
-                                                 next_due_ = {};
-                                               });
+    waiting_.at(number).call =
+        SendWithRetries(world_.loop(), world_.allocations(step_.via), step_.request,
+                        [this, number](const kube::Reply& reply) {
+                          replies_.emplace_back(number, reply);
+                          next_due_ = {};
+                        });
   }
 
   /// False if the request gives up.
@@ -167,7 +168,9 @@ class RunningLoad final : public BackgroundActivity {
   }
 
   std::string CauseOfRefusal(const kube::Reply& reply) {
-    if (!reply) return "the API did not answer";
+    if (!reply)
+      return step_.via == AllocationRoute::kApi ? "the API did not answer"
+                                                : "the allocator service did not answer";
     if ((*reply)["status"]["state"] == "Contention")
       return "others took each matching server first";
     // Finding it reads every server.

@@ -21,7 +21,7 @@ class ControllerProcessTest : public testing::Test, public FakeApiFixture {
   }
 
   int StatusOf(const std::string& path) {
-    return listeners_.Send(8080, {"GET", path}).TakeIfReady().value().value().status;
+    return listeners_.ports().Send(8080, {"GET", path}).TakeIfReady().value().value().status;
   }
 
   bool exited() const { return process.exit_result().has_value(); }
