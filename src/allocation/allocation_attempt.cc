@@ -22,6 +22,9 @@ constexpr std::size_t kMaxRejections = 64;
 /// For this long after a write conflict, replicas choose randomly among equally good servers.
 constexpr Duration kRandomizeAfterConflict = 5s;
 
+/// With this many writes under way, it also fills another node than the one on which it lost.
+constexpr std::size_t kBurstWrites = 2;
+
 model::GameServer DecodeServer(const Json& object) {
   return DecodeOrDefault(object, model::ReadGameServer);
 }
@@ -124,8 +127,10 @@ void AllocationAttempt::ChooseServer() {
   if (runtime.Now() > last_write_start_)
     return contended_ ? Finish(AllocationResult{AllocationState::kContention}) : OnDeadline();
   // The seed comes from the token, so that two attempts with one key tend to choose one server.
+  const bool leaves_node = randomize && !spread && context_.pool.held_count() >= kBurstWrites;
   const ServerPool::Selection selection =
-      context_.pool.Choose(request_, randomize ? std::optional(Hash(token_)) : std::nullopt);
+      context_.pool.Choose(request_, randomize ? std::optional(Hash(token_)) : std::nullopt,
+                           leaves_node ? context_.contested_node : std::nullopt);
   if (selection.wait_for != nullptr) {
     contended_ = true;
     if (runtime.Now() < wait_end_) JoinQueue();
@@ -200,6 +205,9 @@ void AllocationAttempt::OnWritten(const Reply& reply) {
   contended_ = true;
   context_.env.log.NoteRareBranch(RareBranch::kAllocationRaced);
   context_.last_conflict = context_.env.runtime.Now();
+  // Two replicas often lose to each other, and only one of them should leave.
+  const bool leaves = context_.env.runtime.Random() % 2 == 0;
+  context_.contested_node = leaves ? std::optional(before_->status.node) : std::nullopt;
   ReadBack();
 }
 

@@ -47,6 +47,7 @@ class AllocationAttempt : NonCopyable {
     std::set<kube::Key> active_keys;  // By namespace and token.
     Signal<> key_released;
     std::optional<Time> last_conflict;
+    std::optional<std::string> contested_node;  // Left to the replica that won the last conflict.
   };
 
   /// Runs later, once, and may destroy the attempt.

@@ -13,7 +13,8 @@ using model::GameServerState;
 
 /// The server with the smallest rank is chosen.
 struct ServerRank {
-  bool cordoned = false;          // A match there would delay its drain.
+  bool cordoned = false;  // A match there would delay its drain.
+  bool avoided = false;
   std::pair<int, int> emptiness;  // Of its node; equal for all unless scheduling is Packed.
   model::PrioritySortKey priority_key;
   double random_key = 0;
@@ -101,9 +102,10 @@ void ServerPool::ExcludeDeleted(const kube::Meta& server) {
 }
 
 ServerPool::Selection ServerPool::Choose(const AllocationRequest& request,
-                                         std::optional<std::uint64_t> seed) {
+                                         std::optional<std::uint64_t> seed,
+                                         const std::optional<std::string>& avoided_node) {
   for (const ServerSelector& selector : request.selectors) {
-    if (const GameServer* best = BestServer(request, selector, seed)) return {best};
+    if (const GameServer* best = BestServer(request, selector, seed, avoided_node)) return {best};
     // A held server that will match after its write is preferred to a later selector's match.
     for (auto& [key, held] : held_) {
       if (!request.Matches(held.after_waiters) || !selector.Matches(held.after_waiters)) continue;
@@ -139,7 +141,8 @@ const ServerPool::ServersByNode* ServerPool::SmallestIndexEntry(
 
 const GameServer* ServerPool::BestServer(const AllocationRequest& request,
                                          const ServerSelector& selector,
-                                         std::optional<std::uint64_t> seed) const {
+                                         std::optional<std::uint64_t> seed,
+                                         const std::optional<std::string>& avoided_node) const {
   const ServersByNode* entry = SmallestIndexEntry(request.ns, selector);
   if (entry == nullptr) return nullptr;
   const GameServer* best = nullptr;
@@ -148,6 +151,7 @@ const GameServer* ServerPool::BestServer(const AllocationRequest& request,
     const std::uint64_t random = seed ? Hash(node, *seed) : 0;
     const model::Node* known = nodes_.Find({.name = node});
     ServerRank rank{.cordoned = known != nullptr && known->cordoned(),
+                    .avoided = node == avoided_node,
                     .random_key = seed ? WeightedRandomKey(random, servers.size()) : 0};
     if (request.scheduling == model::Scheduling::kPacked)
       rank.emptiness = {-node_counts_.at(node).allocated, -node_counts_.at(node).ready};

@@ -19,8 +19,13 @@ class ServerPool : NonCopyable {
   /// The caches outlive it.
   ServerPool(kube::Informer<model::GameServer>& servers, kube::Informer<model::Node>& nodes);
 
-  /// Breaks ties by name, or randomly if there is a `seed`. The same seed gives the same choice.
-  Selection Choose(const AllocationRequest& request, std::optional<std::uint64_t> seed);
+  /// Breaks ties by name, or randomly if there is a `seed`. The same seed gives the same choice. A
+  /// server on `avoided_node` is taken only if its selector has no other match.
+  Selection Choose(const AllocationRequest& request, std::optional<std::uint64_t> seed,
+                   const std::optional<std::string>& avoided_node);
+
+  /// How many servers are being written to.
+  std::size_t held_count() const { return held_.size(); }
 
   /// Keeps a server from being chosen while it is being changed to `after`.
   void Hold(const model::GameServer& before, const model::GameServer& after);
@@ -63,7 +68,8 @@ class ServerPool : NonCopyable {
                                           const ServerSelector& selector) const;
   const model::GameServer* BestServer(const AllocationRequest& request,
                                       const ServerSelector& selector,
-                                      std::optional<std::uint64_t> seed) const;
+                                      std::optional<std::uint64_t> seed,
+                                      const std::optional<std::string>& avoided_node) const;
   const model::GameServer* BestServerOnNode(const ServersByName& servers,
                                             const AllocationRequest& request,
                                             const ServerSelector& selector,
