@@ -3,6 +3,7 @@
 import base64
 import http.client
 import json
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -13,6 +14,7 @@ from google.protobuf import descriptor_pool, message_factory
 from certificates import Authority, Pair
 from chart import NAMESPACE, Pod, secret_files
 from control_plane import ControlPlaneCase, game_server
+from manual import Terminal, commands_in
 from peers import PATIENCE, ROOT, eventually, new_path, node, run
 from proto_test import compiled
 
@@ -87,7 +89,7 @@ class AllocatorService(ControlPlaneCase):
 
     def test_only_trusted_clients_allocate_and_certificates_reload(self):
         """https://github.com/agones-dev/agones/issues/1421, 1599 and 1945"""
-        self.add_development_servers(7)
+        self.add_development_servers(8)
         other_ca = Authority()
         stranger, self_signed = other_ca.issue("/CN=matchmaker"), Pair("/CN=matchmaker")
         stranger = stranger.cert, stranger.key
@@ -97,8 +99,16 @@ class AllocatorService(ControlPlaneCase):
             self.assertEqual(self.allocate_on(self.channel(client)), grpc.StatusCode.UNAVAILABLE)
         self.assertEqual(self.allocated(), [])
 
+        self.kubectl("label", "gameserver", "dev-5", "agones.dev/fleet=duel")
+        example, = commands_in("docs/allocator.md")
+        terminal = Terminal()
+        for name, path in zip(("tls.crt", "tls.key", "tls-ca.crt"), (*self.client, self.ca), strict=True):
+            shutil.copy(path, terminal.folder / name)
+        example = example.replace("curl", f"curl --connect-to ::{self.replica.address}:8443").replace('"default"', f'"{self.ns}"')
+        self.assertEqual(json.loads(terminal.run(example))["gameServerName"], "dev-5")
+
         old_channel = self.channel(self.client)
-        names = [self.node_grpc(self.client)["gameServerName"], self.allocate_on(old_channel)]
+        names = ["dev-5", self.node_grpc(self.client)["gameServerName"], self.allocate_on(old_channel)]
         for version in ("--http1.1", "--http2"):
             _, status, reply = self.curl(self.client, version, "--header", f"Idempotency-Key: {version}")
             self.assertEqual((status, reply["source"], reply["counters"], len(reply["ports"])), (200, "local", {}, 1))

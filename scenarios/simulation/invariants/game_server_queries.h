@@ -24,8 +24,9 @@ inline bool IsAllocationWrite(const fakes::StoreChange& change) {
   const auto last_allocated = [](const Json& server) -> const std::string& {
     return StringAt(server, {"metadata", "annotations", model::kLastAllocatedAnnotation});
   };
-  return change.user.starts_with("apiserver/") && change.before != nullptr &&
-         change.after != nullptr && !last_allocated(change.after).empty() &&
+  return (change.user.starts_with("apiserver/") || change.user.starts_with("allocator/")) &&
+         change.before != nullptr && change.after != nullptr &&
+         !last_allocated(change.after).empty() &&
          last_allocated(change.before) != last_allocated(change.after);
 }
 
