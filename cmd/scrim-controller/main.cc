@@ -128,6 +128,8 @@ int Main(const Strings& arguments) {
 }  // namespace scrim::cmd
 
 // Lists are parsed on many threads. With a heap for each, none could reuse what another has freed.
-const char* malloc_conf = "narenas:1,thp:never";
+// For the same reason, each thread keeps only a few small blocks for itself.
+const char* malloc_conf =
+    "narenas:1,thp:never,tcache_max:256,tcache_nslots_small_min:2,tcache_nslots_small_max:16";
 
 int main(int argc, char** argv) { return scrim::cmd::Main({argv + 1, argv + argc}); }
