@@ -75,7 +75,7 @@ bench: all ## Measure speed and memory beside the peers
 	ci/install-packages e2e
 	ci/install-packages bench
 	ci/install-peers
-	cmake --build build -j $(JOBS) --target stand-in-kubelet
+	cmake --build build -j $(JOBS) --target stand-in-kubelet property-bench
 	rm -f build/bench/drive
 	! command -v go >/dev/null || go -C tests/bench/drive build -o $(CURDIR)/build/bench/drive
 	ci/isolate tests/bench/bench.py

@@ -27,7 +27,8 @@ install(FILES cmd/completions/_scrim DESTINATION ${share}/zsh/site-functions)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Scrim)
 install(TARGETS harness EXPORT Scrim INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY scenarios/harness/scrim TYPE INCLUDE)
-install(EXPORT Scrim NAMESPACE Scrim:: FILE ScrimConfig.cmake DESTINATION ${package})
+install(EXPORT Scrim NAMESPACE Scrim:: FILE ScrimTargets.cmake DESTINATION ${package})
+install(FILES cmake/ScrimConfig.cmake DESTINATION ${package})
 write_basic_package_version_file(ScrimConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ScrimConfigVersion.cmake DESTINATION ${package})
 
@@ -38,5 +39,6 @@ set(CPACK_PACKAGE_DESCRIPTION "An Agones-compatible sidecar and controller, and 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, tzdata")  # For Webhook and Schedule autoscalers.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libgmock-dev, librapidcheck-dev, nlohmann-json3-dev")
 set(CPACK_STRIP_FILES ON)
 include(CPack)

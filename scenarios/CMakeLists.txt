@@ -5,15 +5,18 @@ scrim_library(scenarios/report USES scrim_scenarios_engine)
 scrim_library(scenarios/sweep USES scrim_scenarios_report PRIVATE Boost::headers)
 scrim_library(scenarios/fuzz USES scrim_scenarios_engine)
 scrim_library(scenarios/replay USES scrim_scenarios_engine PRIVATE OpenSSL::Crypto)
-scrim_library(scenarios/render USES scrim_app_controller PRIVATE scrim_envoy_proto)
+scrim_library(scenarios/render USES scrim_app_controller PRIVATE scrim_fakes ${SCRIM_ABSEIL})
 scrim_library(scenarios/check USES scrim_app_controller scrim_fakes)
 scrim_library(scenarios/local USES scrim_scenarios_engine scrim_io_kube scrim_io_loopback PRIVATE OpenSSL::Crypto)
 
-# The installed library. It shows nothing but its header, so its users need none of our dependencies.
-add_library(harness SHARED harness/harness.cc)
+# The installed library. It shows nothing but its headers, so its users need none of our
+# dependencies. Our own tests link the static one.
+scrim_library(scenarios/harness USES PkgConfig::json PRIVATE scrim_scenarios_fuzz scrim_scenarios_report scrim_io_os)
+target_include_directories(scrim_scenarios_harness PUBLIC harness)
+add_library(harness SHARED $<TARGET_OBJECTS:scrim_scenarios_harness>)
 target_include_directories(harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/harness>)
 target_compile_features(harness INTERFACE cxx_std_17)
-target_link_libraries(harness PRIVATE scrim_scenarios_report scrim_io_os)
+target_link_libraries(harness PRIVATE scrim_scenarios_fuzz scrim_scenarios_report scrim_io_os)
 target_link_options(harness PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/harness/exports.map)
 set_target_properties(harness PROPERTIES OUTPUT_NAME scrim-harness SOVERSION 0)
 add_dependencies(programs harness)

@@ -38,15 +38,19 @@ function(scrim_test name)
     "LINKER:$<TARGET_FILE:scrim_model>,$<TARGET_FILE:scrim_fakes>,--no-whole-archive")
   target_precompile_headers(${name}_tests REUSE_FROM scrim_test_pch)
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
-    DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
 scrim_test(unit)
 target_compile_definitions(unit_tests PRIVATE SCRIM_SEEDS=${seeds})
 scrim_test(io scrim_io_http_client PkgConfig::httplib)
-scrim_test(property rapidcheck PkgConfig::json)
+scrim_test(property rapidcheck scrim_scenarios_harness)
 scrim_test(contract)
 add_subdirectory(fuzz)
+
+add_executable(property-bench EXCLUDE_FROM_ALL bench/properties.cc)
+set_target_properties(property-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(property-bench PRIVATE harness rapidcheck PkgConfig::json)
 
 add_executable(stand-in-kubelet kubelet/main.cc)
 set_target_properties(stand-in-kubelet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -63,6 +67,8 @@ foreach(area ${areas})
     COMMAND scrim run scenarios/suite/${area} --seeds $<IF:$<BOOL:${of_fleets}>,${fleet_seeds},${seeds}>)
 endforeach()
 
+add_test(NAME example.invariant WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND scrim fuzz examples/invariant/two-zones.yaml --seeds ${seeds})
 add_test(NAME search COMMAND scrim fuzz --seeds ${search_seeds})
 set_tests_properties(search PROPERTIES COST 100)  # The longest starts first.
 

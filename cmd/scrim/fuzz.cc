@@ -36,7 +36,7 @@ struct FuzzOptions {
   Shard shard;
   std::string folder = "fuzz-failures";
   std::string report;
-  bool strict = false;
+  scenarios::SearchLimits limits;
   bool fail_fast = false;
   bool print = false;
   bool no_redact = false;
@@ -56,10 +56,28 @@ struct FuzzOptions {
     flags.AddSwitch(
         "--strict",
         "Hold a scenario's own steps to their word under faults, and not only the invariants",
-        strict);
+        limits.strict);
+    const auto set_faults = [this](const std::string& list) -> Result<void> {
+      ASSIGN_OR_RETURN(limits.faults, scenarios::ParseFaultKinds(list));
+      return {};
+    };
+    flags.Add("--faults LIST", "Add only these kinds to a scenario, such as crash,drain; or none",
+              set_faults, "all");
+    flags.Add("--changes LIST", "Vary only some of these in a scenario; or none",
+              std::bind_front(&FuzzOptions::SetChanges, this), Join(scenarios::kChangeKinds, ","));
     flags.AddSwitch("--fail-fast", "End the search at the first failure", fail_fast);
     flags.AddSwitch("--print", "Print the scenario of --seed, and run nothing", print);
     AddNoRedactFlag(flags, no_redact);
+  }
+
+  Result<void> SetChanges(const std::string& list) {
+    limits.changes = list == "none" ? Strings() : Split(list, ',');
+    for (std::string& kind : limits.changes) {
+      kind = Trim(kind);
+      if (std::ranges::count(scenarios::kChangeKinds, kind) == 0)
+        return Fail("unknown change {}{}", Quote(kind), Suggest(kind, scenarios::kChangeKinds));
+    }
+    return {};
   }
 
   /// A generated scenario holds no secret, so it is never redacted.
@@ -68,8 +86,17 @@ struct FuzzOptions {
   }
 
   Result<void> Check(const Flags& flags) {
-    if (strict && paths.empty()) return Fail("--strict needs a scenario");
-    if (!overrides.empty() && paths.empty()) return Fail("--set needs a scenario");
+    for (const char* flag : {"--strict", "--set", "--faults", "--changes"}) {
+      if (paths.empty() && flags.Given(flag)) return Fail("{} needs a scenario", flag);
+    }
+    if (limits.strict && flags.Given("--changes") && !limits.changes.empty())
+      return Fail("--changes cannot stand beside --strict, which adds only faults");
+    const Strings harmless = scenarios::AllFaultKinds(false);
+    for (const std::string& kind : limits.faults) {
+      if (limits.strict && flags.Given("--faults") && !kind.starts_with("crash") &&
+          std::ranges::count(harmless, kind) == 0)
+        return Fail("--faults: {} may end a game, so it cannot stand beside --strict", kind);
+    }
     if (report == "-") return Fail("--report needs a file");
     for (const char* flag :
          {"--seeds", "--for", "--report", "--output", "--fail-fast", "--shard"}) {
@@ -118,12 +145,13 @@ Result<FuzzCampaign> PlanCampaign(Files& files, const FuzzOptions& options) {
     ASSIGN_OR_RETURN(const auto suite,
                      scenarios::ReadSuite(files, options.paths, options.overrides));
     for (const scenarios::Scenario& scenario : suite) {
-      ASSIGN_OR_RETURN(
-          faultable_scenarios.emplace_back(),
-          scenarios::MakeFaultableScenario(files, scenario, std::filesystem::current_path()));
+      ASSIGN_OR_RETURN(auto faultable,
+                       scenarios::MakeFaultableScenario(
+                           files, scenario, std::filesystem::current_path(), options.limits));
+      faultable_scenarios.push_back(std::move(faultable));
     }
   }
-  return FuzzCampaign(files, std::move(faultable_scenarios), options.seed, options.strict);
+  return FuzzCampaign(files, std::move(faultable_scenarios), options.seed, options.limits);
 }
 
 FuzzFindings Search(const FuzzCampaign& campaign, const FuzzOptions& options) {

@@ -18,6 +18,7 @@
 #include "kube/selector.h"
 #include "locality/locality_job.h"
 #include "scenarios/simulation/fault.h"
+#include "xds/resource.h"
 
 // A scenario file, read and checked. docs/scenarios.md says what each part means.
 namespace scrim::scenarios {
@@ -88,6 +89,20 @@ struct RequestStep {
   /// The expected zone of each host.
   std::map<HostPort, std::string> zones;
   std::optional<fakes::HttpVersion> upstream_version;
+  /// With SelectedPods: whether the proxies may be behind, if they still reach one that is ready.
+  bool allows_lag = false;
+  CheckTiming timing;
+};
+
+/// In the order of xds::ResourceType.
+inline const Strings kXdsTypeNames{"cluster", "endpoints", "listener", "route"};
+
+struct XdsStep {
+  xds::ResourceType type = xds::ResourceType::kClusters;
+  std::string name;  // Empty for every resource of the type.
+  Json has = Json::object();
+  bool absent = false;
+  Json count;  // A number or a range.
   CheckTiming timing;
 };
 
@@ -167,8 +182,9 @@ struct FaultStep {
   std::optional<NodeSelection> nodes;
 };
 
-/// Binds the variable `as` to a matching GameServer, chosen at random.
+/// Binds the variable `as` to a matching GameServer or ready Pod, chosen at random.
 struct PickOption {
+  bool of_pods = false;
   std::string ns;
   std::vector<kube::Selector> selectors;
   Strings states;  // Empty for any.
@@ -186,7 +202,7 @@ inline const Strings kStepOptionKeys{"at", "try", "pick"};
 
 using StepAction =
     std::variant<ApplyStep, PatchStep, DeleteStep, AdvanceStep, ExpectStep, RequestStep, FaultStep,
-                 LocalityStep, SdkStep, AllocateStep, LoadStep>;
+                 LocalityStep, SdkStep, AllocateStep, LoadStep, XdsStep>;
 
 struct Step {
   int line = 0;  // In the scenario's file. For an included step, that of the `include`.
@@ -194,6 +210,13 @@ struct Step {
   StepAction action;
   StepOptions options;
   std::string included_at;  // Starts the messages of an included step, as in `setup.yaml:3: `.
+};
+
+/// An entry of `always`.
+struct UserInvariant {
+  std::string name;
+  Duration from{};
+  Step check;
 };
 
 struct Parameter {
@@ -219,6 +242,7 @@ struct Scenario {
   fakes::Kinds kinds;  // Includes the kinds that its manifests define.
   Step nodes;          // An ApplyStep that runs before `steps`.
   std::vector<Step> steps;
+  std::vector<UserInvariant> invariants;
   Strings referenced_files;
   Json expanded;  // The file, with its parameters and included steps filled in.
 };

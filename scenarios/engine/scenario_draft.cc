@@ -38,12 +38,33 @@ void KeepAcceptable(const Json& original, Json& redacted) {
       fmt::format("{}-{}", kind->resource.plural, kube::KeyOf(original).ToString());
 }
 
+void RedactStep(const fakes::Kinds& kinds, const PlaceholderGenerator& placeholder_for,
+                Json& step) {
+  const Json original = step;
+  step = Redaction(Redaction::Subject::kStep).Apply(std::move(step), placeholder_for);
+  if (step.contains("apply")) KeepAcceptable(original["apply"], step["apply"]);
+  for (const auto& [verb, key] : {std::pair("patch", "merge"), std::pair("patch", "strategic"),
+                                  std::pair("patch", "json"), std::pair("expect", "has")}) {
+    if (!At(step, {verb}).contains(key)) continue;
+    const auto kind = kinds.Named(Split(StringAt(step, {verb, "ref"}), '/')[0]);
+    const Redaction redaction =
+        Redaction(Redaction::Subject::kObject)
+            .ForApiVersion(kind ? (*kind)->resource.ApiVersion() : "unknown");
+    Json& value = step[verb][key];
+    if (value.is_array()) {
+      RedactJsonPatch(redaction, placeholder_for, value);
+    } else {
+      value = redaction.Apply(value, placeholder_for);
+    }
+  }
+}
+
 }  // namespace
 
 std::string DraftToYaml(const Json& draft) {
   static const Strings kKeyOrder = Split(
       "scenario apiVersion kind metadata name seed start controller nodes nodePools games webhooks "
-      "service url replies steps at "
+      "service url replies from always steps at "
       "try pick apply ref server host call image crash terminate hang stale-restart afterWrites "
       "drop-watches compact xds-disconnect api-down stall-watches merge-events lose-replies "
       "two-leaders node-down drain spot-reclaim webhook-down namespace selector spec",
@@ -54,24 +75,9 @@ std::string DraftToYaml(const Json& draft) {
 Json RedactDraft(Json draft) {
   const PlaceholderGenerator placeholder_for = NumberedPlaceholders();
   const fakes::Kinds kinds;
-  for (Json& step : draft["steps"].mutable_elements()) {
-    const Json original = step;
-    step = Redaction(Redaction::Subject::kStep).Apply(std::move(step), placeholder_for);
-    if (step.contains("apply")) KeepAcceptable(original["apply"], step["apply"]);
-    for (const auto& [verb, key] : {std::pair("patch", "merge"), std::pair("patch", "strategic"),
-                                    std::pair("patch", "json"), std::pair("expect", "has")}) {
-      if (!At(step, {verb}).contains(key)) continue;
-      const auto kind = kinds.Named(Split(StringAt(step, {verb, "ref"}), '/')[0]);
-      const Redaction redaction =
-          Redaction(Redaction::Subject::kObject)
-              .ForApiVersion(kind ? (*kind)->resource.ApiVersion() : "unknown");
-      Json& value = step[verb][key];
-      if (value.is_array()) {
-        RedactJsonPatch(redaction, placeholder_for, value);
-      } else {
-        value = redaction.Apply(value, placeholder_for);
-      }
-    }
+  for (const char* list : {"steps", "always"}) {
+    if (!draft.contains(list)) continue;
+    for (Json& step : draft[list].mutable_elements()) RedactStep(kinds, placeholder_for, step);
   }
   // An autoscaler's equal URL gets the same placeholder, so the two still match.
   if (!draft.contains("webhooks")) return draft;

@@ -13,6 +13,10 @@ namespace scrim::scenarios {
 
 std::string DraftToYaml(const Json& draft);
 
+/// The scenario with its manifests and demand inline, and with absolute paths in its flags, so that
+/// it runs from any folder. `working_folder` is where the scenario's own path starts.
+Json StandaloneDraftOf(Files& files, const Scenario& scenario, const std::string& working_folder);
+
 /// Replaces possible secrets with placeholders. It does not follow paths.
 Json RedactDraft(Json draft);
 

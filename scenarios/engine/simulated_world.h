@@ -33,7 +33,7 @@ class SimulatedWorld final : public World {
     return simulation_.FaultThatHit(server);
   }
   const std::optional<std::string>& violation() const override { return simulation_.violation(); }
-  void Settle() override { simulation_.Settle(); }
+  void Settle(const Task& after_task) override { simulation_.Settle(after_task); }
 
   Simulation& simulation() { return simulation_; }
   fakes::ApiServer& server() { return simulation_.cluster().server; }

@@ -25,13 +25,50 @@ StepResult<> StepContext::RunLoop(Time deadline, const std::function<bool()>& do
   while (true) {
     if (const auto& violation = world_.violation()) return FailStep("{}", *violation);
     if (is_cancelled_ && is_cancelled_()) return FailStep("interrupted");
+    RETURN_IF_ERROR(PollInvariants());
     RETURN_IF_ERROR(PollChecks());
     RETURN_IF_ERROR(RunDueActivities());
     if (done() || loop.Now() >= deadline) return {};
     Time until = std::min(deadline, next_activity_due_.value_or(deadline));
     for (const PendingCheck& check : checks_) until = std::min(until, check.deadline);
+    for (const WatchedInvariant& invariant : invariants_) {
+      if (!invariant.has_started) until = std::min(until, invariant.from);
+    }
     loop.RunOnce(until);
   }
+}
+
+void StepContext::AddInvariant(std::string name, int its_line, Duration from, Condition condition) {
+  WatchedInvariant& invariant = invariants_.emplace_back();
+  invariant.name = std::move(name);
+  invariant.line = its_line;
+  invariant.from = world_.loop().Now() - trace_.Elapsed() + from;
+  invariant.condition = std::move(condition);
+}
+
+StepResult<> StepContext::PollInvariants() {
+  for (WatchedInvariant& invariant : invariants_) {
+    const bool has_started = world_.loop().Now() >= invariant.from;
+    if (invariant.evaluated_at_change_count == world_.change_count() &&
+        invariant.has_started == has_started)
+      continue;
+    invariant.evaluated_at_change_count = world_.change_count();
+    invariant.has_started = has_started;
+    invariant.cache.failure_is_final = has_started;
+    current_check_cache_ = &invariant.cache;
+    const Result<void> result = invariant.condition();
+    invariant.has_held = invariant.has_held || result.has_value();
+    if (result || !has_started) continue;
+    const char* history = invariant.has_held ? "" : " has never held";
+    const char* hint =
+        invariant.has_held ? "" : " (if the cluster is still starting, give a later from)";
+    return tl::unexpected(StepFailure{
+        .message = fmt::format("{}{}{}: {}{}", kUserInvariantPrefix, invariant.name + "\"", history,
+                               result.error().message, hint),
+        .line = invariant.line,
+        .subjects = invariant.cache.subjects});
+  }
+  return {};
 }
 
 StepResult<> StepContext::PollChecks() {
@@ -113,7 +150,10 @@ StepResult<> StepContext::RunDueActivities() {
 }
 
 StepResult<> StepContext::WaitForBackgroundWork() {
-  return WaitUntil([this] { return checks_.empty() && !next_activity_due_; });
+  return WaitUntil([this] {
+    return checks_.empty() && !next_activity_due_ &&
+           std::ranges::all_of(invariants_, &WatchedInvariant::has_started);
+  });
 }
 
 void StepContext::RecordFailedTry(StepFailure failure) {

@@ -16,6 +16,9 @@
 
 namespace scrim::scenarios {
 
+/// Starts the message of a failure of an entry of `always`, before its name.
+inline constexpr std::string_view kUserInvariantPrefix = "invariant \"";
+
 /// Why a run ended early.
 struct StepFailure {
   std::string message;
@@ -55,6 +58,7 @@ class BackgroundActivity : NonCopyable {
 /// What a check keeps from one evaluation to the next, so that its work follows the changes.
 struct CheckCache {
   std::optional<SelectedObjects> objects;
+  std::set<std::string> once_ready_ips;        // Of the Pods that have been among `objects`.
   Json pattern;                                // With which `objects` tests.
   std::optional<std::uint64_t> proxy_changes;  // Their sum when `result` was computed.
   Result<void> result;
@@ -90,6 +94,12 @@ class StepContext : NonCopyable {
 
   StepResult<> RunCheck(const CheckTiming& timing, Condition condition);
 
+  /// Has every wait fail once `condition` is false at any moment from `from` on.
+  void AddInvariant(std::string name, int its_line, Duration from, Condition condition);
+
+  /// Evaluates those after a change. Waits do this themselves.
+  StepResult<> PollInvariants();
+
   /// Only a Condition may call this. It gets the cache of its own check.
   CheckCache& check_cache() { return *current_check_cache_; }
 
@@ -97,6 +107,7 @@ class StepContext : NonCopyable {
     activities_.push_back(std::move(activity));
   }
 
+  /// Also waits until each invariant has started.
   StepResult<> WaitForBackgroundWork();
   const std::vector<std::unique_ptr<BackgroundActivity>>& activities() const { return activities_; }
 
@@ -147,6 +158,17 @@ class StepContext : NonCopyable {
     std::unique_ptr<CheckCache> cache = std::make_unique<CheckCache>();
   };
 
+  struct WatchedInvariant {
+    std::string name;
+    int line = 0;
+    Time from;
+    Condition condition;
+    bool has_started = false;
+    bool has_held = false;  // Also before `from`.
+    std::optional<std::uint64_t> evaluated_at_change_count;
+    CheckCache cache;
+  };
+
   Result<Json> ValueOfVariable(const std::string& name);
 
   /// A failure quotes the names that its step used, and one of those may have come from a secret.
@@ -164,6 +186,7 @@ class StepContext : NonCopyable {
   std::set<std::string> expanded_secrets_;  // What bound names have given that is not shown.
   std::vector<StepFailure> failed_tries_;
   std::list<PendingCheck> checks_;
+  std::list<WatchedInvariant> invariants_;
   CheckCache* current_check_cache_ = nullptr;
   std::vector<std::unique_ptr<BackgroundActivity>> activities_;
   std::optional<Time> next_activity_due_;  // Nothing if all have finished.

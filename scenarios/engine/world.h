@@ -71,8 +71,8 @@ class World : NonCopyable {
   virtual const std::optional<std::string>& violation() const = 0;
 
   /// Ends the faults, and waits until the system has converged and stopped writing. If it does not,
-  /// that is a violation.
-  virtual void Settle() = 0;
+  /// that is a violation. `after_task`, if not null, runs between the loop's tasks meanwhile.
+  virtual void Settle(const Task& after_task) = 0;
 };
 
 }  // namespace scrim::scenarios

@@ -19,6 +19,20 @@ Json WithoutFaultsAndPauses(Json draft) {
   return draft;
 }
 
+/// Whether `draft` still has each `apply` step of `given`, in order.
+bool KeepsManifests(const Json& given, const Json& draft) {
+  const Json::Elements& steps = draft["steps"].elements();
+  auto next = steps.begin();
+  for (const Json& step : given["steps"].elements()) {
+    if (!step.contains("apply")) continue;
+    next = std::find_if(next, steps.end(),
+                        [&](const Json& kept) { return kept["apply"] == step["apply"]; });
+    if (next == steps.end()) return false;
+    ++next;
+  }
+  return true;
+}
+
 }  // namespace
 
 std::string FuzzRun::Name() const {
@@ -31,7 +45,7 @@ FuzzRun FuzzCampaign::PlanRun(std::size_t run) const {
   const FaultableScenario& faultable = faultable_scenarios_[run % faultable_scenarios_.size()];
   const std::uint64_t seed = first_seed_ + run / faultable_scenarios_.size();
   return {faultable.file, seed,
-          seed == 1 ? faultable.draft : InjectFaults(faultable, seed, strict_)};
+          seed == 1 ? faultable.draft : InjectFaults(faultable, seed, limits_.strict)};
 }
 
 RunResult FuzzCampaign::RunDraft(const Json& draft) const {
@@ -44,6 +58,15 @@ RunResult FuzzCampaign::RunDraft(const Json& draft) const {
 Json FuzzCampaign::Shrink(const FuzzRun& failure) const {
   const std::string signature = FailureSignatureOf(failure.result);
   if (signature.empty()) return failure.draft;
+  // Without one of the user's own objects, such an invariant could fail for another reason.
+  if (signature.starts_with(kUserInvariantPrefix)) {
+    const Json& given =
+        std::ranges::find(faultable_scenarios_, failure.scenario_file, &FaultableScenario::file)
+            ->draft;
+    return DropSteps(failure.draft, [&](const Json& draft) {
+      return KeepsManifests(given, draft) && FailureSignatureOf(RunDraft(draft)) == signature;
+    });
+  }
   // A failing step keeps the steps before it, since without them it would fail on any controller.
   const bool step_failed = !signature.starts_with("invariant ");
   const Json required_steps = WithoutFaultsAndPauses(failure.draft);
@@ -51,6 +74,14 @@ Json FuzzCampaign::Shrink(const FuzzRun& failure) const {
     return (!step_failed || WithoutFaultsAndPauses(draft) == required_steps) &&
            FailureSignatureOf(RunDraft(draft)) == signature;
   });
+}
+
+Strings FuzzCampaign::FaultKinds() const {
+  Strings kinds = AllFaultKinds(!limits_.strict);
+  std::erase_if(kinds, [this](const std::string& kind) {
+    return std::ranges::count(limits_.faults, kind) == 0;
+  });
+  return kinds;
 }
 
 bool FuzzFindings::Add(const FuzzRun& fuzz_run) {
@@ -71,6 +102,7 @@ std::string FuzzFindings::DescribeCoverage(const Strings& faults) const {
   const auto describe = [this](const char* noun, Strings names) {
     const std::size_t all = names.size();
     std::erase_if(names, [this](const std::string& name) { return reached_.contains(name); });
+    if (all == 0) return std::string();
     if (names.empty()) return fmt::format("{}: all {} were reached\n", noun, all);
     return fmt::format("{}: {} of {} were never reached:\n  {}\n", noun, names.size(), all,
                        Join(names, "\n  "));

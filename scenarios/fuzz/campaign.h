@@ -27,11 +27,11 @@ class FuzzCampaign {
  public:
   /// With no `faultable_scenarios`, scenarios are generated. `files` must outlive the campaign.
   FuzzCampaign(Files& files, std::vector<FaultableScenario> faultable_scenarios,
-               std::uint64_t first_seed, bool strict)
+               std::uint64_t first_seed, SearchLimits limits)
       : files_(files),
         faultable_scenarios_(std::move(faultable_scenarios)),
         first_seed_(first_seed),
-        strict_(strict) {}
+        limits_(std::move(limits)) {}
 
   /// The number of runs that gives each scenario `seeds` seeds.
   std::size_t RunCountFor(std::size_t seeds) const {
@@ -45,13 +45,14 @@ class FuzzCampaign {
   /// The smallest draft found that fails in the same way as `failure`.
   Json Shrink(const FuzzRun& failure) const;
 
-  Strings FaultKinds() const { return AllFaultKinds(!strict_); }
+  /// Those that the search may inject.
+  Strings FaultKinds() const;
 
  private:
   Files& files_;
   std::vector<FaultableScenario> faultable_scenarios_;
   std::uint64_t first_seed_;
-  bool strict_;
+  SearchLimits limits_;
 };
 
 /// What a search has found so far.

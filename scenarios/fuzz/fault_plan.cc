@@ -26,6 +26,25 @@ Strings AllFaultKinds(bool destructive) {
   return kinds;
 }
 
+Result<Strings> ParseFaultKinds(const std::string& list) {
+  if (list == "none") return Strings();
+  const Strings all = AllFaultKinds();
+  std::set<std::string> chosen;
+  for (const std::string& part : Split(list, ',')) {
+    const std::string name(Trim(part));
+    const auto is_meant = [&name](const std::string& kind) {
+      return kind == name || Split(kind, ' ')[0] == name;
+    };
+    if (std::ranges::none_of(all, is_meant)) {
+      Strings known = all;
+      known.emplace_back("crash");
+      return Fail("unknown fault {}{}", Quote(name), Suggest(name, known));
+    }
+    std::ranges::copy_if(all, std::inserter(chosen, chosen.end()), is_meant);
+  }
+  return Strings(chosen.begin(), chosen.end());
+}
+
 FaultPlan::FaultPlan(Random& random, FaultTargets targets)
     : random_(random),
       targets_(std::move(targets)),
@@ -35,6 +54,10 @@ FaultPlan::FaultPlan(Random& random, FaultTargets targets)
   if (targets_.nodes.empty()) std::erase_if(possible, TargetsNode);
   if (targets_.webhooks.empty()) std::erase(possible, "webhook-down");
   if (!targets_.allocator_service) std::erase(possible, "crash allocator");
+  std::erase_if(possible, [this](const std::string& kind) {
+    return std::ranges::count(targets_.allowed_kinds, kind) == 0;
+  });
+  if (possible.empty()) return;
   // A kind that is drawn twice is twice as likely.
   for (int left = random.Choose<int>({1, 2, 3, 5, 8, 20}); left > 0; --left)
     kinds_.push_back(random.OneOf(possible));

@@ -6,6 +6,12 @@
 
 namespace scrim::scenarios {
 
+/// Every kind of fault, by the name that RunResult::coverage_points has for it.
+Strings AllFaultKinds(bool destructive = true);
+
+/// The kinds in a list with commas. `crash` stands for all of that kind, and `none` for no kind.
+Result<Strings> ParseFaultKinds(const std::string& list);
+
 /// The parts of a scenario's cluster that faults can be aimed at.
 struct FaultTargets {
   Strings nodes;
@@ -14,11 +20,9 @@ struct FaultTargets {
   bool allocator_service = false;
   /// Whether faults may end games. If not, faults only cause delays.
   bool destructive = true;
+  Strings allowed_kinds = AllFaultKinds();
   Strings webhooks;
 };
-
-/// Every kind of fault, by the name that RunResult::reached has for it.
-Strings AllFaultKinds(bool destructive = true);
 
 /// The faults of one seed. It uses only some kinds, since a bug that needs two kinds is often
 /// masked by a third.
@@ -28,7 +32,10 @@ class FaultPlan {
   FaultPlan(Random& random, FaultTargets targets);
 
   /// Whether a fault comes next, at this seed's rate.
-  bool IsFaultDue() { return random_.PercentChance(rate_percent_); }
+  bool IsFaultDue() { return !empty() && random_.PercentChance(rate_percent_); }
+
+  /// Whether no allowed kind has a target.
+  bool empty() const { return kinds_.empty(); }
 
   Json NextFaultStep();
 

@@ -5,6 +5,9 @@
 #include "kube/meta.h"
 #include "model/game_server.h"
 #include "scenarios/engine/read/scenario_file.h"
+#include "scenarios/engine/scenario_draft.h"
+#include "scenarios/engine/scenario_run.h"
+#include "scenarios/engine/simulated_world.h"
 
 namespace scrim::scenarios {
 namespace {
@@ -12,24 +15,8 @@ namespace {
 /// Longer than a change of leader and a back-off.
 constexpr Duration kRecoveryTime = 1min;
 
-void MakeFlagPathsAbsolute(Files& files, const std::string& folder, Json& flags) {
-  for (Json& flag : flags.mutable_elements()) {
-    const std::string text = flag.text();
-    const std::size_t value = text.starts_with("--") ? text.find('=') + 1 : 0;
-    const std::string path = ResolvePath(folder, text.substr(value));
-    if (!files.IsFolder(path) && files.Read(path)) flag = text.substr(0, value) + path;
-  }
-}
-
-Json AsPoints(const DemandCurve& curve) {
-  Json points;
-  for (const auto& [at, rate] : curve)
-    points.push_back({{"at", FormatDuration(at)}, {"rate", rate}});
-  return points;
-}
-
 Json* FindCheck(Json& step) {
-  for (const char* verb : {"expect", "request"}) {
+  for (const char* verb : {"expect", "request", "xds"}) {
     if (step.contains(verb)) return &step[verb];
   }
   return nullptr;
@@ -48,59 +35,127 @@ void PickAsVictim(Json& step) {
   }
 }
 
-}  // namespace
-
-Result<FaultableScenario> MakeFaultableScenario(Files& files, const Scenario& scenario,
-                                                const std::string& working_folder) {
-  if (scenario.file == "-")
-    return Fail("scrim fuzz takes scenarios from files, not from standard input");
-  FaultableScenario faultable{
-      scenario.file, scenario.expanded, {scenario.node_names, WatchedKinds(scenario)}};
-  faultable.targets.webhooks = WebhookNames(scenario);
+FaultTargets TargetsIn(const Scenario& scenario, const SearchLimits& limits) {
+  FaultTargets targets{
+      .nodes = scenario.node_names,
+      .watched_kinds = WatchedKinds(scenario),
+      .allocator_service = std::ranges::any_of(scenario.steps, UsesAllocatorService),
+      .destructive = !limits.strict,
+      .allowed_kinds = limits.faults,
+      .webhooks = WebhookNames(scenario)};
   for (const fakes::NodePool& pool : scenario.node_pools) {
     for (int i = 1; i <= pool.count; ++i)
-      faultable.targets.nodes.push_back(fmt::format("{}-{}", pool.name, i));
+      targets.nodes.push_back(fmt::format("{}-{}", pool.name, i));
   }
-  if (faultable.draft.contains("controller"))
-    MakeFlagPathsAbsolute(files, ResolvePath(working_folder, FolderOf(scenario.file)),
-                          faultable.draft["controller"]);
-
   std::set<std::string> game_namespaces;
-  for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
-    const auto* load = std::get_if<LoadStep>(&scenario.steps[i].action);
-    if (load != nullptr && scenario.expanded["steps"][i]["load"]["demand"].contains("file"))
-      faultable.draft["steps"][i]["load"]["demand"] = AsPoints(load->demand);
-    const auto* apply = std::get_if<ApplyStep>(&scenario.steps[i].action);
+  for (const Step& step : scenario.steps) {
+    const auto* apply = std::get_if<ApplyStep>(&step.action);
     if (apply == nullptr) continue;
-    Json& objects = faultable.draft["steps"][i]["apply"] = Json::array();
     for (const Manifest& manifest : apply->manifests) {
-      objects.push_back(manifest.object);
       if (manifest.resource.group.ends_with(model::kGameServers.group))
         game_namespaces.insert(kube::KeyOf(manifest.object).ns);
     }
   }
-  faultable.targets.game_namespaces = {game_namespaces.begin(), game_namespaces.end()};
-  faultable.targets.allocator_service = std::ranges::any_of(scenario.steps, UsesAllocatorService);
+  targets.game_namespaces = {game_namespaces.begin(), game_namespaces.end()};
+  return targets;
+}
+
+void TimeSteps(Files& files, const Scenario& scenario, FaultableScenario& faultable) {
+  const Duration from = std::ranges::max(scenario.invariants, {}, &UserInvariant::from).from;
+  Trace trace;
+  SimulatedWorld world(scenario, scenario.seed, files, trace);
+  ScenarioRun run(world, scenario, scenario.seed, trace);
+  bool is_running = run.Start().has_value();
+  for (const Step& step : scenario.steps) {
+    if (trace.Elapsed() < from) ++faultable.first_checked_step;
+    is_running = is_running && run.Run(step).has_value();
+  }
+  faultable.checked_end = std::chrono::ceil<std::chrono::seconds>(std::max(from, trace.Elapsed()));
+}
+
+Json NextFault(FaultPlan& faults, bool strict) {
+  Json fault = faults.NextFaultStep();
+  if (fault.contains("pick")) PickAsVictim(fault);
+  // A step that writes gives up after a minute.
+  if (strict && DurationAt(fault["fault"], "for", 0s) > 20s) fault["fault"]["for"] = "20s";
+  return fault;
+}
+
+/// Each has a time of its own, so that leaving one out never brings two others closer.
+void AddSpacedDisturbances(const FaultableScenario& faultable, Duration at, bool strict,
+                           Random& random, Json::Elements& steps) {
+  constexpr Duration kNodeReplacementTime = 5min;
+  FaultPlan faults(random, faultable.targets);
+  const ClusterChanges& changes = faultable.changes;
+  bool has_reclaimed = false;
+  for (int left = random.Between(2, 8); left > 0; --left) {
+    Duration busy{};
+    bool has_hit = false;
+    if (!faults.empty() && (changes.empty() || random.PercentChance(60))) {
+      Json step = NextFault(faults, strict);
+      const Json fault = step["fault"];
+      // Nothing may replace the node.
+      if (fault.contains("spot-reclaim") && has_reclaimed) continue;
+      has_reclaimed = has_reclaimed || fault.contains("spot-reclaim");
+      const bool hits_node =
+          fault.contains("spot-reclaim") || fault.contains("node-down") || fault.contains("drain");
+      has_hit = hits_node || step.contains("pick");
+      busy = DurationAt(fault, "for", 10s) + changes.pod_recovery() +
+             (hits_node ? kNodeReplacementTime : 0s);
+      step["at"] = FormatDuration(at);
+      steps.push_back(std::move(step));
+    }
+    if (!has_hit && !changes.empty()) {
+      Disturbance change = changes.Choose(random);
+      change.step["at"] = FormatDuration(at);
+      steps.push_back(std::move(change.step));
+      busy += change.recovery;
+    }
+    at += busy;
+  }
+  steps.push_back({{"at", FormatDuration(at)}, {"advance", "1s"}});
+}
+
+void AddCloseChanges(const ClusterChanges& changes, FaultPlan& faults, Random& random,
+                     Json::Elements& steps) {
+  for (int left = changes.empty() ? 0 : random.Below(5); left > 0; --left) {
+    if (faults.IsFaultDue()) steps.push_back(NextFault(faults, false));
+    steps.push_back(changes.Choose(random).step);
+    steps.push_back({{"advance", random.OneOf({"20ms", "300ms", "3s", "20s"})}});
+  }
+}
+
+}  // namespace
+
+Result<FaultableScenario> MakeFaultableScenario(Files& files, const Scenario& scenario,
+                                                const std::string& working_folder,
+                                                const SearchLimits& limits) {
+  if (scenario.file == "-")
+    return Fail("scrim fuzz takes scenarios from files, not from standard input");
+  FaultableScenario faultable{scenario.file, StandaloneDraftOf(files, scenario, working_folder),
+                              TargetsIn(scenario, limits),
+                              ClusterChanges(scenario, limits.strict ? Strings() : limits.changes)};
+  if (!scenario.invariants.empty()) TimeSteps(files, scenario, faultable);
   return faultable;
 }
 
 Json InjectFaults(const FaultableScenario& faultable, std::uint64_t seed, bool strict) {
   Random random(seed);
   FaultTargets targets = faultable.targets;
-  targets.destructive = !strict;
+  if (faultable.checked_end) targets.destructive = false;
   FaultPlan faults(random, targets);
 
   const Json& given = faultable.draft["steps"];
-  const int forced_fault_index = random.Below(given.size());
+  const std::size_t forced_fault_index = random.Below(given.size());
   Json::Elements steps;
   Duration longest_fault{};
-  for (int i = 0; i < std::ssize(given); ++i) {
-    for (bool due = i == forced_fault_index || faults.IsFaultDue(); due;
+  Duration added_time{};
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    const bool takes_faults = !faults.empty() && i >= faultable.first_checked_step;
+    for (bool due = takes_faults && (i == forced_fault_index || faults.IsFaultDue()); due;
          due = faults.IsFaultDue()) {
-      Json& fault = steps.emplace_back(faults.NextFaultStep());
-      if (fault.contains("pick")) PickAsVictim(fault);
-      // A step that writes gives up after a minute.
-      if (strict && DurationAt(fault["fault"], "for", 0s) > 20s) fault["fault"]["for"] = "20s";
+      const Json& fault = steps.emplace_back(NextFault(faults, strict));
+      added_time += DurationAt(fault["fault"], "for", 10s) + kRecoveryTime;
       longest_fault = std::max(longest_fault, DurationAt(fault["fault"], "for", 10s));
       if (random.PercentChance(30))
         steps.push_back({{"advance", random.OneOf({"20ms", "300ms", "3s"})}});
@@ -114,6 +169,12 @@ Json InjectFaults(const FaultableScenario& faultable, std::uint64_t seed, bool s
         strict && check != nullptr && !check->contains("throughout") && longest_fault > 0s)
       (*check)["within"] = FormatDuration(DurationAt(*check, "within", CheckTiming().duration) +
                                           longest_fault + kRecoveryTime);
+  }
+
+  if (faultable.checked_end) {
+    AddSpacedDisturbances(faultable, *faultable.checked_end + added_time, strict, random, steps);
+  } else {
+    AddCloseChanges(faultable.changes, faults, random, steps);
   }
 
   Json draft = faultable.draft;

@@ -16,13 +16,14 @@ class Shrinker {
       : best_(std::move(draft)), fails_(fails) {}
 
   // Rounds with few seeds come first, so that few steps are left for the rounds with many.
-  Json Run() {
+  Json Run(bool simplifies) {
     for (const int seeds : {1, 4, 16}) {
       seeds_ = seeds;
       while (DropListItems("/steps", 1)) {
       }
       seeds_ = std::min(seeds, 4);
-      Simplify();
+      DropListItems("/always", 1);
+      if (simplifies) Simplify();
     }
     return best_;
   }
@@ -83,7 +84,7 @@ class Shrinker {
   }
 
   void Simplify() {
-    for (const char* list : {"/controller", "/games", "/nodes", "/nodePools"}) {
+    for (const char* list : {"/always", "/controller", "/games", "/nodes", "/nodePools"}) {
       TryEdit({{"op", "remove"}, {"path", list}});
       DropListItems(list, 1);
     }
@@ -107,6 +108,10 @@ class Shrinker {
 
 std::string FailureSignatureOf(const RunResult& result) {
   if (result.verdict != RunVerdict::kFailed) return "";
+  if (result.message.starts_with(kUserInvariantPrefix)) {
+    const std::size_t name_end = result.message.find('"', kUserInvariantPrefix.size());
+    return result.message.substr(0, result.message.find(':', name_end));
+  }
   if (result.message.starts_with("invariant "))
     return result.message.substr(0, result.message.find(':'));
 
@@ -120,7 +125,11 @@ std::string FailureSignatureOf(const RunResult& result) {
 }
 
 Json Shrink(Json draft, const std::function<bool(const Json& draft)>& fails) {
-  return Shrinker(std::move(draft), fails).Run();
+  return Shrinker(std::move(draft), fails).Run(true);
+}
+
+Json DropSteps(Json draft, const std::function<bool(const Json& draft)>& fails) {
+  return Shrinker(std::move(draft), fails).Run(false);
 }
 
 }  // namespace scrim::scenarios

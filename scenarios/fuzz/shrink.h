@@ -17,4 +17,7 @@ std::string FailureSignatureOf(const RunResult& result);
 /// seeds.
 Json Shrink(Json draft, const std::function<bool(const Json& draft)>& fails);
 
+/// The same, but it only removes whole steps and entries of `always`.
+Json DropSteps(Json draft, const std::function<bool(const Json& draft)>& fails);
+
 }  // namespace scrim::scenarios

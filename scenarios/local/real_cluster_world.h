@@ -36,7 +36,7 @@ class RealClusterWorld final : public World {
   const std::optional<std::string>& violation() const override {
     return interruption_ ? interruption_ : invariant_checker_.violation();
   }
-  void Settle() override { loop_.RunFor(200ms); }
+  void Settle(const Task& /*after_task*/) override { loop_.RunFor(200ms); }
 
  private:
   void RemoveNotReadyTaint(const fakes::SchedulableNode& node);

@@ -1,42 +1,16 @@
-#include <google/protobuf/util/json_util.h>
+#include "fakes/xds/proto_json.h"
 
-#include "envoy/cluster.pb.h"
-#include "envoy/listener.pb.h"
-#include "envoy/route.pb.h"
 #include "gateway/input_snapshot.h"
 #include "scenarios/render/rendering.h"
 
 namespace scrim::scenarios {
 namespace {
 
-template <typename Message>
-Json ToJson(const std::string& bytes) {
-  Message message;
-  message.ParseFromString(bytes);
-  google::protobuf::util::JsonPrintOptions options;
-  options.preserve_proto_field_names = true;
-  std::string text;
-  (void)google::protobuf::util::MessageToJsonString(message, &text, options);
-  return ParseJson(text).value();  // We encoded these bytes ourselves.
-}
-
-Json ToJson(const xds::EncodedResource& resource) {
-  namespace config = envoy::config;
-  if (resource.id.type == xds::ResourceType::kClusters)
-    return ToJson<config::cluster::v3::Cluster>(resource.bytes);
-  if (resource.id.type == xds::ResourceType::kListeners)
-    return ToJson<config::listener::v3::Listener>(resource.bytes);
-  if (resource.id.type == xds::ResourceType::kRoutes)
-    return ToJson<config::route::v3::RouteConfiguration>(resource.bytes);
-  Json assignment = ToJson<config::endpoint::v3::ClusterLoadAssignment>(resource.bytes);
-  assignment.SetIfMissing("endpoints", Json::array());
-  return assignment;
-}
-
 xds::PerType<std::map<std::string, Json>> Translate(const GatewayRendering& rendering) {
   xds::PerType<std::map<std::string, Json>> resources;
   for (const auto& [id, resource] : gateway::TranslateAll(rendering.plans, rendering.settings)) {
-    if (!resource->only_by_name) resources[id.type][id.name] = ToJson(*resource);
+    if (!resource->only_by_name)
+      resources[id.type][id.name] = fakes::ResourceToJson(id.type, resource->bytes);
   }
   return resources;
 }

@@ -32,6 +32,9 @@ Result<GatewayRendering> RenderGateway(Files& files, const Strings& paths,
 /// A row for each host, then the notes.
 std::string FormatAsTable(const GatewayRendering& rendering);
 
+/// Whether FormatAsTable may have written the text.
+bool IsTableOutput(std::string_view text);
+
 /// The resources that Envoy would get, in proto JSON.
 std::string FormatAsJson(const GatewayRendering& rendering);
 

@@ -56,4 +56,11 @@ std::string FormatAsTable(const GatewayRendering& rendering) {
   return text;
 }
 
+bool IsTableOutput(std::string_view text) {
+  // Without a host, it has only notes.
+  const auto starts_with = [text](const char* start) { return text.starts_with(start); };
+  return std::ranges::any_of(std::array{"HOST ", "service ", "namespace ", "the input holds"},
+                             starts_with);
+}
+
 }  // namespace scrim::scenarios

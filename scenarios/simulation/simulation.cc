@@ -134,14 +134,20 @@ void Simulation::GuessReferences(const std::vector<Json>& objects) {
   }
 }
 
-void Simulation::Settle() {
+void Simulation::Settle(const Task& after_task) {
   injector_.EndAll();
   autoscaler_->Stop();
   network_.KeepCurrentReplies();
   // Until then, an autoscaler may still be following the load down.
   const Time released = runtime_.Now() + LongestScaleDownDelay(store());
-  while (!violation() && runtime_.Now() < released) runtime_.RunOnce(released);
-  invariant_checker_.AwaitSteadyState(runtime_, [this] {
+  const auto wait_until = [&](Time end) {
+    while (!violation() && runtime_.Now() < end) {
+      runtime_.RunOnce(end);
+      if (after_task) after_task();
+    }
+  };
+  wait_until(released);
+  invariant_checker_.AwaitSteadyState(runtime_, wait_until, [this] {
     Inject({FaultKind::kCrash, "controller"});
   });
 }

@@ -71,7 +71,7 @@ class Simulation : NonCopyable {
 
   /// Ends the faults, the scaling of node pools and the changes of webhooks' replies, and runs
   /// until the system has converged and stopped writing. If it does not, that is a violation.
-  void Settle();
+  void Settle(const Task& after_task);
 
   /// Describes the first invariant that was violated.
   const std::optional<std::string>& violation() const { return invariant_checker_.violation(); }

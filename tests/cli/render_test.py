@@ -56,6 +56,31 @@ class Render(InFolder):
         cluster = json.loads(bootstrap)["static_resources"]["clusters"][0]
         self.assertEqual((cluster["type"], cluster["load_assignment"]), ("STATIC", resources["endpoints"][0]))
 
+    def test_diff_names_what_changes_against_any_format_or_older_manifests(self):
+        changed = WEB.replace("10.0.0.2", "10.0.0.3") + "---\n{apiVersion: v1, kind: Service, metadata: {name: chat}, spec: {ports: [{port: 1}]}}"
+        for output in ("table", "json", "envoy", None):
+            text = render(WEB, "-o", output) if output else WEB
+            (old := self.folder / "old").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
+            self.assertEqual(render(WEB, "--diff", old), "")
+            result = scrim("render", "-", "--diff", old, input=changed)
+            self.assertEqual(result.returncode, 1, result.stderr)
+            self.assertRegex(result.stdout, r"(?s)- endpoint 10.0.0.2:8080 of \S+\n\+ endpoint 10.0.0.3:8080 of .*\+ host chat.default.svc")
+            self.assertNotIn("10.0.0.1", result.stdout)
+            self.assertEqual("+ cluster service-chat\n" in result.stdout, output != "table")
+
+    def test_diff_shows_what_a_flag_changes(self):
+        old = self.write("old.json", render(WEB, "-o", "json"))
+        self.assertRegex(scrim("render", "-", "--diff", old, "--idle-timeout=7s", input=WEB).stdout, r'^~ .*\n    \S+idle_timeout: .* -> "7s"\n')
+        for path in (self.write("empty", ""), self.write("cut.json", old.read_text()[:500]), self.folder / "absent"):
+            result = scrim("render", "-", "--diff", path, input=WEB)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(path.name, result.stderr)
+
+    def test_output_does_not_depend_on_the_order_of_the_input(self):
+        documents = [document for path in sorted((SUITE / "manifests").iterdir()) for document in yaml.safe_load_all(path.read_text())]
+        for output in ("table", "json", "envoy"):
+            self.assertEqual(render(yaml.dump_all(documents), "-o", output), render(yaml.dump_all(documents[::-1]), "-o", output))
+
     def test_no_output_holds_a_private_key(self):
         pair = self.folder / "pair.pem"
         pair.write_text(subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=a", "-keyout", "-"],
@@ -64,7 +89,7 @@ class Render(InFolder):
         for output in ("json", "envoy"):
             text = scrim("render", "-", "-o", output, *flags, input=WEB, cwd=self.folder, check=True).stdout
             self.assertNotIn("-----BEGIN", text)
-            self.assertEqual(text.count(f'"filename": "{pair.resolve()}"'), 12)
+            self.assertEqual(text.count('"filename": "pair.pem"'), 12)
 
     def test_flags_that_contradict_each_other_are_refused(self):
         for flags, complaint in ((["--gameserver-domain=cluster.local"], "are within --gameserver-domain"), (["--cluster-domain=K8s"], "not a lower-case domain"),

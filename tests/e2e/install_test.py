@@ -3,6 +3,8 @@
 import os
 import unittest
 
+import yaml
+
 from manual import commands_in
 from peers import BUILD, PATIENCE, ROOT, kubernetes_binary, need, new_path, run
 
@@ -39,6 +41,9 @@ done
 echo fish: $(fish -c 'complete -C "scrim ch"; complete -C "scrim up --ex"' | cut -f1)
 zsh -fc 'autoload compinit; compinit -u; compadd() { shift; echo zsh: $@ }; words=(scrim check --); service=scrim; CURRENT=3; PREFIX=--; $_comps[scrim]'
 """
+WIDEN = """sed -i s,10.0.0.0/16,10.0.0.0/8, $share/examples/rapidcheck/manifests/whitelist.yaml
+RC_PARAMS="seed=1 max_success=1000" our-properties/ranges_test 2>&1 || true
+"""
 
 
 class Install(unittest.TestCase):
@@ -56,10 +61,15 @@ class Install(unittest.TestCase):
     def test_the_package_with_its_completions_and_the_harness_library(self):
         package = need(next(BUILD.glob("scrim_*.deb"), BUILD / "scrim.deb"))
         self.assertLess({"ca-certificates", "tzdata"}, set(run("dpkg-deb", "--field", package, "Depends").stdout.strip().split(", ")))
-        deb, _, library = commands_in("docs/installing.md")
-        output = self.in_sandbox(deb + USE + COMPLETE + library, "/usr")
+        deb, _, library, properties = commands_in("docs/installing.md")
+        output = self.in_sandbox(deb + USE + COMPLETE + library + properties + WIDEN, "/usr")
         self.assertIn("bash: record replay render\nbash: --exec\nbash: --local\nfish: check --exec\nzsh: --help --version --values\n", output)
         self.assertIn("[  PASSED  ] 1 test.", output)
+        self.assertIn("[  PASSED  ] 3 tests.", output)
+        self.assertEqual(output.count("want: only contains elements that"), 2)
+        history = output[output.index("scenario: 1\n"):].split("\n\n")[0]
+        self.assertLessEqual(len(yaml.safe_load(history)["steps"]), 5)
+        self.assertIn("10.200.0.1", history)
 
     def test_cmake_install(self):
         self.in_sandbox(commands_in("docs/installing.md")[1] + USE, "/usr/local")

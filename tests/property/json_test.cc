@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <rapidcheck/gtest.h>
 
-#include "generate.h"
+#include "draw.h"
 #include "kube/patch.h"
 #include "tests/support/values.h"
 

@@ -1,6 +1,7 @@
 #include "naive_model.h"
 
 #include <algorithm>
+#include <sstream>
 
 namespace scrim::tests::naive {
 namespace {
@@ -70,10 +71,54 @@ std::set<int> TargetPorts(const Service& service, const std::string& address,
   return targets;
 }
 
+template <typename T = std::string>
+T ValueAt(const nlohmann::json& object, const char* pointer, const T& fallback = {}) {
+  return object.value(nlohmann::json::json_pointer(pointer), fallback);
+}
+
+std::vector<Port> ReadPorts(const nlohmann::json& holder) {
+  std::vector<Port> ports;
+  for (const nlohmann::json& port : holder.value("ports", nlohmann::json()))
+    ports.push_back({port.value("name", ""), port["port"], port.value("protocol", "") == "UDP"});
+  return ports;
+}
+
+Service ReadService(const nlohmann::json& object) {
+  Service service{
+      .ns = object["metadata"]["namespace"],
+      .name = object["metadata"]["name"],
+      .ports = ReadPorts(object["spec"]),
+      .protocol = ValueAt(object, "/metadata/annotations/kuscia.secretflow~1protocol"),
+      .domain_scope = ValueAt(object, "/metadata/labels/kuscia.secretflow~1port-scope") == "Domain",
+      .external_name = ValueAt(object, "/spec/externalName")};
+  std::string callers = ValueAt(object, "/metadata/annotations/kuscia.secretflow~1access-domain");
+  std::replace(callers.begin(), callers.end(), ',', ' ');
+  std::istringstream words(callers);
+  for (std::string word; words >> word;) service.callers.push_back(word);
+  return service;
+}
+
 }  // namespace
 
-std::string NodeOf(const std::string& address) {
-  return "node-" + address.substr(address.size() - 1);
+ClusterSpec ReadCluster(const GatewayFlags& flags, const std::vector<nlohmann::json>& objects) {
+  ClusterSpec cluster{flags};
+  for (const nlohmann::json& object : objects) {
+    if (object["kind"] == "Service") cluster.services.push_back(ReadService(object));
+    if (object["kind"] == "Node")
+      cluster.zones[object["metadata"]["name"]] =
+          ValueAt(object, "/metadata/labels/topology.kubernetes.io~1zone");
+  }
+  for (Service& service : cluster.services) {
+    for (const nlohmann::json& slice : objects) {
+      if (ValueAt(slice, "/metadata/labels/kubernetes.io~1service-name") != service.name ||
+          slice["metadata"]["namespace"] != service.ns)
+        continue;
+      for (const nlohmann::json& endpoint : slice.value("endpoints", nlohmann::json()))
+        service.pods.push_back({endpoint["addresses"][0], endpoint["nodeName"],
+                                ValueAt(endpoint, "/conditions/ready", true), ReadPorts(slice)});
+    }
+  }
+  return cluster;
 }
 
 bool IsWhitelisted(const GatewayFlags& flags, const std::string& address,
@@ -108,7 +153,7 @@ RoutingAnswer ExpectedAnswer(const ClusterSpec& cluster, bool external, const st
   for (const Pod& pod : service->pods) {
     if (!IsWhitelisted(cluster.flags, pod.address, TargetPorts(*service, pod.address, ports)))
       continue;
-    const auto zone = cluster.zones.find(NodeOf(pod.address));
+    const auto zone = cluster.zones.find(pod.node);
     for (const int target : TargetPorts(*service, pod.address, {chosen})) {
       answer.hosts.insert(pod.address + " " + std::to_string(target) + " " +
                           (zone == cluster.zones.end() ? "" : zone->second));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
+
 #include <map>
 #include <optional>
 #include <set>
@@ -18,6 +20,7 @@ struct Port {
 
 struct Pod {
   std::string address;
+  std::string node;
   bool ready = true;
   std::vector<Port> ports;
 };
@@ -58,8 +61,8 @@ struct RoutingAnswer {
   bool operator==(const RoutingAnswer&) const = default;
 };
 
-/// An address is always on the same node.
-std::string NodeOf(const std::string& address);
+/// `objects` are Services, EndpointSlices and Nodes, as the generators make them.
+ClusterSpec ReadCluster(const GatewayFlags& flags, const std::vector<nlohmann::json>& objects);
 
 bool IsWhitelisted(const GatewayFlags& flags, const std::string& address,
                    const std::set<int>& ports);

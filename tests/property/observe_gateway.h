@@ -1,30 +1,24 @@
 #pragma once
 
-#include <map>
-#include <string>
-
-#include "fakes/xds/proxy_config.h"
-#include "generate.h"
+#include "gateway_cases.h"
+#include "scrim/xds.h"
 #include "xds/store.h"
 
-// What the real gateway does in a naive::ClusterSpec.
+// What the real gateway does in a GatewayCase.
 namespace scrim::tests {
 
-using ListenerSide = fakes::ProxyRequest::ListenerSide;
+harness::Xds Translate(const GatewayCase& given);
 
-xds::ResourceUpdate TranslateFromScratch(const naive::ClusterSpec& cluster,
-                                         EndpointsLayout layout = EndpointsLayout::kSlicePerPod);
+/// With what the installed headers leave out: versions, dependencies and the resources for gRPC.
+xds::ResourceUpdate TranslateToBytes(const GatewayCase& given);
 
 /// The version and bytes of each resource, keyed by `type/name`.
-StringMap VersionsAndBytes(const xds::ResourceUpdate& resources);
+StringMap VersionsAndBytes(const GatewayCase& given);
 
-/// Throws if a proxy would reject any of the resources.
-fakes::ProxyConfig ToProxyConfig(const xds::ResourceUpdate& resources);
-
-naive::RoutingAnswer ActualAnswer(const fakes::ProxyConfig& config, ListenerSide listener,
-                                  const std::string& host, int port, const std::string& caller);
+naive::RoutingAnswer ActualAnswer(const harness::Xds& proxy, bool external, const std::string& host,
+                                  int port, const std::string& caller);
 
 /// Describes the first relevant request on which the proxy and the model differ; empty if none.
-std::string FirstDisagreement(const fakes::ProxyConfig& config, const naive::ClusterSpec& cluster);
+std::string FirstDisagreement(const harness::Xds& proxy, const GatewayCase& given);
 
 }  // namespace scrim::tests

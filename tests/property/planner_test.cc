@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "draw.h"
 #include "fleet/desired_replicas.h"
-#include "generate.h"
 
 namespace scrim::tests {
 namespace {

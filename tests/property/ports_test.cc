@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "draw.h"
 #include "fakes/cluster/autopilot_webhook.h"
 #include "gameserver/defaults.h"
 #include "gameserver/pod.h"
 #include "gameserver/publish_address.h"
-#include "generate.h"
 #include "tests/support/fake_api_fixture.h"
 #include "tests/support/values.h"
 

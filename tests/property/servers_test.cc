@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "draw.h"
 #include "fakes/runtime/memory_files.h"
-#include "generate.h"
 #include "model/game_server.h"
 #include "scenarios/engine/simulated_world.h"
 #include "tests/support/values.h"
@@ -48,7 +48,7 @@ class ServerHistory {
   }
 
   std::string SettleAndReport() {
-    world_.Settle();
+    world_.Settle(nullptr);
     return world_.violation()
                ? *world_.violation() + "\n" + Join(trace_.recent_changes().Describe({}), "\n")
                : "";

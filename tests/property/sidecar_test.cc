@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "generate.h"
+#include "draw.h"
 #include "tests/support/sidecar_fixture.h"
 #include "tests/support/values.h"
 

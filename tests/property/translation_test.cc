@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "draw.h"
 #include "envoy/cluster.pb.h"
 #include "envoy/route.pb.h"
-#include "gateway/input_snapshot.h"
 #include "observe_gateway.h"
 
 namespace scrim::tests {
@@ -20,10 +20,9 @@ std::vector<Message> AllOf(const xds::ResourceUpdate& resources, xds::ResourceTy
 
 /// Every cluster, assignment and virtual host, except those of `service` and of the home
 /// namespace's Service that it may take `<name>.master.svc` from.
-StringMap ResourcesOfOtherServices(const naive::ClusterSpec& cluster,
-                                   const naive::Service& service) {
-  const xds::ResourceUpdate resources = TranslateFromScratch(cluster);
-  StringMap parts = VersionsAndBytes(resources);
+StringMap ResourcesOfOtherServices(const GatewayCase& given, const naive::Service& service) {
+  const xds::ResourceUpdate resources = TranslateToBytes(given);
+  StringMap parts = VersionsAndBytes(given);
   for (const auto& table :
        AllOf<envoy::config::route::v3::RouteConfiguration>(resources, xds::ResourceType::kRoutes)) {
     parts.erase("routes/" + table.name());
@@ -31,7 +30,7 @@ StringMap ResourcesOfOtherServices(const naive::ClusterSpec& cluster,
       parts["hosts/" + host.name().substr(0, host.name().rfind('-')) + ":" + table.name()] =
           xds::Encode(host);
   }
-  const bool home = service.ns == cluster.flags.namespaces[0];
+  const bool home = service.ns == given.flags.namespaces[0];
   const std::string own = "service-" + service.name + (home ? "" : "." + service.ns);
   std::erase_if(parts, [&](const auto& part) {
     const std::string name = Split(Split(part.first, '/')[1], ':')[0];
@@ -43,34 +42,51 @@ StringMap ResourcesOfOtherServices(const naive::ClusterSpec& cluster,
   return parts;
 }
 
-RC_GTEST_PROP(Gateway, OrderMakesNoDifference, ()) {
-  const naive::ClusterSpec cluster = AnyCluster(AnyFlags());
-  RC_ASSERT(VersionsAndBytes(TranslateFromScratch(cluster, EndpointsLayout::kScrambled)) ==
-            VersionsAndBytes(TranslateFromScratch(cluster, EndpointsLayout::kScrambled)));
+harness::Objects WithoutKind(harness::Objects objects, const char* kind) {
+  std::erase_if(objects, [kind](const nlohmann::json& object) { return object["kind"] == kind; });
+  return objects;
+}
+
+harness::Objects Joined(harness::Objects first, const harness::Objects& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
 }
 
 RC_GTEST_PROP(Gateway, MembersAreExactlyTheModels, ()) {
-  const naive::ClusterSpec cluster = AnyCluster(AnyFlags());
-  RC_ASSERT(
-      FirstDisagreement(ToProxyConfig(TranslateFromScratch(cluster, EndpointsLayout::kScrambled)),
-                        cluster) == "");
+  const GatewayCase given = AnyCase();
+  RC_ASSERT(FirstDisagreement(Translate({given.flags, Scrambled(given.objects)}), given) == "");
 }
 
-RC_GTEST_PROP(Gateway, PartitionMakesNoDifference, ()) {
-  const naive::ClusterSpec cluster = AnyCluster(AnyFlags());
-  const StringMap plain = VersionsAndBytes(TranslateFromScratch(cluster));
-  RC_ASSERT(VersionsAndBytes(TranslateFromScratch(cluster, EndpointsLayout::kScrambled)) == plain);
-  RC_ASSERT(VersionsAndBytes(TranslateFromScratch(cluster, EndpointsLayout::kEndpoints)) == plain);
+RC_GTEST_PROP(Gateway, OrderAndPartitionMakeNoDifference, ()) {
+  const auto [flags, objects] = AnyCase();
+  const StringMap plain = VersionsAndBytes({flags, objects});
+  RC_ASSERT(VersionsAndBytes({flags, Scrambled(objects)}) == plain);
+  RC_ASSERT(VersionsAndBytes({flags, WithEndpointsKind(objects)}) == plain);
 }
 
 RC_GTEST_PROP(Gateway, EverySnapshotHasClosedReferences, ()) {
-  const xds::ResourceUpdate resources = TranslateFromScratch(AnyCluster(AnyFlags()));
-  const fakes::ProxyConfig config = ToProxyConfig(resources);
-  RC_ASSERT(fakes::MissingClusters(config).empty());
-  for (const auto& [name, cluster] : config.clusters)
-    RC_ASSERT(cluster.assignment.empty() || config.assignments.contains(cluster.assignment));
-  for (const auto& [name, listener] : config.listeners)
-    RC_ASSERT(config.route_tables.contains(listener.route_table));
+  using enum harness::XdsType;
+  using Pointer = nlohmann::json::json_pointer;
+  const GatewayCase given = AnyCase();
+  const harness::Xds proxy = Translate(given);
+  const auto clusters = proxy.Resources(kCluster);
+  const auto assignments = proxy.Resources(kEndpoints);
+  const auto tables = proxy.Resources(kRoute);
+  for (const auto& [name, table] : tables) {
+    for (const nlohmann::json& host : table["virtual_hosts"]) {
+      for (const nlohmann::json& route : host["routes"])
+        RC_ASSERT(!route.contains("route") || clusters.contains(route["route"]["cluster"]));
+    }
+  }
+  for (const auto& [name, cluster] : clusters) {
+    RC_ASSERT(cluster["type"] != "EDS" || assignments.contains(cluster.value(
+                                              Pointer("/eds_cluster_config/service_name"), name)));
+  }
+  for (const auto& [name, listener] : proxy.Resources(kListener))
+    RC_ASSERT(tables.contains(
+        listener.at(Pointer("/filter_chains/0/filters/0/typed_config/rds/route_config_name"))));
+
+  const xds::ResourceUpdate resources = TranslateToBytes(given);
   for (const auto& [id, resource] : resources) {
     const xds::ResourceType needed = id.type == xds::ResourceType::kClusters
                                          ? xds::ResourceType::kEndpoints
@@ -81,8 +97,8 @@ RC_GTEST_PROP(Gateway, EverySnapshotHasClosedReferences, ()) {
 }
 
 RC_GTEST_PROP(Gateway, NamesAndDomainsNeverRepeat, ()) {
-  const naive::ClusterSpec cluster = AnyCluster(AnyFlags());
-  const xds::ResourceUpdate resources = TranslateFromScratch(cluster);
+  const auto [flags, objects] = AnyCase();
+  const xds::ResourceUpdate resources = TranslateToBytes({flags, objects});
   for (const auto& table :
        AllOf<envoy::config::route::v3::RouteConfiguration>(resources, xds::ResourceType::kRoutes)) {
     std::set<std::string> seen;
@@ -93,76 +109,86 @@ RC_GTEST_PROP(Gateway, NamesAndDomainsNeverRepeat, ()) {
     }
   }
   // If two Services shared a resource name, the total would be less than the sum for each alone.
-  const std::size_t base = TranslateFromScratch({cluster.flags}).size();
+  const std::size_t base = TranslateToBytes({flags}).size();
   std::size_t sum = base;
-  for (const naive::Service& service : cluster.services)
-    sum += TranslateFromScratch({cluster.flags, {service}}).size() - base;
+  for (const nlohmann::json& object : objects) {
+    if (object["kind"] == "Service")
+      sum += TranslateToBytes({flags, harness::Objects(1, object)}).size() - base;
+  }
   RC_ASSERT(resources.size() == sum);
 }
 
 RC_GTEST_PROP(Gateway, OneServiceLeavesTheOthersAlone, ()) {
-  naive::ClusterSpec cluster = AnyCluster(AnyFlags());
-  RC_PRE(!cluster.services.empty());
-  const naive::Service last = cluster.services.back();
-  const StringMap others = ResourcesOfOtherServices(cluster, last);
-  cluster.services.back() = AnyService(last.ns, last.name);
-  RC_ASSERT(ResourcesOfOtherServices(cluster, last) == others);
-  cluster.services.back().protocol = "corrupt";
-  RC_ASSERT(ResourcesOfOtherServices(cluster, last) == others);
-  cluster.services.pop_back();
-  RC_ASSERT(ResourcesOfOtherServices(cluster, last) == others);
+  GatewayCase given = AnyCase();
+  const std::vector<naive::Service> services =
+      naive::ReadCluster(given.flags, given.objects).services;
+  RC_PRE(!services.empty());
+  const naive::Service& first = services[0];
+  const StringMap others = ResourcesOfOtherServices(given, first);
+  given.objects = Joined(
+      given.objects, *harness::gen::Clusters(
+                         {.namespaces = {first.ns}, .service_names = {first.name}, .nodes = {}}));
+  RC_ASSERT(ResourcesOfOtherServices(given, first) == others);
+  given.objects.emplace_back(nlohmann::json(
+      given.objects[0]))["metadata"]["annotations"]["kuscia.secretflow/protocol"] = "corrupt";
+  RC_ASSERT(ResourcesOfOtherServices(given, first) == others);
+  std::erase_if(given.objects, [&first](const nlohmann::json& object) {
+    return object["metadata"]["name"] == first.name && object["metadata"]["namespace"] == first.ns;
+  });
+  RC_ASSERT(ResourcesOfOtherServices(given, first) == others);
 }
 
 RC_GTEST_PROP(Gateway, PodChurnChangesOnlyAssignments, ()) {
-  naive::ClusterSpec cluster = AnyCluster(AnyFlags());
+  GatewayCase given = AnyCase();
   const auto rest = [&] {
-    StringMap contents = VersionsAndBytes(TranslateFromScratch(cluster));
+    StringMap contents = VersionsAndBytes(given);
     std::erase_if(contents,
                   [](const auto& entry) { return entry.first.starts_with("endpoints/"); });
     return contents;
   };
   const StringMap before = rest();
-  for (naive::Service& service : cluster.services) service.pods = AnyPods(service);
+  given.objects =
+      Joined(WithoutKind(given.objects, "EndpointSlice"), *harness::gen::Slices(given.objects));
   RC_ASSERT(rest() == before);
 }
 
 RC_GTEST_PROP(Gateway, NoHostEscapesTheWhitelist, ()) {
-  naive::GatewayFlags flags = AnyFlags();
-  if (!flags.whitelist) flags.whitelist = {{"10.0.0.0/24", {8080}}, {"0.0.0.0/0", {8081}}};
-  const fakes::ProxyConfig config = ToProxyConfig(TranslateFromScratch(AnyCluster(flags)));
-  for (const auto& [name, cluster] : config.clusters) {
-    for (const auto& [host, locality] :
-         cluster.assignment.empty() ? cluster.hosts : config.assignments.at(cluster.assignment)) {
-      RC_ASSERT(naive::IsWhitelisted(flags, host.host, {host.port}));
-    }
-  }
+  GatewayCase given = AnyCase();
+  if (!given.flags.whitelist)
+    given.flags.whitelist = {{"10.0.0.0/24", {8080}}, {"0.0.0.0/0", {8081}}};
+  for (const harness::Endpoint& endpoint : Translate(given).Endpoints())
+    RC_ASSERT(naive::IsWhitelisted(given.flags, endpoint.address, {endpoint.port}));
 }
 
 RC_GTEST_PROP(Gateway, CallersMatchExactlyInListsOfAnyLength, ()) {
-  naive::ClusterSpec cluster{
-      {{"default"}},
-      {{.ns = "default", .name = "a", .ports = {{"", 80}}, .domain_scope = RandomBelow(5) == 4}}};
-  cluster.flags.trusts_caller_header = RandomBelow(2) == 1;
-  Strings& listed = cluster.services[0].callers;
+  Strings listed;
   for (int left = RandomBelow(5); left > 0; --left) listed.push_back(OneOf(kCallers));
   for (int left = OneOf<int>({0, 0, 1, 500}); left > 0; --left)
     listed.push_back(fmt::format("caller-{}", left));
-  const fakes::ProxyConfig config = ToProxyConfig(TranslateFromScratch(cluster));
+  nlohmann::json service = harness::Yaml(
+      "{apiVersion: v1, kind: Service, metadata: {name: a, namespace: default}, spec: {ports: "
+      "[{port: 80}]}}");
+  service["metadata"]["annotations"]["kuscia.secretflow/access-domain"] = Join(listed, " , ");
+  service["metadata"]["labels"]["kuscia.secretflow/port-scope"] =
+      RandomBelow(5) == 4 ? "Domain" : "Cluster";
+  const GatewayCase given{{.namespaces = {"default"}, .trusts_caller_header = RandomBelow(2) == 1},
+                          harness::Objects(1, service)};
+  const harness::Xds proxy = Translate(given);
+  const naive::ClusterSpec cluster = naive::ReadCluster(given.flags, given.objects);
   Strings probes = kCallers;
   probes.insert(probes.end(),
                 {"", "a", "alice2", "alice,b", "caller-1", "caller-500", "caller-501"});
   for (const std::string& caller : probes) {
-    for (const ListenerSide listener : {ListenerSide::kInternal, ListenerSide::kExternal})
-      RC_ASSERT(ActualAnswer(config, listener, "a", 0, caller).status ==
-                naive::ExpectedAnswer(cluster, listener == ListenerSide::kExternal, "a", 0, caller)
-                    .status);
+    for (const bool external : {false, true})
+      RC_ASSERT(ActualAnswer(proxy, external, "a", 0, caller).status ==
+                naive::ExpectedAnswer(cluster, external, "a", 0, caller).status);
   }
 }
 
 RC_GTEST_PROP(Gateway, AssignmentsSuitEveryClient, ()) {
+  const auto [flags, objects] = AnyCase();
   for (const auto& assignment : AllOf<envoy::config::endpoint::v3::ClusterLoadAssignment>(
-           TranslateFromScratch(AnyCluster(AnyFlags()), EndpointsLayout::kScrambled),
-           xds::ResourceType::kEndpoints)) {
+           TranslateToBytes({flags, Scrambled(objects)}), xds::ResourceType::kEndpoints)) {
     std::set<std::string> seen;
     for (const auto& group : assignment.endpoints()) {
       RC_ASSERT(group.has_locality() && seen.insert(xds::Encode(group.locality())).second);
@@ -179,7 +205,7 @@ RC_GTEST_PROP(Gateway, AssignmentsSuitEveryClient, ()) {
 
 RC_GTEST_PROP(Gateway, ClustersForGrpcFollowItsRules, ()) {
   using envoy::config::cluster::v3::Cluster;
-  xds::ResourceUpdate resources = TranslateFromScratch(AnyCluster(AnyFlags()));
+  xds::ResourceUpdate resources = TranslateToBytes(AnyCase());
   std::erase_if(resources, [](const auto& entry) { return !entry.second->only_by_name; });
   for (const Cluster& cluster : AllOf<Cluster>(resources, xds::ResourceType::kClusters)) {
     const auto& groups = cluster.load_assignment().endpoints();

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "generate.h"
+#include "draw.h"
 #include "kube/patch.h"
 #include "model/crds.h"
 #include "tests/support/api_server_fixture.h"

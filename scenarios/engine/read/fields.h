@@ -33,6 +33,12 @@ std::string ReadVariableName(const Field& as);
 kube::Request ReadAllocationCreateRequest(const Field& body);
 AllocationRoute ReadAllocationRoute(const Field& via);
 
+/// `verb` is `expect`, `request` or `xds`.
+StepAction ReadCheck(const Field& step, const std::string& verb, const StepReadContext& context);
+
+/// Reads `always`. The caller sets the lines.
+std::vector<UserInvariant> ReadUserInvariants(const Field& list, const StepReadContext& context);
+
 // The readers of the larger steps, which are in separate files.
 RequestStep ReadRequestStep(const Field& step, const Field& body);
 FaultStep ReadFaultStep(const Field& body, const StepReadContext& context);

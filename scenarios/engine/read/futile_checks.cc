@@ -5,6 +5,7 @@
 #include "allocation/schema.h"
 #include "fakes/kube/built_in/schemas.h"
 #include "fakes/kube/unknown_fields.h"
+#include "fakes/xds/proto_json.h"
 #include "kube/meta.h"
 #include "scenarios/engine/json_pattern.h"
 #include "sdk/rest_request.h"
@@ -83,9 +84,11 @@ class FutileCheckFinder {
       const auto examples = examples_.find(expect->ref.resource.Name());
       CheckValue(body["has"], SchemaOf(expect->ref.resource),
                  examples != examples_.end() ? examples->second : Json::Elements());
-      if (body["count"].json() == Json{{"$gte", 0}})
-        body["count"].Invalid("of at least 0 always holds");
+      CheckCount(body["count"]);
       if (!step.options.has_try) CheckNamespace(body["namespace"]);
+    } else if (const auto* xds = std::get_if<XdsStep>(&step.action)) {
+      if (body["has"].present()) CheckValue(body["has"], fakes::ResourceSchema(xds->type), {});
+      CheckCount(body["count"]);
     } else if (const auto* allocate = std::get_if<AllocateStep>(&step.action)) {
       CheckValue(body["has"], fakes::WithObjectMeta(allocation::AllocationSchema()), {});
       if (!step.options.has_try && !allocate->rejected) CheckNamespace(body["namespace"]);
@@ -117,6 +120,10 @@ class FutileCheckFinder {
   const Json& SchemaOf(const kube::Resource& resource) const {
     const apiserver::VersionConverter* converter = v1alpha1::ConverterFor(resource);
     return scenario_.kinds.Find(converter != nullptr ? converter->stored() : resource)->schema;
+  }
+
+  static void CheckCount(const Field& count) {
+    if (count.json() == Json{{"$gte", 0}}) count.Invalid("of at least 0 always holds");
   }
 
   void CheckNamespace(const Field& ns) const {
@@ -194,7 +201,11 @@ Result<void> RefuseFutileChecks(const Document& document, const std::vector<Step
     RETURN_IF_ERROR(steps[i].document.As(
         [&](const Field& step) { finder.CheckStep(step, scenario.steps[i]); }));
   }
-  return {};
+  return document.As([&](const Field& root) {
+    const std::vector<Field> entries = root["always"].Items();
+    for (std::size_t i = 0; i < entries.size(); ++i)
+      finder.CheckStep(entries[i], scenario.invariants[i].check);
+  });
 }
 
 }  // namespace scrim::scenarios

@@ -68,7 +68,7 @@ Strings ReadHeader(const Field& root, Scenario& scenario) {
                                         version, Version(), kFormatVersion));
   }
   root.AllowOnly({"scenario", "name", "seed", "start", "params", "controller", "nodes", "nodePools",
-                  "games", "webhooks", "steps"});
+                  "games", "webhooks", "always", "steps"});
   if (!root["scenario"].present()) root.Refuse("a scenario starts with \"scenario: 1\"");
   if (root["steps"].Items().empty()) root["steps"].Refuse("a scenario needs steps");
   scenario.name = root["name"].String();
@@ -98,7 +98,9 @@ Result<void> LoadControllerConfig(const Strings& arguments, Files& files, Scenar
 }
 
 // Manifests come first, because a step may name a kind that only a later step applies.
-Result<void> ReadSteps(const std::vector<StepDocument>& parts, Files& files, Scenario& scenario) {
+Result<void> ReadStepsAndInvariants(const Document& document,
+                                    const std::vector<StepDocument>& parts, Files& files,
+                                    Scenario& scenario) {
   for (const auto& [part, line, included_at] : parts) {
     Step& step = scenario.steps.emplace_back(Step{.line = line, .included_at = included_at});
     ASSIGN_OR_RETURN(step.verb, part.As(ReadVerb));
@@ -126,6 +128,11 @@ Result<void> ReadSteps(const std::vector<StepDocument>& parts, Files& files, Sce
       context.bound_variables.insert(allocate->as);
     context.bound_variables.erase("");
   }
+  ASSIGN_OR_RETURN(scenario.invariants, document.As([&](const Field& root) {
+    return ReadUserInvariants(root["always"], context);
+  }));
+  for (std::size_t i = 0; i < scenario.invariants.size(); ++i)
+    scenario.invariants[i].check.line = document.PositionOf({"always", std::to_string(i)}).line;
   return {};
 }
 
@@ -162,7 +169,7 @@ Result<Scenario> ReadScenario(Files& files, Document document, const StringMap& 
   ASSIGN_OR_RETURN(const std::vector<StepDocument> steps,
                    ListSteps(document, files, expander, scenario.referenced_files));
   ASSIGN_OR_RETURN(scenario.parameters, expander.Finish(document));
-  RETURN_IF_ERROR(ReadSteps(steps, files, scenario));
+  RETURN_IF_ERROR(ReadStepsAndInvariants(document, steps, files, scenario));
   RETURN_IF_ERROR(RefuseFutileChecks(document, steps, scenario));
   scenario.expanded = std::move(document.json);
   scenario.expanded["steps"] = Json::array();

@@ -12,13 +12,15 @@ std::vector<Field> ItemsOrSingleValue(const Field& field) {
 }
 
 PickOption ReadPickOption(const Field& body) {
-  body.AllowOnly({"selector", "state", "namespace", "as", "within"});
-  PickOption pick{.ns = ReadNamespace(body["namespace"], "default"),
+  body.AllowOnly({"kind", "selector", "state", "namespace", "as", "within"});
+  PickOption pick{.of_pods = body["kind"].Choice<bool>({"gameserver", "pod"}),
+                  .ns = ReadNamespace(body["namespace"], "default"),
                   .within = body["within"].AsDuration(CheckTiming().duration)};
   if (body["as"].present()) pick.as = ReadVariableName(body["as"]);
   for (const Field& selector : ItemsOrSingleValue(body["selector"]))
     pick.selectors.push_back(ReadSelectorText(selector));
   if (!body["state"].present()) return pick;
+  if (pick.of_pods) body["state"].Invalid("is for a GameServer; a Pod must be ready");
 
   Strings names;
   for (int state = 1; state <= static_cast<int>(model::GameServerState::kError); ++state)

@@ -9,8 +9,8 @@
 namespace scrim::scenarios {
 namespace {
 
-const Strings kVerbs{"apply", "patch",    "delete", "advance",  "expect", "request",
-                     "fault", "locality", "sdk",    "allocate", "load",   "include"};
+const Strings kVerbs{"apply",    "patch", "delete",   "advance", "expect",  "request", "fault",
+                     "locality", "sdk",   "allocate", "load",    "include", "xds"};
 
 ObjectRef ReadObjectRef(const Field& body, const StepReadContext& context, bool needs_name) {
   const Field field = body.Required("ref");
@@ -46,6 +46,33 @@ PatchStep ReadPatchStep(const Field& body, const StepReadContext& context) {
           ReadRejected(body)};
 }
 
+Json ReadCount(const Field& count) {
+  if (count.json().is_object() && !count.json().empty()) {
+    count.AllowOnly({"$gte", "$lte"}, "operator");
+    CheckPattern(count);
+  } else {
+    count.Int();
+  }
+  return count.json();
+}
+
+XdsStep ReadXdsStep(const Field& step, const Field& body) {
+  body.AllowOnly({"type", "name", "has", "absent", "count", "within", "throughout", "background"});
+  XdsStep check{.type = body.Required("type").Choice<xds::ResourceType>(kXdsTypeNames),
+                .name = body["name"].String(),
+                .timing = ReadCheckTiming(step, body)};
+  if (body.json().contains("has")) check.has = ReadHasPattern(body);
+  if (RequireOneKeyOf(body, {"name", "count"}) == "count") {
+    if (body["absent"].present()) body["absent"].Invalid("needs a name; use count: 0");
+    check.count = ReadCount(body.Required("count"));
+    return check;
+  }
+  if (check.name.empty()) body["name"].Invalid("is empty");
+  check.absent = RequireOneKeyOf(body, {"has", "absent"}) == "absent";
+  if (check.absent) RequireTrue(body["absent"]);
+  return check;
+}
+
 ExpectStep ReadExpectStep(const Field& step, const Field& body, const StepReadContext& context) {
   body.AllowOnly({"ref", "namespace", "has", "absent", "count", "selector", "within", "throughout",
                   "background"});
@@ -63,14 +90,7 @@ ExpectStep ReadExpectStep(const Field& step, const Field& body, const StepReadCo
     if (expect.absent) RequireTrue(body["absent"]);
     return expect;
   }
-  const Field count = body.Required("count");
-  if (count.json().is_object() && !count.json().empty()) {
-    count.AllowOnly({"$gte", "$lte"}, "operator");
-    CheckPattern(count);
-  } else {
-    count.Int();
-  }
-  expect.count = count.json();
+  expect.count = ReadCount(body.Required("count"));
   expect.selector = ReadSelectorText(body["selector"]);
   return expect;
 }
@@ -118,10 +138,17 @@ std::string ReadVerb(const Field& step) {
   return RequireOneKeyOf(step, kVerbs);
 }
 
+StepAction ReadCheck(const Field& step, const std::string& verb, const StepReadContext& context) {
+  if (verb == "expect") return ReadExpectStep(step, step[verb], context);
+  if (verb == "request") return ReadRequestStep(step, step[verb]);
+  return ReadXdsStep(step, step[verb]);
+}
+
 StepAction ReadAction(const Field& step, const std::string& verb, const StepReadContext& context) {
+  const bool is_check = verb == "expect" || verb == "request" || verb == "xds";
   for (const std::string& key : step.Keys()) {
     if (key == verb || std::ranges::count(kStepOptionKeys, key) > 0 ||
-        (key == "background" && (verb == "expect" || verb == "request" || verb == "load")))
+        (key == "background" && (is_check || verb == "load")))
       continue;
     step[key].Refuse(
         fmt::format("unknown key {} beside {} (should it be inside?)", Quote(key), Quote(verb)));
@@ -130,8 +157,7 @@ StepAction ReadAction(const Field& step, const std::string& verb, const StepRead
   if (!body.present()) body.Invalid("is empty");
   if (verb == "patch") return ReadPatchStep(body, context);
   if (verb == "advance") return AdvanceStep{body.AsDuration()};
-  if (verb == "expect") return ReadExpectStep(step, body, context);
-  if (verb == "request") return ReadRequestStep(step, body);
+  if (is_check) return ReadCheck(step, verb, context);
   if (verb == "fault") return ReadFaultStep(body, context);
   if (verb == "sdk") return ReadSdkStep(body, context);
   if (verb == "allocate") return ReadAllocateStep(body);

@@ -2,23 +2,28 @@
 
 #include "kube/meta.h"
 #include "model/game_server.h"
+#include "model/pod.h"
 #include "scenarios/engine/steps/steps.h"
 
 namespace scrim::scenarios {
 namespace {
 
-/// The servers that match the first selector that matches any.
+const kube::Resource& ResourceOf(const PickOption& pick) {
+  return pick.of_pods ? kube::kPods : model::kGameServers;
+}
+
+/// The objects that match the first selector that matches any.
 std::vector<kube::Key> PickCandidates(World& world, const PickOption& pick) {
-  const auto servers =
-      world.Read(model::kGameServers, {.ns = pick.ns}).value_or(std::vector<Json>());
+  const auto objects = world.Read(ResourceOf(pick), {.ns = pick.ns}).value_or(std::vector<Json>());
   std::vector<kube::Key> found;
   for (const kube::Selector& selector : pick.selectors) {
-    for (const Json& server : servers) {
+    for (const Json& object : objects) {
       const bool in_state =
           pick.states.empty() ||
-          std::ranges::count(pick.states, StringAt(server, {"status", "state"})) > 0;
-      if (in_state && !kube::IsDeleting(server) && selector.Matches(kube::LabelsOf(server)))
-        found.push_back(kube::KeyOf(server));
+          std::ranges::count(pick.states, StringAt(object, {"status", "state"})) > 0;
+      if (pick.of_pods && !DecodeOrDefault(object, model::ReadPod).ready) continue;
+      if (in_state && !kube::IsDeleting(object) && selector.Matches(kube::LabelsOf(object)))
+        found.push_back(kube::KeyOf(object));
     }
     if (!found.empty()) break;
   }
@@ -32,11 +37,13 @@ StepResult<> RunStep(StepContext& context, const PickOption& pick) {
   for (const Time deadline = loop.Now() + pick.within;;) {
     if (const std::vector<kube::Key> found = PickCandidates(context.world(), pick);
         !found.empty()) {
-      context.BindVariable(pick.as, model::kGameServers, found[loop.Random() % found.size()]);
+      context.BindVariable(pick.as, ResourceOf(pick), found[loop.Random() % found.size()]);
       return {};
     }
     if (loop.Now() >= deadline) {
-      context.subjects = {{model::kGameServers, {.ns = pick.ns}}};
+      context.subjects = {{ResourceOf(pick), {.ns = pick.ns}}};
+      if (pick.of_pods)
+        return FailStep("pick: no ready Pod matches (within {})", FormatDuration(pick.within));
       return FailStep("pick: no {}GameServer matches (within {})",
                       pick.states.empty() ? "" : Join(pick.states, " or ") + " ",
                       FormatDuration(pick.within));

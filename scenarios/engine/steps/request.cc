@@ -1,4 +1,5 @@
 #include "model/pod.h"
+#include "scenarios/engine/steps/proxy_check.h"
 #include "scenarios/engine/steps/steps.h"
 
 namespace scrim::scenarios {
@@ -25,6 +26,32 @@ bool IsReadyPod(const Json& object) {
   return pod.ready && !pod.meta.deleting;
 }
 
+/// A Pod that is being deleted may go on serving.
+bool IsServingPod(const Json& object) { return DecodeOrDefault(object, model::ReadPod).ready; }
+
+std::set<std::string> IpsOf(const fakes::Objects& pods) {
+  std::set<std::string> ips;
+  for (const auto& [key, object] : pods) {
+    const model::Pod& pod = DecodeOrDefault(object, model::ReadPod);
+    ips.insert(pod.ips.begin(), pod.ips.end());
+  }
+  return ips;
+}
+
+/// Each host must be one of the Pods, as they are or were, and one must serve now.
+Result<void> CompareAllowingLag(const CheckCache& cache, const RequestStep::SelectedPods& pods,
+                                const std::set<HostPort>& reached, const std::string& actual_text) {
+  const std::set<std::string> serving = IpsOf(cache.objects->passing());
+  if (serving.empty()) return Fail("no ready Pod in {} matches reachesPods", pods.ns);
+  for (const HostPort& host : reached) {
+    if (host.port != pods.port || !cache.once_ready_ips.contains(host.host))
+      return Fail("it reaches {}, which is not among reachesPods", host.ToString());
+  }
+  const auto serves = [&serving](const HostPort& host) { return serving.contains(host.host); };
+  if (std::ranges::any_of(reached, serves)) return {};
+  return Fail("want one of [{}], have {}", Join({serving.begin(), serving.end()}), actual_text);
+}
+
 /// The ready Pods' addresses in the IP families that the request reaches. If it reaches nothing,
 /// each Pod's first address.
 Result<std::set<HostPort>> AddressesOf(const fakes::Objects& ready_pods,
@@ -45,7 +72,7 @@ Result<std::set<HostPort>> AddressesOf(const fakes::Objects& ready_pods,
   return addresses;
 }
 
-Result<void> CompareRouting(const fakes::Objects& ready_pods, const RequestStep& step,
+Result<void> CompareRouting(const CheckCache& cache, const RequestStep& step,
                             const RoutingResult& outcome) {
   std::set<HostPort> reached;
   for (const auto& [host, locality] : outcome.hosts) reached.insert(host);
@@ -53,13 +80,15 @@ Result<void> CompareRouting(const fakes::Objects& ready_pods, const RequestStep&
       reached.empty()
           ? fmt::format("{}, as {}", FormatHttpStatus(outcome.status), outcome.failure_reason)
           : FormatHosts(reached);
+  const auto* pods = std::get_if<RequestStep::SelectedPods>(&step.expected);
   if (const int* status = std::get_if<int>(&step.expected)) {
     if (*status != outcome.status)
       return Fail("want {}, have {}", FormatHttpStatus(*status), actual_text);
+  } else if (pods != nullptr && step.allows_lag) {
+    RETURN_IF_ERROR(CompareAllowingLag(cache, *pods, reached, actual_text));
   } else {
-    const auto* pods = std::get_if<RequestStep::SelectedPods>(&step.expected);
     ASSIGN_OR_RETURN(const std::set<HostPort> wanted,
-                     pods != nullptr ? AddressesOf(ready_pods, *pods, reached)
+                     pods != nullptr ? AddressesOf(cache.objects->passing(), *pods, reached)
                                      : std::get<std::set<HostPort>>(step.expected));
     if (wanted != reached) return Fail("want {}, have {}", FormatHosts(wanted), actual_text);
   }
@@ -77,58 +106,24 @@ Result<void> CompareRouting(const fakes::Objects& ready_pods, const RequestStep&
   return {};
 }
 
-Result<void> CheckEveryProxy(const World& world, const fakes::Objects& ready_pods,
-                             const RequestStep& step) {
-  Strings failing_proxies;
-  std::string first_error;
-  for (const auto& proxy : world.proxies()) {
-    const Result<void> result =
-        CompareRouting(ready_pods, step, fakes::Route(proxy->config(), step.request));
-    if (result) continue;
-    if (failing_proxies.empty()) first_error = result.error().message;
-    failing_proxies.push_back(proxy->name());
-  }
-  if (failing_proxies.empty()) return {};
-  const bool everywhere = failing_proxies.size() == world.proxies().size();
-  return Fail("request to {}{}: {}", step.request.host,
-              everywhere ? "" : " through " + Join(failing_proxies), first_error);
-}
-
-/// Those that have the host's first label as their name, in its second if that is a namespace of
-/// one.
-std::vector<ObjectId> ServicesNamedBy(World& world, const std::string& host) {
-  const Strings labels = Split(Split(host, ':')[0], '.');
-  std::vector<ObjectId> services;
-  for (const Json& service : world.Read(kube::kServices, {}).value_or(std::vector<Json>())) {
-    const kube::Key key = kube::KeyOf(service);
-    if (key.name != labels[0]) continue;
-    if (labels.size() > 1 && key.ns == labels[1]) return {{kube::kServices, key}};
-    services.push_back({kube::kServices, key});
-  }
-  return services;
-}
-
 }  // namespace
 
 Result<void> EvaluateCheck(StepContext& context, const RequestStep& step) {
   CheckCache& cache = context.check_cache();
-  World& world = context.world();
   bool pods_changed = false;
   if (const auto* pods = std::get_if<RequestStep::SelectedPods>(&step.expected)) {
-    if (!cache.objects)
-      cache.objects.emplace(world, kube::kPods, pods->ns, pods->selector, IsReadyPod);
+    if (!cache.objects) {
+      cache.objects.emplace(context.world(), kube::kPods, pods->ns, pods->selector,
+                            step.allows_lag ? IsServingPod : IsReadyPod);
+    }
     ASSIGN_OR_RETURN(pods_changed, cache.objects->Refresh());
   }
-  std::uint64_t proxy_changes = 0;
-  for (const auto& proxy : world.proxies()) proxy_changes += proxy->changes();
-  if (pods_changed || cache.proxy_changes != proxy_changes) {
-    const fakes::Objects no_pods;
-    cache.proxy_changes = proxy_changes;
-    cache.result = CheckEveryProxy(world, cache.objects ? cache.objects->passing() : no_pods, step);
-  }
-  if (!cache.result && cache.failure_is_final)
-    cache.subjects = ServicesNamedBy(world, step.request.host);
-  return cache.result;
+  if (pods_changed && step.allows_lag) cache.once_ready_ips.merge(IpsOf(cache.objects->passing()));
+  const auto check = [&](const fakes::FakeProxy& proxy) {
+    return CompareRouting(cache, step, fakes::Route(proxy.config(), step.request));
+  };
+  return CheckEveryProxy(
+      context, {"request to " + step.request.host, step.request.host, pods_changed, check});
 }
 
 }  // namespace scrim::scenarios

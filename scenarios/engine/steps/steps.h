@@ -19,6 +19,7 @@ StepResult<> RunStep(StepContext& context, const PickOption& pick);
 /// Whether the step's expectation is true at this moment. An error says why not.
 Result<void> EvaluateCheck(StepContext& context, const ExpectStep& step);
 Result<void> EvaluateCheck(StepContext& context, const RequestStep& step);
+Result<void> EvaluateCheck(StepContext& context, const XdsStep& step);
 
 /// For an allocation that was refused: says what the Fleets that it selects hold, and makes them
 /// the failure's subjects.

@@ -33,13 +33,12 @@ void InvariantChecker::AfterSdkCall(const SdkCall& call) {
     violation_ = FirstViolation([&](Invariant& invariant) { return invariant.AfterSdkCall(call); });
 }
 
-void InvariantChecker::AwaitSteadyState(EventLoop& loop, const Task& restart) {
+void InvariantChecker::AwaitSteadyState(const Runtime& loop,
+                                        const std::function<void(Time)>& wait_until,
+                                        const Task& restart) {
   for (const auto& invariant : invariants_) invariant->OnStepsFinished();
   const Time deadline = loop.Now() + 10min + kQuietTime;
-  const auto wait = [&](Duration duration) {
-    for (const Time end = loop.Now() + duration; !violation_ && loop.Now() < end;)
-      loop.RunOnce(end);
-  };
+  const auto wait = [&](Duration duration) { wait_until(loop.Now() + duration); };
   // Always wait once: the reactions to the end of a fault have not begun yet.
   Invariant* last_failed = nullptr;
   for (wait(kQuietTime); !violation_; wait(5s)) {

@@ -20,7 +20,9 @@ class InvariantChecker {
 
   /// Runs the loop until every CheckSteadyState passes, for ten minutes at most. Then it calls
   /// `restart`, and runs the loop for two more seconds.
-  void AwaitSteadyState(EventLoop& loop, const Task& restart);
+  /// `wait_until` runs the loop, and returns early after a violation.
+  void AwaitSteadyState(const Runtime& loop, const std::function<void(Time)>& wait_until,
+                        const Task& restart);
 
   const std::optional<std::string>& violation() const { return violation_; }
 

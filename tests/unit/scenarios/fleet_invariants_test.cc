@@ -103,7 +103,7 @@ TEST_F(FleetInvariants, CatchIdleServersThatNobodyMoves) {
              "leaseDurationSeconds: 9999}}"));
   world_.loop().RunFor(1s);
   Write("test", Verb::kMergePatch, kube::kNodes, "node-1", Yaml("spec: {unschedulable: true}"));
-  world_.Settle();
+  world_.Settle(nullptr);
   EXPECT_THAT(Violation(), HasSubstr("keeps 4 idle servers on cordoned nodes"));
 }
 
@@ -130,12 +130,12 @@ TEST_F(FleetInvariants, CatchAFleetThatNobodyScales) {
              "leaseDurationSeconds: 9999}}"));
   world_.loop().RunFor(1s);
   Write("test", Verb::kMergePatch, model::kFleets, "arena", Yaml("spec: {replicas: 5}"));
-  world_.Settle();
+  world_.Settle(nullptr);
   EXPECT_THAT(Violation(), HasSubstr("fleets-settle: fleet default/arena has 4 servers"));
 }
 
 TEST_F(FleetInvariants, CatchAWriteAfterARestartAtRest) {
-  world_.Settle();
+  world_.Settle(nullptr);
   Write(kFaultyController, Verb::kMergePatch, model::kFleets, "arena",
         Yaml("metadata: {labels: {a: b}}"));
   EXPECT_THAT(Violation(), HasSubstr("calm-restart"));

@@ -51,7 +51,7 @@ class Invariants : public testing::Test {
   }
 
   std::string Violation() {
-    world_.Settle();
+    world_.Settle(nullptr);
     return world_.violation().value_or("none");
   }
 

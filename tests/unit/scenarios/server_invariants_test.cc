@@ -44,7 +44,7 @@ class ServerInvariants : public testing::Test {
 };
 
 TEST_F(ServerInvariants, HoldInAHealthyWorld) {
-  world_.Settle();
+  world_.Settle(nullptr);
   EXPECT_EQ(Violation(), "none");
 }
 
@@ -122,7 +122,7 @@ TEST_F(ServerInvariants, CatchADeletionThatAnUnrelatedFinalizerDoesNotExplain) {
         "{metadata: {name: duel, finalizers: [agones.dev/never]}, spec: {template: {spec: "
         "{template: {spec: {containers: [{name: game, image: a}]}}}}}}");
   Write("test", Verb::kDelete, model::kFleets);
-  world_.Settle();
+  world_.Settle(nullptr);
   EXPECT_THAT(Violation(),
               StartsWith("invariant nothing-stuck: fleet default/duel is still being"));
 }
@@ -168,7 +168,7 @@ TEST_F(ServerInvariants, CatchAServerThatNobodyRemoves) {
         "leaseDurationSeconds: 9999}}");
   world_.loop().RunFor(1s);
   PatchServer("test", "status: {state: Shutdown}");
-  world_.Settle();
+  world_.Settle(nullptr);
   EXPECT_THAT(Violation(), StartsWith("invariant nothing-stuck"));
 }
 
