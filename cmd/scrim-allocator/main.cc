@@ -25,11 +25,14 @@ class RealAllocatorListeners final : public app::AllocatorListeners {
 
   Result<Handle> ServeGrpcAndRest(const HostPort& address, const Tls& tls, rpc::Handler& grpc,
                                   http::Handler& rest) override {
-    return io::ServeGrpcAndRest(loop_, address, tls, grpc, rest);
+    return io::ServeGrpcAndRest(loop_, address, tls, grpc, rest, go_away_);
   }
+
+  void SendClientsAway() override { go_away_.Emit(); }
 
  private:
   io::AsioLoop& loop_;
+  Signal<> go_away_;
 };
 
 struct AllocatorFlags {

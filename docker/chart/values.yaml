@@ -47,7 +47,7 @@ allocator:
   # Of its Pods, Service and Secrets. It must exist. By default, the release's.
   namespace: ""
   replicas: 2
-  # The Pods' ports. One number may serve both, and 0 turns a protocol off.
+  # The Pods' ports. Each serves both protocols, and 0 opens no such port.
   restPort: 8443
   grpcPort: 8443
   httpPort: 8080  # Probes and metrics.

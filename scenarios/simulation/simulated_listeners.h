@@ -32,6 +32,9 @@ class SimulatedListeners final : public app::Listeners, public app::AllocatorLis
     return ports_.ServeGrpcAndRest(address, grpc, rest);
   }
 
+  /// A simulated client keeps no connection.
+  void SendClientsAway() override {}
+
   fakes::FakePorts& ports() { return ports_; }
 
   /// Drops the stream if the port of xDS is closed.

@@ -109,12 +109,13 @@ AllocationRequest ReadAllocationRequest(const Field& object) {
   if (const Field enabled = spec["multiClusterSetting"]["enabled"]; enabled.Bool())
     enabled.Invalid("Scrim allocates only in its own cluster; ask each cluster in turn");
   // A client of the allocator service may be unable to set headers, and has only the spec.
-  const Field own_wait = object["metadata"]["annotations"][kWaitAnnotation];
-  const Field wait =
-      own_wait.present() ? own_wait : spec["metadata"]["annotations"][kWaitAnnotation];
+  const auto annotation = [&](const char* key) {
+    const Field own = object["metadata"]["annotations"][key];
+    return own.present() ? own : spec["metadata"]["annotations"][key];
+  };
   AllocationRequest request{
-      .idempotency_key = object["metadata"]["annotations"][kIdempotencyKeyAnnotation].String(),
-      .wait = ReadWait(wait),
+      .idempotency_key = annotation(kIdempotencyKeyAnnotation).String(),
+      .wait = ReadWait(annotation(kWaitAnnotation)),
       .selectors = ReadServerSelectors(spec),
       .scheduling =
           model::ChoiceOrFirst<model::Scheduling>(spec["scheduling"], model::kSchedulingNames),

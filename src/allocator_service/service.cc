@@ -17,7 +17,7 @@ constexpr const char* kNotServing = "\x08\x02";
 
 constexpr std::size_t kMaxWarnedFields = 100;
 
-/// kUnavailable means that nothing was done, so clients may repeat the call.
+/// We answer kUnavailable only if nothing was done, since clients may repeat such a call.
 Code CodeOf(const kube::Status& status) {
   switch (status.code) {
     case kube::Status::kInvalid:
@@ -33,7 +33,7 @@ Code CodeOf(const kube::Status& status) {
 }
 
 rpc::StatusOr<void> ReadHeaders(const StringMap& headers, allocation::AllocationRequest& request) {
-  request.idempotency_key = ValueOf(headers, kIdempotencyKeyHeader);
+  if (headers.contains(kIdempotencyKeyHeader)) request.idempotency_key = headers.at(kIdempotencyKeyHeader);
   if (!headers.contains(kWaitHeader)) return {};
   const auto wait = Decode(Json(headers.at(kWaitHeader)), allocation::ReadWait);
   if (!wait)

@@ -18,6 +18,20 @@ void FillInDefaults(const Json& defaults, Json& object) {
 
 constexpr const char* kNeedsGate = "needs the feature gate CountsAndLists";
 
+/// Refuses a bad value of a Fleet's on-off annotations, and a near miss of their names.
+void CheckNewSwitches(const Json& fleet, const Json& old, kube::Violations& found) {
+  for (const auto& [key, value] : At(fleet, {"metadata", "annotations"}).members()) {
+    if (!key.starts_with("scrim.dev/") || At(old, {"metadata", "annotations", key}) == value) continue;
+    const std::string path = "metadata.annotations." + key;
+    for (const std::string known : {model::kLeaveCordonedNodesAnnotation, model::kHoldFailingRolloutAnnotation}) {
+      const Result<bool> on = ParseBool(value.text());
+      if (key == known && !on) found.push_back({path, on.error().message});
+      if (key != known && EditDistance(key, known) <= 4)
+        found.push_back({path, fmt::format("is no annotation of Scrim's (did you mean {}?)", Quote(known))});
+    }
+  }
+}
+
 }  // namespace
 
 void ApplyFleetDefaults(Json& object) {
@@ -62,6 +76,7 @@ kube::Violations FleetValidator::CheckFleetOrSet(const tl::expected<T, FieldErro
 // Only a new Fleet gets defaults. One that is stored without a strategy may stay so.
 kube::Violations FleetValidator::CheckFleet(const Json& object, const Json& old) const {
   kube::Violations found = CheckFleetOrSet(Decode(object, model::ReadFleet));
+  CheckNewSwitches(object, old, found);
   const auto has_strategy = [](const Json& fleet) {
     return !StringAt(fleet, {"spec", "strategy", "type"}).empty();
   };

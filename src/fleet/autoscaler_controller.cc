@@ -203,6 +203,9 @@ AutoscalerWrites AutoscalerController::PlanWrites(const model::Autoscaler& autos
                                                   const model::Fleet& fleet,
                                                   const ScalingDecision& decision) {
   AutoscalerWrites writes{.warnings = WarningsOf(*autoscaler.policy, decision)};
+  // Replicas that the policy leaves alone count as wanted.
+  if (!decision.recommendation && autoscaler.behavior.scale_down_delay > 0s)
+    peaks_[fleet.meta.key].Record(env_.runtime.Now(), fleet.replicas);
   if (decision.failed()) return writes;
   writes.status = {fleet.status ? fleet.status->replicas : 0, fleet.replicas, true, false,
                    decision.entry != nullptr ? decision.entry->name : ""};

@@ -22,8 +22,10 @@ std::optional<std::string> FaultOfGame(const model::GameServer& before,
   const bool exited = why.starts_with(model::kGameExitedReason);
   const bool was_unused = !IsBusy(before) && !WasAllocated(after);
   if (after.status.state == GameServerState::kShutdown && was_unused) {
+    // Many games end by themselves when they have been idle for some minutes.
+    if (life >= kMinStableAge) return std::nullopt;
     if (exited) return why;
-    if (why.empty() && life < kMinStableAge) return "The game has shut down without a match";
+    if (why.empty()) return "The game has shut down without a match";
   }
   if (after.status.state != GameServerState::kUnhealthy) return std::nullopt;
   if (why.empty()) return "The game has stopped its health pings";

@@ -33,10 +33,16 @@ Fallback FallbackOf(const FleetSnapshot& snapshot, const SetSnapshot& active) {
   const auto merit = [&](const SetSnapshot& old) {
     return std::tuple(!IsFailing(old), is_previous(old), old.set->created);
   };
+  // One long match keeps a set of any age, whose build must not come back long after its rollout.
+  const auto may_serve = [&](const SetSnapshot& old) {
+    const model::RolloutRecord& rollout = active.set->rollout;
+    return rollout.failure || old.servers->ready() > 0 ||
+           (is_previous(old) && snapshot.now < rollout.previous_until.value_or(Time::max()));
+  };
   const SetSnapshot* best = nullptr;
   for (const SetSnapshot& old : snapshot.sets) {
     if (old.set->shared_spec.template_hash != active.set->shared_spec.template_hash &&
-        (best == nullptr || merit(old) > merit(*best)))
+        may_serve(old) && (best == nullptr || merit(old) > merit(*best)))
       best = &old;
   }
   // A failing build is no reason to start a hold. If it ended one, its set would go and be made
@@ -52,11 +58,9 @@ std::string PreviousTemplateText(const model::Fleet& fleet, const SetSnapshot& o
 }
 
 bool MustStartFallbackPeriod(const FleetSnapshot& snapshot, const model::GameServerSet& active,
-                             const SetSnapshot& old) {
-  // The margin is for the time between that write and the deletion.
-  if (!MayHoldRollout(*snapshot.fleet) || IsFailing(old) ||
-      active.rollout.previous_until > snapshot.now + kFallbackPeriod - 1min)
-    return false;
+const SetSnapshot& old, bool has_idle_servers) {
+  const bool is_due = active.rollout.failure || (!active.rollout.previous_until && !has_idle_servers);
+  if (!is_due || !MayHoldRollout(*snapshot.fleet) || IsFailing(old)) return false;
   const Json previous = PreviousTemplateOf(active);
   return previous != nullptr && model::TemplateHash(previous) == old.set->shared_spec.template_hash;
 }

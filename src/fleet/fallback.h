@@ -6,7 +6,8 @@
 // often ends before the first of them fails, so a new set keeps the template that it replaces.
 namespace scrim::fleet {
 
-/// How long after the deletion of the previous template's set it may be made again.
+/// How long the previous template may come back after its set has lost its last idle server, or a
+/// hold has ended.
 inline constexpr Duration kFallbackPeriod = 15min;
 
 /// Has at most one of the two. It is empty if the rollout is not to be held.
@@ -27,8 +28,9 @@ inline bool IsFailing(const SetSnapshot& set_snapshot) {
 /// Empty if that is no fallback.
 std::string PreviousTemplateText(const model::Fleet& fleet, const SetSnapshot& old);
 
-/// Whether `old` may only be deleted once `active` has a new RolloutRecord::previous_until.
+/// For a rollout that is not held: whether `active` needs a new RolloutRecord::previous_until, and
+/// must have it before `old` is deleted.
 bool MustStartFallbackPeriod(const FleetSnapshot& snapshot, const model::GameServerSet& active,
-                             const SetSnapshot& old);
+                          const SetSnapshot& old, bool has_idle_servers);
 
 }  // namespace scrim::fleet

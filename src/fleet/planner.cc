@@ -165,10 +165,10 @@ FleetPlan PlanFleet(const FleetSnapshot& snapshot) {
     SetPlan& set_plan = plan.sets.emplace_back(PlanSet(snapshot, target, is_active, create_budget));
     set_plan.remove = fleet != nullptr && !is_active && !is_fallback && set_plan.replicas == 0 &&
                       target.set_snapshot().servers->empty();
-    if (set_plan.remove && has_active &&
-        MustStartFallbackPeriod(snapshot, *active->set, target.set_snapshot())) {
+    if (has_active && !is_active && !held &&
+        MustStartFallbackPeriod(snapshot, *active->set, target.set_snapshot(), target.by_state.idle > 0)) {
       set_plan.remove = false;
-      plan.sets[held ? 1 : 0].previous_until = snapshot.now + kFallbackPeriod;
+      plan.sets[0].previous_until = snapshot.now + kFallbackPeriod;
     }
     if (is_active && held) set_plan.build_failure = active->build_failure;
     AddToFleetStatus(set_plan.status, plan.status);

@@ -1,5 +1,6 @@
 #include "model/fleet.h"
 
+#include "base/flags.h"
 #include "base/hash.h"
 #include "model/canonical_template.h"
 
@@ -63,7 +64,8 @@ RolloutRecord ReadRolloutRecord(const Field& annotations) {
   return record;
 }
 
-bool IsOnByDefault(const Field& annotation) { return !annotation.Choice<bool>({"true", "false"}); }
+// Admission refuses a bad value. One that is stored all the same must not make the Fleet unreadable.
+bool IsOnByDefault(const Field& annotation) { return ParseBool(annotation.String()).value_or(true); }
 
 SharedSpec ReadSharedSpec(const Field& spec) {
   const Field server = spec["template"];

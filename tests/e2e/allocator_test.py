@@ -177,3 +177,17 @@ class AllocatorService(ControlPlaneCase):
         spare, = {"first", "second", "spare"}.difference(names)
         self.await_state(spare, "Ready")
         self.assertEqual(self.allocate_on(channel), spare)
+
+        # A stopping replica sends an open channel away, and still answers the call that is under way.
+        stopping = self.start_replica("--readiness-shutdown-duration=5m")
+        channel, states = self.channel(self.client, stopping), []
+        channel.subscribe(states.append)
+        with ThreadPoolExecutor(1) as pool:
+            answer = pool.submit(self.allocate_on, channel, scrim_wait="45s")
+            eventually(lambda: states[-1:] == [grpc.ChannelConnectivity.READY])
+            stopping.processes[0].process.terminate()
+            eventually(lambda: states[-1] != grpc.ChannelConnectivity.READY)
+            self.cluster.call("POST", self.collection, game_server("last"))
+            self.assertEqual(answer.result(), "last")
+        self.assertEqual(stopping.get("/ready")[0], 503)
+        stopping.kill()

@@ -16,6 +16,8 @@ AllocatorProcess::AllocatorProcess(const Dependencies& dependencies,
   allocator_.Start(servers_, nodes_);
   termination_ = dependencies_.process.OnTermination([this] {
     if (shutdown_delay_) return;
+    // More than once, since the load balancer may send a client back here at first.
+    sending_away_ = dependencies_.env.runtime.Every(2s, [this] { dependencies_.listeners.SendClientsAway(); });
     shutdown_delay_ = dependencies_.env.runtime.After(options_.shutdown_delay, [this] { Stop(); });
   });
   Result<void> opened = LoadCertificates().and_then([this] { return OpenPorts(); });
@@ -54,6 +56,7 @@ Result<void> AllocatorProcess::OpenPorts() {
 
 void AllocatorProcess::Stop() {
   dependencies_.env.log.Info("stopping");
+  dependencies_.listeners.SendClientsAway();
   const Task exit = [this] { dependencies_.process.Exit({}); };
   allocator_.Drain(exit);
   stop_timeout_ = dependencies_.env.runtime.After(kStopTimeout, exit);

@@ -19,17 +19,20 @@ class AllocatorListeners : NonCopyable {
   /// In cleartext if `tls` is empty. New connections use its current value.
   virtual Result<Handle> ServeGrpcAndRest(const HostPort& address, const Tls& tls,
                                           rpc::Handler& grpc, http::Handler& rest) = 0;
+
+  /// Asks the clients that are connected to that port to connect anew, after their open requests.
+  virtual void SendClientsAway() = 0;
 };
 
 /// `scrim-allocator`, built from interfaces. It starts when it is constructed, and exits through
 /// `process`. Destroying it earlier simulates a crash.
 ///
-/// After SIGTERM it is unready, and serves for `--readiness-shutdown-duration`. Then it refuses new
+/// After SIGTERM it is unready, and serves for `--readiness-shutdown-duration`. Meanwhile it asks its clients to connect anew, since a channel would otherwise stay with it. Then it refuses new
 /// requests, and exits when it has answered the others.
 class AllocatorProcess : NonCopyable {
  public:
   /// How long those last answers may take.
-  static constexpr Duration kStopTimeout = 5s;
+  static constexpr Duration kStopTimeout = 8s;
 
   /// All of these outlive the AllocatorProcess.
   struct Dependencies {
@@ -61,6 +64,7 @@ class AllocatorProcess : NonCopyable {
   std::vector<Handle> ports_;
   std::optional<CertificateReloader> reloader_;
   Timer shutdown_delay_;
+  Timer sending_away_;
   Timer stop_timeout_;
   Handle termination_;
 };

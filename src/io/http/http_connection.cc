@@ -80,6 +80,8 @@ class HttpConnection final : public ServerConnection,
     serving_ = {};
   }
 
+  void GoAway() override { going_away_ = true; }
+
   void DropUnfinishedRequests() override {
     if (writing_) return Close();
     Reject({429, fmt::format("{}\n", kBufferLimitMessage)});
@@ -167,7 +169,7 @@ class HttpConnection final : public ServerConnection,
     const BeastRequest& request = parser_->get();
     if (response.stream != nullptr) return StreamResponse(std::move(response));
     SetPhase(Phase::kWaitingForPeer);
-    const bool keep_alive = request.keep_alive();
+    const bool keep_alive = request.keep_alive() && !going_away_;
     std::string_view connection_header = keep_alive ? "" : "\r\nConnection: close";
     if (keep_alive && request.version() == 10) connection_header = "\r\nConnection: keep-alive";
     std::string bytes = FormatResponseHead(
@@ -237,6 +239,7 @@ class HttpConnection final : public ServerConnection,
   bool request_complete_ = false;
   bool reading_ = false;
   bool writing_ = false;
+  bool going_away_ = false;
   bool closed_ = false;
   std::shared_ptr<MessageStream> feed_;
   Handle serving_;

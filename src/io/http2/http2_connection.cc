@@ -74,6 +74,13 @@ class Http2Connection final : public ServerConnection,
     calls_.clear();
   }
 
+  // A client sends the calls that we have not begun again by itself.
+  void GoAway() override {
+    nghttp2_submit_goaway(session_, NGHTTP2_FLAG_NONE, nghttp2_session_get_last_proc_stream_id(session_),
+                          NGHTTP2_NO_ERROR, nullptr, 0);
+    FlushSoon();
+  }
+
   void DropUnfinishedRequests() override {
     for (const auto& [id, call] : calls_) {
       if (call->buffered_bytes() > 0)

@@ -12,12 +12,12 @@ class ProtocolDetector final : public ServerConnection,
                                public std::enable_shared_from_this<ProtocolDetector> {
  public:
   ProtocolDetector(Runtime& runtime, std::unique_ptr<Socket> socket, rpc::Handler& grpc,
-                   http::Handler& rest)
+                   http::Handler& rest, Signal<>& go_away)
       : ServerConnection(runtime),
         runtime_(runtime),
         socket_(std::move(socket)),
         grpc_(grpc),
-        rest_(rest) {
+        rest_(rest), go_away_signal_(go_away) {
     SetPhase(Phase::kWaitingForPeer);
   }
 
@@ -39,15 +39,18 @@ class ProtocolDetector final : public ServerConnection,
     if (bytes.empty() || closed_) return Close();
     input_ += bytes;
     if (input_.size() < kHttp2Method.size()) return Start();
-    if (input_.starts_with(kHttp2Method))
-      return HandOver(MakeHttp2Connection(runtime_, std::move(socket_), input_, grpc_, &rest_));
-    HandOver(MakeHttpConnection(runtime_, std::move(socket_), input_, rest_, OnInputEnd::kCancel));
+    const std::shared_ptr<ServerConnection> next = input_.starts_with(kHttp2Method)
+        ? MakeHttp2Connection(runtime_, std::move(socket_), input_, grpc_, &rest_)
+        : MakeHttpConnection(runtime_, std::move(socket_), input_, rest_, OnInputEnd::kCancel);
+    next->GoAwayOn(go_away_signal_);
+    HandOver(next);
   }
 
   Runtime& runtime_;
   std::unique_ptr<Socket> socket_;
   rpc::Handler& grpc_;
   http::Handler& rest_;
+  Signal<>& go_away_signal_;
   std::string input_;
   bool closed_ = false;
 };
@@ -59,13 +62,13 @@ std::unique_ptr<Socket> MakePlainSocket(boost::asio::ip::tcp::socket socket) {
 }  // namespace
 
 Result<Handle> ServeGrpcAndRest(AsioLoop& loop, const HostPort& address, const Tls& tls,
-                                rpc::Handler& grpc, http::Handler& rest) {
+                                rpc::Handler& grpc, http::Handler& rest, Signal<>& go_away) {
   SocketFactory make_socket = MakePlainSocket;
   if (!tls.certificate.empty()) {
     ASSIGN_OR_RETURN(make_socket, MakeTlsSocketFactory(loop, tls, Alpn::kHttp2AndHttp1));
   }
   return Listen(loop, address, [&, make_socket](boost::asio::ip::tcp::socket socket) {
-    return std::make_shared<ProtocolDetector>(loop, make_socket(std::move(socket)), grpc, rest);
+    return std::make_shared<ProtocolDetector>(loop, make_socket(std::move(socket)), grpc, rest, go_away);
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/ip_address.h"
 #include "base/result.h"
+#include "base/signal.h"
 #include "io/loop/asio_loop.h"
 
 namespace scrim::io {
@@ -31,6 +32,12 @@ class ServerConnection : NonCopyable {
   static constexpr const char* kBufferLimitMessage =
       "the unfinished requests of all clients take more than 32 MiB";
 
+  /// Asks the client to use another connection from now on. Requests under way are still answered.
+  virtual void GoAway() {}
+
+  /// Calls GoAway whenever the signal fires.
+  void GoAwayOn(Signal<>& signal) { go_away_ = signal.Subscribe([this] { GoAway(); }); }
+
   Phase phase() const { return phase_; }
   Time phase_start() const { return phase_start_; }
 
@@ -54,6 +61,7 @@ class ServerConnection : NonCopyable {
   std::size_t buffered_bytes_ = 0;
   Phase phase_ = Phase::kIdle;
   Time phase_start_;
+  Handle go_away_;
 };
 
 using ConnectionFactory =

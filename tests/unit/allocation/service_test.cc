@@ -54,6 +54,12 @@ TEST(AllocatorRequest, UnrelatedFieldBesideASelectorIsReported) {
   EXPECT_THAT(Must(decoded).ignored_fields, testing::ElementsAre("ticket"));
 }
 
+TEST(AllocatorRequest, AnnotationsStandInForHeaders) {
+  const auto request = RequestIn(R"({"metadata": {"annotations": {"scrim.dev/wait": "3s", "scrim.dev/idempotency-key": "k"}}})");
+  EXPECT_EQ(request.wait, 3s);
+  EXPECT_EQ(request.idempotency_key, "k");
+}
+
 TEST(AllocatorRequest, NewerFieldsOverrideOlderOnes) {
   const std::string older = R"("metaPatch": {"labels": {"a": "b"}},
       "requiredGameServerSelector": {"gameServerState": "ALLOCATED"},
