@@ -81,37 +81,31 @@ Json NextFault(FaultPlan& faults, bool strict) {
   return fault;
 }
 
+Disturbance NextFaultWithRecovery(FaultPlan& faults, const ClusterChanges& changes, bool strict) {
+  constexpr Duration kNodeReplacementTime = 5min;
+  const Json step = NextFault(faults, strict);
+  const Json& fault = step["fault"];
+  const bool hits_node = fault.contains("spot-reclaim") || fault.contains("node-down") || fault.contains("drain");
+  return {step, DurationAt(fault, "for", 10s) + changes.pod_recovery() + (hits_node ? kNodeReplacementTime : 0s)};
+}
+
 /// Each has a time of its own, so that leaving one out never brings two others closer.
 void AddSpacedDisturbances(const FaultableScenario& faultable, Duration at, bool strict,
                            Random& random, Json::Elements& steps) {
-  constexpr Duration kNodeReplacementTime = 5min;
   FaultPlan faults(random, faultable.targets);
   const ClusterChanges& changes = faultable.changes;
+  if (faults.empty() && changes.empty()) return;
   bool has_reclaimed = false;
   for (int left = random.Between(2, 8); left > 0; --left) {
-    Duration busy{};
-    bool has_hit = false;
-    if (!faults.empty() && (changes.empty() || random.PercentChance(60))) {
-      Json step = NextFault(faults, strict);
-      const Json fault = step["fault"];
-      // Nothing may replace the node.
-      if (fault.contains("spot-reclaim") && has_reclaimed) continue;
-      has_reclaimed = has_reclaimed || fault.contains("spot-reclaim");
-      const bool hits_node =
-          fault.contains("spot-reclaim") || fault.contains("node-down") || fault.contains("drain");
-      has_hit = hits_node || step.contains("pick");
-      busy = DurationAt(fault, "for", 10s) + changes.pod_recovery() +
-             (hits_node ? kNodeReplacementTime : 0s);
-      step["at"] = FormatDuration(at);
-      steps.push_back(std::move(step));
+    const bool is_fault = !faults.empty() && (changes.empty() || random.PercentChance(50));
+    auto [step, recovery] = is_fault ? NextFaultWithRecovery(faults, changes, strict) : changes.Choose(random);
+    if (At(step, {"fault"}).contains("spot-reclaim")) {
+      if (has_reclaimed) continue;  // Nothing may have replaced the first node.
+      has_reclaimed = true;
     }
-    if (!has_hit && !changes.empty()) {
-      Disturbance change = changes.Choose(random);
-      change.step["at"] = FormatDuration(at);
-      steps.push_back(std::move(change.step));
-      busy += change.recovery;
-    }
-    at += busy;
+    step["at"] = FormatDuration(at);
+    steps.push_back(std::move(step));
+    at += recovery;
   }
   steps.push_back({{"at", FormatDuration(at)}, {"advance", "1s"}});
 }

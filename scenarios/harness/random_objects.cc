@@ -159,7 +159,11 @@ class ObjectMaker {
     if (random_.PercentChance(15)) return Nodes();
     if (!MakesServices() || (!services.empty() && random_.PercentChance(55)))
       return services.empty() ? Json::Elements() : Slices({random_.Choose(services)});
-    const Json& service = services.emplace_back(Service());
+    Json& service = services.emplace_back(Service());
+    // Like kubectl, a second apply merges ports by number alone, and the API would refuse the mix.
+    for (Json& port : service["spec"]["ports"].mutable_elements()) {
+      if (StringAt(port, {"protocol"}) == "UDP" && port["port"] == 443) port["port"] = 8443;
+    }
     Json::Elements objects = Slices(Json::Elements(1, service));
     objects.insert(objects.begin() + random_.Below(objects.size() + 1), service);
     return objects;

@@ -42,7 +42,7 @@ class Invariants(InFolder):
     def test_mistakes_are_named_with_their_place(self):
         for always, complaint in (
                 ("{xds: {type: cluster, count: 1}}", "name"), (f"{SERVED}, {SERVED}", "listed twice"), ("{name: a, advance: 1s}", "advance"),
-                ("{name: a, xds: {type: cluster, count: 1, within: 1s}}", "no meaning in always"), ("{name: a, xds: {type: clusters, count: 1}}", '"cluster"?'),
+                ("{name: a, xds: {type: cluster, count: 1, within: 1s}}", "no meaning in always"), ("{name: a, xds: {type: clusters, count: 1}}", "not one of cluster"),
                 ("{name: a, xds: {type: cluster, count: {$gte: 0}}}", "always holds"), ("{name: a, xds: {type: cluster, name: a}}", "has, absent"),
                 ("{name: a, xds: {type: endpoints, count: 0, has: {clusterName: a}}}", '"cluster_name"?'),
                 ("{name: a, xds: {type: cluster, count: 0, has: {type: EDZ}}}", '"EDS"?')):

@@ -75,7 +75,7 @@ RC_GTEST_PROP(Gateway, EverySnapshotHasClosedReferences, ()) {
   for (const auto& [name, table] : tables) {
     for (const nlohmann::json& host : table["virtual_hosts"]) {
       for (const nlohmann::json& route : host["routes"])
-        RC_ASSERT(!route.contains("route") || clusters.contains(route["route"]["cluster"]));
+        { if (route.contains("route")) RC_ASSERT(clusters.contains(route["route"]["cluster"])); }
     }
   }
   for (const auto& [name, cluster] : clusters) {

@@ -4,7 +4,7 @@ nodes: [{name: one, labels: {topology.kubernetes.io/zone: eu-a}}]
 steps:
   - xds: {type: cluster, count: 0}
   - apply: [../manifests/lobby.yaml, ../manifests/partner.yaml]
-  - xds: {type: cluster, count: 1, has: {type: EDS}}
+  - xds: {type: cluster, count: 2, has: {type: EDS}}
   - xds: {type: listener, count: 2}
   - xds: {type: route, name: internal-route, has: {virtual_hosts: {$contains: {domains: {$contains: lobby}}}}}
   - pick: {kind: pod, selector: app=lobby}
