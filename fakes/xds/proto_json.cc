@@ -72,7 +72,7 @@ Json SchemaOfMessage(const Descriptor& message, int depth) {
 
 }  // namespace
 
-Json ResourceToJson(xds::ResourceType type, const std::string& bytes) {
+Json ResourceToJsonWithKeys(xds::ResourceType type, const std::string& bytes) {
   const std::unique_ptr<google::protobuf::Message> message(PrototypeOf(type).New());
   message->ParseFromString(bytes);
   google::protobuf::util::JsonPrintOptions options;
@@ -81,7 +81,12 @@ Json ResourceToJson(xds::ResourceType type, const std::string& bytes) {
   (void)google::protobuf::util::MessageToJsonString(*message, &text, options);
   Json resource = ParseJson(text).value();
   if (type == xds::ResourceType::kEndpoints) resource.SetIfMissing("endpoints", Json::array());
-  if (text.find("private_key") != std::string::npos) HidePrivateKeys(resource);
+  return resource;
+}
+
+Json ResourceToJson(xds::ResourceType type, const std::string& bytes) {
+  Json resource = ResourceToJsonWithKeys(type, bytes);
+  HidePrivateKeys(resource);
   return resource;
 }
 

@@ -7,8 +7,10 @@
 
 namespace scrim::fakes {
 
-/// A resource that the gateway has encoded, in proto JSON with Envoy's field names. The text of a
-/// private key is replaced.
+/// A resource that the gateway has encoded, in proto JSON with Envoy's field names.
+Json ResourceToJsonWithKeys(xds::ResourceType type, const std::string& bytes);
+
+/// The same, with the text of each private key replaced.
 Json ResourceToJson(xds::ResourceType type, const std::string& bytes);
 
 /// The fields that such a resource can have, as an OpenAPI schema.

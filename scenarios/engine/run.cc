@@ -7,9 +7,12 @@
 namespace scrim::scenarios {
 namespace {
 
-StepResult<> RunSteps(ScenarioRun& run, const Scenario& scenario) {
+StepResult<> RunSteps(ScenarioRun& run, const Scenario& scenario, std::size_t& steps_begun) {
   RETURN_IF_ERROR(run.Start());
-  for (const Step& step : scenario.steps) RETURN_IF_ERROR(run.Run(step));
+  for (const Step& step : scenario.steps) {
+    ++steps_begun;
+    RETURN_IF_ERROR(run.Run(step));
+  }
   return run.context().WaitForBackgroundWork();
 }
 
@@ -38,11 +41,13 @@ RunResult RunScenario(World& world, const Scenario& scenario, std::uint64_t seed
                       const Task& before_settling, const std::function<bool()>& is_cancelled) {
   ScenarioRun run(world, scenario, seed, trace, is_cancelled);
   StepContext& context = run.context();
-  const StepResult<> of_steps = RunSteps(run, scenario);
+  std::size_t steps_begun = 0;
+  const StepResult<> of_steps = RunSteps(run, scenario, steps_begun);
   RunResult result{
       .seed = seed,
       .parameters = trace.redacts() ? RedactParameters(scenario.parameters) : scenario.parameters,
-      .ran_all_steps = of_steps.has_value()};
+      .ran_all_steps = of_steps.has_value(),
+      .steps_begun = steps_begun};
   AddFigures(context, scenario, result);
   std::optional<StepFailure> failure = run.ChooseFailure(of_steps);
   if (!failure) {

@@ -21,9 +21,10 @@ struct RunResult {
   RunVerdict verdict = RunVerdict::kPassed;
   std::uint64_t seed = 0;
   int line = 0;
-  Duration elapsed{};          // From the first step to the failure, or else to the end.
-  Parameters parameters;       // Redacted.
-  bool ran_all_steps = false;  // If not, `loads`, `usage` and `series` end where the run did.
+  Duration elapsed{};           // From the first step to the failure, or else to the end.
+  Parameters parameters;        // Redacted.
+  bool ran_all_steps = false;   // If not, `loads`, `usage` and `series` end where the run did.
+  std::size_t steps_begun = 0;  // The last may still have been waiting for its `at`.
   std::string message;
   Strings causes;  // Each completes "because".
   Strings last_changes;

@@ -4,6 +4,7 @@
 #include "scenarios/engine/scenario_draft.h"
 #include "scenarios/fuzz/generate_scenario.h"
 #include "scenarios/fuzz/shrink.h"
+#include "scenarios/fuzz/shrink_added_steps.h"
 #include "scenarios/simulation/invariants/excuse.h"
 
 namespace scrim::scenarios {
@@ -19,20 +20,6 @@ Json WithoutFaultsAndPauses(Json draft) {
   return draft;
 }
 
-/// Whether `draft` still has each `apply` step of `given`, in order.
-bool KeepsManifests(const Json& given, const Json& draft) {
-  const Json::Elements& steps = draft["steps"].elements();
-  auto next = steps.begin();
-  for (const Json& step : given["steps"].elements()) {
-    if (!step.contains("apply")) continue;
-    next = std::find_if(next, steps.end(),
-                        [&](const Json& kept) { return kept["apply"] == step["apply"]; });
-    if (next == steps.end()) return false;
-    ++next;
-  }
-  return true;
-}
-
 }  // namespace
 
 std::string FuzzRun::Name() const {
@@ -41,11 +28,12 @@ std::string FuzzRun::Name() const {
 
 FuzzRun FuzzCampaign::PlanRun(std::size_t run) const {
   if (faultable_scenarios_.empty())
-    return {.seed = first_seed_ + run, .draft = GenerateScenario(first_seed_ + run)};
+    return {{GenerateScenario(first_seed_ + run)}, "", first_seed_ + run};
   const FaultableScenario& faultable = faultable_scenarios_[run % faultable_scenarios_.size()];
   const std::uint64_t seed = first_seed_ + run / faultable_scenarios_.size();
-  return {faultable.file, seed,
-          seed == 1 ? faultable.draft : InjectFaults(faultable, seed, limits_.strict)};
+  if (seed == 1)
+    return {{faultable.draft, faultable.draft["steps"].elements()}, faultable.file, seed};
+  return {InjectFaults(faultable, seed, limits_.strict), faultable.file, seed};
 }
 
 RunResult FuzzCampaign::RunDraft(const Json& draft) const {
@@ -58,13 +46,9 @@ RunResult FuzzCampaign::RunDraft(const Json& draft) const {
 Json FuzzCampaign::Shrink(const FuzzRun& failure) const {
   const std::string signature = FailureSignatureOf(failure.result);
   if (signature.empty()) return failure.draft;
-  // Without one of the user's own objects, such an invariant could fail for another reason.
   if (signature.starts_with(kUserInvariantPrefix)) {
-    const Json& given =
-        std::ranges::find(faultable_scenarios_, failure.scenario_file, &FaultableScenario::file)
-            ->draft;
-    return DropSteps(failure.draft, [&](const Json& draft) {
-      return KeepsManifests(given, draft) && FailureSignatureOf(RunDraft(draft)) == signature;
+    return ShrinkAddedSteps(failure, failure.result, [&](const Json& draft) {
+      return FailureSignatureOf(RunDraft(draft)) == signature;
     });
   }
   // A failing step keeps the steps before it, since without them it would fail on any controller.

@@ -12,10 +12,9 @@
 namespace scrim::scenarios {
 
 /// One scenario on one seed, and its result.
-struct FuzzRun {
+struct FuzzRun : VariedDraft {
   std::string scenario_file;  // Empty for a generated scenario.
   std::uint64_t seed = 0;
-  Json draft;
   RunResult result;
 
   /// `seed 7`, or `lobby.yaml seed 7`.

@@ -65,14 +65,20 @@ Json PatchOf(const Json& object, const Json& merge) {
   return {{"patch", patch}};
 }
 
-/// Whether the object is, or makes, a Pod that the Service selects.
+/// Whether the object is, or may make, a Pod that the Service selects. Controllers add labels of
+/// their own, so only those of the user's can rule a workload out.
 bool HasPodsOf(const Json& service, const Json& object) {
+  if (kube::KeyOf(object).ns != kube::KeyOf(service).ns) return false;
+  if (IsKind(object, {"Fleet", "GameServerSet", "GameServer"})) return true;
   const Json& pod = IsKind(object, {"Pod"}) ? object : At(object, {"spec", "template"});
-  const auto has_label = [&pod](const auto& label) {
-    return At(pod, {"metadata", "labels", label.first}) == label.second;
+  const auto may_have_label = [&pod](const auto& label) {
+    const std::string& key = label.first;
+    const bool is_added = key.starts_with("statefulset.") || key.starts_with("apps.") ||
+                          key.starts_with("batch.") || key.ends_with("-hash") || key == "job-name";
+    return is_added || At(pod, {"metadata", "labels", key}) == label.second;
   };
-  return kube::KeyOf(object).ns == kube::KeyOf(service).ns &&
-         std::ranges::all_of(At(service, {"spec", "selector"}).members(), has_label);
+  return !pod.is_null() &&
+         std::ranges::all_of(At(service, {"spec", "selector"}).members(), may_have_label);
 }
 
 Json NewPodOf(const Json& service, int number) {
@@ -117,9 +123,10 @@ ClusterChanges::ClusterChanges(const Scenario& scenario, const Strings& kinds)
                 [&](const auto& entry) { return std::ranges::count(kinds, entry.first) == 0; });
 }
 
-void ClusterChanges::Add(const char* kind, Json step, int pod_replacements) {
+Disturbance& ClusterChanges::Add(const char* kind, Json step, int pod_replacements) {
   step["try"] = true;
-  by_kind_[kind].push_back({std::move(step), pod_recovery_ * pod_replacements});
+  return by_kind_[kind].emplace_back(
+      Disturbance{std::move(step), pod_recovery_ * pod_replacements});
 }
 
 Disturbance ClusterChanges::Choose(Random& random) const {
@@ -143,8 +150,6 @@ void ClusterChanges::AddPodChanges(const Json& service, const Objects& objects) 
     Add("endpoints", {{"apply", NewPodOf(service, number)}});
 }
 
-// Each step applies all of the Service's own slices, with one address gone or unready, and so
-// brings back the address of an earlier step.
 void ClusterChanges::AddEndpointChanges(const Json& service, const Objects& objects) {
   const kube::Key key = kube::KeyOf(service);
   Json slices = Json::array();
@@ -157,9 +162,9 @@ void ClusterChanges::AddEndpointChanges(const Json& service, const Objects& obje
       slices.push_back(object);
   }
   if (slices.empty()) return;
-  Add("endpoints", {{"apply", slices}});
   const auto add_edited = [&](const Json& operation) {
-    Add("endpoints", {{"apply", kube::ApplyJsonPatch(slices, Json::array({operation})).value()}});
+    Add("endpoints", {{"apply", kube::ApplyJsonPatch(slices, Json::array({operation})).value()}})
+        .undo = {{"apply", slices}, {"try", true}};
   };
   for (std::size_t i = 0; i < std::min(slices.size(), kMaxVariants); ++i) {
     for (const std::string& list : AddressListsOf(slices[i])) {

@@ -13,6 +13,7 @@ inline const Strings kChangeKinds{"endpoints", "zones", "scale", "rollouts"};
 struct Disturbance {
   Json step;
   Duration recovery{};
+  Json undo;  // A step that must follow soon, or null.
 };
 
 /// The everyday changes that a scenario's manifests leave open. No change depends on an earlier
@@ -38,7 +39,7 @@ class ClusterChanges {
   void AddZoneChanges(const Objects& nodes);
   void AddScaleChanges(const Json& workload, const Objects& objects);
   void AddRollout(const Json& workload);
-  void Add(const char* kind, Json step, int pod_replacements = 1);
+  Disturbance& Add(const char* kind, Json step, int pod_replacements = 1);
 
   Duration pod_recovery_;
   std::map<std::string, std::vector<Disturbance>> by_kind_;

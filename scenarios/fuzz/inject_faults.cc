@@ -85,26 +85,36 @@ Disturbance NextFaultWithRecovery(FaultPlan& faults, const ClusterChanges& chang
   constexpr Duration kNodeReplacementTime = 5min;
   const Json step = NextFault(faults, strict);
   const Json& fault = step["fault"];
-  const bool hits_node = fault.contains("spot-reclaim") || fault.contains("node-down") || fault.contains("drain");
-  return {step, DurationAt(fault, "for", 10s) + changes.pod_recovery() + (hits_node ? kNodeReplacementTime : 0s)};
+  const bool hits_node =
+      fault.contains("spot-reclaim") || fault.contains("node-down") || fault.contains("drain");
+  return {step, DurationAt(fault, "for", 10s) + changes.pod_recovery() +
+                    (hits_node ? kNodeReplacementTime : 0s)};
 }
 
 /// Each has a time of its own, so that leaving one out never brings two others closer.
 void AddSpacedDisturbances(const FaultableScenario& faultable, Duration at, bool strict,
-                           Random& random, Json::Elements& steps) {
+                           Random& random, VariedDraft& varied) {
+  constexpr Duration kUndoDelay = 20s;
+  Json::Elements& steps = varied.draft["steps"].mutable_list();
   FaultPlan faults(random, faultable.targets);
   const ClusterChanges& changes = faultable.changes;
   if (faults.empty() && changes.empty()) return;
   bool has_reclaimed = false;
   for (int left = random.Between(2, 8); left > 0; --left) {
     const bool is_fault = !faults.empty() && (changes.empty() || random.PercentChance(50));
-    auto [step, recovery] = is_fault ? NextFaultWithRecovery(faults, changes, strict) : changes.Choose(random);
+    auto [step, recovery, undo] =
+        is_fault ? NextFaultWithRecovery(faults, changes, strict) : changes.Choose(random);
     if (At(step, {"fault"}).contains("spot-reclaim")) {
       if (has_reclaimed) continue;  // Nothing may have replaced the first node.
       has_reclaimed = true;
     }
     step["at"] = FormatDuration(at);
-    steps.push_back(std::move(step));
+    steps.push_back(step);
+    if (!undo.is_null()) {
+      undo["at"] = FormatDuration(at + kUndoDelay);
+      steps.push_back(undo);
+      varied.undone_steps.emplace_back(step, undo);
+    }
     at += recovery;
   }
   steps.push_back({{"at", FormatDuration(at)}, {"advance", "1s"}});
@@ -114,8 +124,10 @@ void AddCloseChanges(const ClusterChanges& changes, FaultPlan& faults, Random& r
                      Json::Elements& steps) {
   for (int left = changes.empty() ? 0 : random.Below(5); left > 0; --left) {
     if (faults.IsFaultDue()) steps.push_back(NextFault(faults, false));
-    steps.push_back(changes.Choose(random).step);
+    const Disturbance change = changes.Choose(random);
+    steps.push_back(change.step);
     steps.push_back({{"advance", random.OneOf({"20ms", "300ms", "3s", "20s"})}});
+    if (!change.undo.is_null()) steps.push_back(change.undo);
   }
 }
 
@@ -133,7 +145,7 @@ Result<FaultableScenario> MakeFaultableScenario(Files& files, const Scenario& sc
   return faultable;
 }
 
-Json InjectFaults(const FaultableScenario& faultable, std::uint64_t seed, bool strict) {
+VariedDraft InjectFaults(const FaultableScenario& faultable, std::uint64_t seed, bool strict) {
   Random random(seed);
   FaultTargets targets = faultable.targets;
   if (faultable.checked_end) targets.destructive = false;
@@ -141,7 +153,10 @@ Json InjectFaults(const FaultableScenario& faultable, std::uint64_t seed, bool s
 
   const Json& given = faultable.draft["steps"];
   const std::size_t forced_fault_index = random.Below(given.size());
-  Json::Elements steps;
+  VariedDraft varied{faultable.draft};
+  varied.draft["seed"] = seed;
+  Json::Elements& steps = varied.draft["steps"].mutable_list();
+  steps.clear();
   Duration longest_fault{};
   Duration added_time{};
   for (std::size_t i = 0; i < given.size(); ++i) {
@@ -159,22 +174,21 @@ Json InjectFaults(const FaultableScenario& faultable, std::uint64_t seed, bool s
     // Without an idempotency key, the retry after a lost reply would allocate a second server.
     if (strict && step.contains("allocate") && !step["allocate"].contains("times"))
       step["allocate"].SetIfMissing("key", fmt::format("step-{}", i));
+    // Later steps may rely on a check, and so may the user's invariants.
+    const bool must_wait = strict || faultable.checked_end;
     if (Json* check = FindCheck(step);
-        strict && check != nullptr && !check->contains("throughout") && longest_fault > 0s)
+        must_wait && check != nullptr && !check->contains("throughout") && longest_fault > 0s)
       (*check)["within"] = FormatDuration(DurationAt(*check, "within", CheckTiming().duration) +
                                           longest_fault + kRecoveryTime);
+    varied.given_steps.push_back(step);
   }
 
   if (faultable.checked_end) {
-    AddSpacedDisturbances(faultable, *faultable.checked_end + added_time, strict, random, steps);
+    AddSpacedDisturbances(faultable, *faultable.checked_end + added_time, strict, random, varied);
   } else {
     AddCloseChanges(faultable.changes, faults, random, steps);
   }
-
-  Json draft = faultable.draft;
-  draft["seed"] = seed;
-  draft["steps"] = std::move(steps);
-  return draft;
+  return varied;
 }
 
 }  // namespace scrim::scenarios

@@ -37,11 +37,17 @@ Result<FaultableScenario> MakeFaultableScenario(Files& files, const Scenario& sc
                                                 const std::string& working_folder,
                                                 const SearchLimits& limits);
 
+struct VariedDraft {
+  Json draft;
+  Json::Elements given_steps;                       // The user's own, as they stand in the draft.
+  std::vector<std::pair<Json, Json>> undone_steps;  // Each with the step that undoes it.
+};
+
 /// The scenario with faults between its steps, and with changes and further faults after them. A
 /// fault may legitimately change what a step sees, so without `strict` the steps are marked `try`.
 ///
 /// A scenario's own invariants are not held against a cluster that is still starting, or that has
 /// lost several things at once: only one Pod or node is then hit at a time, after the steps.
-Json InjectFaults(const FaultableScenario& faultable, std::uint64_t seed, bool strict);
+VariedDraft InjectFaults(const FaultableScenario& faultable, std::uint64_t seed, bool strict);
 
 }  // namespace scrim::scenarios

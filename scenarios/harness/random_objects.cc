@@ -188,6 +188,18 @@ Objects PublicObjectsOf(const Json::Elements& objects) {
   return converted;
 }
 
+/// Those that its flags name.
+Strings WatchedNamespacesOf(const Scenario& scenario) {
+  Strings namespaces;
+  const Json flags = FromPublic(scenario.header)["controller"];
+  for (std::size_t i = 0; i < flags.elements().size(); ++i) {
+    const Strings parts = Split(flags[i].text(), '=');
+    const std::string& name = parts.size() > 1 ? parts[1] : flags[i + 1].text();
+    if (parts[0] == "--gateway-namespace") namespaces.push_back(name == "*" ? "default" : name);
+  }
+  return namespaces;
+}
+
 /// A path that a step applies is read from the working folder.
 Json::Elements ServicesAppliedBy(const Scenario& scenario) {
   Json::Elements services;
@@ -231,7 +243,12 @@ Objects RandomCluster(const Choices& choices, Draw draw) {
   return PublicObjectsOf(objects);
 }
 
-Scenario RandomHistory(const Scenario& setup, const Choices& choices, Draw draw) {
+Scenario RandomHistory(const Scenario& setup, const Choices& given, Draw draw) {
+  Choices choices = given;
+  const Strings watched = WatchedNamespacesOf(setup);
+  if (!watched.empty() && !choices.namespaces.empty() &&
+      std::ranges::find_first_of(choices.namespaces, watched) == choices.namespaces.end())
+    choices.namespaces = watched;
   Scenario history = setup;
   history.header["seed"] = draw.seed % 1'000'000;
   Json namespaces;

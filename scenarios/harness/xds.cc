@@ -105,6 +105,13 @@ Xds Gateway::Translate(const Objects& objects) const {
     });
     if (!added) throw std::runtime_error(fmt::format("object {}: {}", i, added.error().message));
   }
+  const auto is_watched = [this](const auto& entry) { return settings_->Watches(entry.first.ns); };
+  if (!inputs.services().empty() && std::ranges::none_of(inputs.services(), is_watched)) {
+    throw std::runtime_error(
+        fmt::format("no Service is in a namespace that the gateway watches; give "
+                    "--gateway-namespace={}, or set Choices::namespaces",
+                    inputs.services().begin()->first.ns));
+  }
   auto state = std::make_shared<Xds::State>();
   state->undecoded = {xds::kResourceTypes.begin(), xds::kResourceTypes.end()};
   for (const auto& [id, resource] :

@@ -136,10 +136,16 @@ Result<Strings> DiffRendering(Files& files, const std::string& old_path,
       return DiffParts(PartsOfTable(text), PartsOfTable(FormatAsTable(rendering)));
     // Several documents are manifests.
     const Json old = ParseDocument(old_path, text).value_or(Document()).json;
-    if (old.contains("static_resources"))
-      return DiffParts(PartsOfResources(old), PartsOfOutput(FormatAsBootstrap(rendering)));
-    if (old.contains("listeners") && !old.contains("kind"))
-      return DiffParts(PartsOfResources(old), PartsOfOutput(FormatAsJson(rendering)));
+    const bool is_bootstrap = old.contains("static_resources");
+    if (is_bootstrap || (old.contains("listeners") && !old.contains("kind"))) {
+      const Parts now =
+          PartsOfOutput(is_bootstrap ? FormatAsBootstrap(rendering) : FormatAsJson(rendering));
+      try {
+        return DiffParts(PartsOfResources(old), now);
+      } catch (const Json::TypeError& error) {
+        return Fail("{} is not as scrim render prints it: {}", old_path, error.what());
+      }
+    }
   }
   ASSIGN_OR_RETURN(const GatewayRendering old, render(old_path));
   return DiffParts(PartsOfOutput(FormatAsJson(old)), PartsOfOutput(FormatAsJson(rendering)));

@@ -10,7 +10,7 @@ xds::PerType<std::map<std::string, Json>> Translate(const GatewayRendering& rend
   xds::PerType<std::map<std::string, Json>> resources;
   for (const auto& [id, resource] : gateway::TranslateAll(rendering.plans, rendering.settings)) {
     if (!resource->only_by_name)
-      resources[id.type][id.name] = fakes::ResourceToJson(id.type, resource->bytes);
+      resources[id.type][id.name] = fakes::ResourceToJsonWithKeys(id.type, resource->bytes);
   }
   return resources;
 }

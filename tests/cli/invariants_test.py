@@ -68,6 +68,21 @@ class Invariants(InFolder):
             self.assertEqual(len(steps[0]["apply"]), 2)
             self.assertTrue(verb is None or any(verb in step for step in steps), steps)
 
+    def test_shrinking_keeps_what_the_user_does(self):
+        patch = "patch: {ref: deployment/lobby, merge: {spec: {replicas: 5, strategy: {type: Recreate, rollingUpdate: null}}}}"
+        mine = self.scenario(SERVED, f"apply: {LOBBY}", "advance: 5s", patch, "advance: 5s", "expect: {ref: svc, count: 1}")
+        steps = self.shrunk(self.fuzz(mine, "--faults=none", "--fail-fast"), "served")
+        self.assertEqual([set(step) - {"try", "at"} for step in steps], [{"apply"}, {"advance"}, {"patch"}, {"patch"}])
+
+    def test_a_sound_system_passes_though_faults_delay_its_steps_and_addresses_go(self):
+        self.write("other.yaml", WEB.read_text().replace("web", "other"))
+        mine = self.scenario("{name: one-is-whole, from: 5s, xds: {type: endpoints, count: {$gte: 1}, has: {endpoints: [{lb_endpoints: [{}, {}]}]}}}",
+                             f"apply: [{WEB}, other.yaml]")
+        self.assertIn("20 passed, 0 failed", self.fuzz(mine, "--faults=none", "--changes=endpoints", "--seeds=20").stdout)
+        mine = self.scenario("{name: one-is-routed, from: 5s, xds: {type: endpoints, count: {$gte: 1}}}", f"apply: {WEB}", "advance: 10s",
+                             "apply: other.yaml", "request: {host: other, reaches: ['10.0.0.1:8080', '10.0.0.2:8080']}", "delete: {ref: svc/web}")
+        self.assertIn("20 passed, 0 failed", self.fuzz(mine, "--faults=merge-events,stall-watches", "--changes=none", "--seeds=20").stdout)
+
     def test_faults_picks_what_the_system_must_survive(self):
         mine = self.scenario(SERVED, f"apply: {LOBBY}")
         result = self.fuzz(mine, "--faults=crash gateway,xds-disconnect", "--seeds=30")

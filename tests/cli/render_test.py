@@ -71,7 +71,8 @@ class Render(InFolder):
     def test_diff_shows_what_a_flag_changes(self):
         old = self.write("old.json", render(WEB, "-o", "json"))
         self.assertRegex(scrim("render", "-", "--diff", old, "--idle-timeout=7s", input=WEB).stdout, r'^~ .*\n    \S+idle_timeout: .* -> "7s"\n')
-        for path in (self.write("empty", ""), self.write("cut.json", old.read_text()[:500]), self.folder / "absent"):
+        edited = self.write("edited.json", '{"listeners": [], "endpoints": [{"endpoints": [{"lb_endpoints": ["a"]}]}]}')
+        for path in (edited, self.write("empty", ""), self.write("cut.json", old.read_text()[:500]), self.folder / "absent"):
             result = scrim("render", "-", "--diff", path, input=WEB)
             self.assertEqual(result.returncode, 2)
             self.assertIn(path.name, result.stderr)

@@ -30,6 +30,11 @@ class Manual(unittest.TestCase):
         search, = commands_in("docs/fuzzing.md")
         self.assertIn("20 passed", Terminal().run(search))
 
+    def test_properties(self):
+        search, golden = commands_in("docs/properties.md")
+        self.assertEqual(Terminal().run(search).count("50 passed, 0 failed"), 2)
+        self.assertEqual(Terminal().run(golden), "")
+
     def test_gateway(self):
         render, = commands_in("docs/gateway.md")
         self.assertIn(f"```text\n{Terminal().run(render)}```", (ROOT / "docs/gateway.md").read_text())

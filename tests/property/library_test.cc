@@ -71,6 +71,9 @@ TEST(Library, MistakesAndFailuresSayWhy) {
   EXPECT_THAT([] { Simulation().Allocate(harness::Yaml("selector: []")); }, ThrowsWith("no field"));
   EXPECT_THAT([] { Simulation().Step(harness::Yaml("expect: {ref: svc, count: 1}")); },
               ThrowsWith("count: want 1, have 0"));
+  EXPECT_THAT(
+      [] { harness::Gateway({"--gateway-namespace=shop"}).Translate(Manifests("web.yaml")); },
+      ThrowsWith("no Service is in a namespace"));
   EXPECT_THAT([] { harness::Gateway({"--mastr"}); }, ThrowsWith("--master"));
   EXPECT_THAT([] { harness::Gateway().Translate({harness::Yaml("a: b")}); },
               ThrowsWith("object 0"));
@@ -109,7 +112,6 @@ TEST(Library, FailingHistoryShrinksToAScenarioThatFailsAlike) {
   setup.header["always"] = harness::Yaml(
       "[{name: no-zone-b, xds: {type: endpoints, count: 0, has: {endpoints: {$contains: {locality: "
       "{zone: zone-b}}}}}}]");
-  const harness::Choices choices{.namespaces = {"games"}};
   setup.header["controller"] = {"--gateway-namespace=games"};
   const auto fails = [](const harness::Scenario& history) {
     try {
@@ -122,7 +124,7 @@ TEST(Library, FailingHistoryShrinksToAScenarioThatFailsAlike) {
   std::optional<rc::Shrinkable<harness::Scenario>> found;
   for (std::uint64_t seed = 1; !found || !fails(found->value()); ++seed) {
     ASSERT_LT(seed, 500U);
-    found = harness::gen::Histories(setup, choices)(rc::Random(seed));
+    found = harness::gen::Histories(setup)(rc::Random(seed));
   }
   const harness::Scenario shrunk = rc::shrinkable::findLocalMin(*found, fails).first;
   EXPECT_LE(shrunk.steps.size(), 5U) << shrunk;

@@ -30,6 +30,11 @@ std::string CompareOn(const harness::Xds& proxy, const naive::ClusterSpec& clust
 }  // namespace
 
 harness::Xds Translate(const GatewayCase& given) {
+  const auto services = naive::ReadCluster(given.flags, given.objects).services;
+  const auto is_watched = [&given](const naive::Service& service) {
+    return std::ranges::count(given.flags.namespaces, service.ns) > 0;
+  };
+  RC_PRE(services.empty() || std::ranges::any_of(services, is_watched));
   return harness::Gateway(CommandLineOf(given.flags)).Translate(given.objects);
 }
 

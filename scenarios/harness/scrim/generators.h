@@ -48,7 +48,8 @@ inline rc::Gen<Objects> Clusters(const Choices& choices = {}) {
 }
 
 /// `setup`, followed by steps in which Services, slices and Nodes come, change and go, among
-/// faults. The Services that `setup` applies get slices too. Shrinking leaves `setup` as it is.
+/// faults. The Services that `setup` applies get slices too. If its flags name namespaces for the
+/// gateway and `choices` has none of them, those are used. Shrinking leaves `setup` as it is.
 inline rc::Gen<Scenario> Histories(const Scenario& setup = {}, const Choices& choices = {}) {
   return From<Scenario>([=](Draw draw) { return RandomHistory(setup, choices, draw); },
                         [kept = setup.steps.size()](const Scenario& history) {

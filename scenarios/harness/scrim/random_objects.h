@@ -47,7 +47,7 @@ Objects RandomServices(const Choices& choices, Draw draw);
 Objects RandomSlices(const Objects& objects, const Choices& choices, Draw draw);
 Objects RandomNodes(const Choices& choices, Draw draw);
 Objects RandomCluster(const Choices& choices, Draw draw);
-Scenario RandomHistory(const Scenario& setup, const Choices& choices, Draw draw);
+Scenario RandomHistory(const Scenario& setup, const Choices& given, Draw draw);
 
 /// Each has one part less. Those that lose the most come first.
 std::vector<Objects> SimplerObjects(const Objects& objects);

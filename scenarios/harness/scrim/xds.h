@@ -68,7 +68,8 @@ class Gateway {
   explicit Gateway(const std::vector<std::string>& flags = {});
 
   /// Takes Services, EndpointSlices, Endpoints, Nodes and GameServers. It runs no Deployment; a
-  /// Simulation does. Of two objects with one name, the later counts.
+  /// Simulation does. Of two objects with one name, the later counts. It throws if it would skip
+  /// every Service for its namespace, since any property would then hold.
   Xds Translate(const Objects& objects) const;
 
  private:
