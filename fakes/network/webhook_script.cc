@@ -1,5 +1,7 @@
 #include "fakes/network/webhook_script.h"
 
+#include <algorithm>
+
 #include "base/json.h"
 
 namespace scrim::fakes {

@@ -23,6 +23,13 @@ std::vector<Workload> ChooseWorkloads(Random& random) {
                                                {services, servers, fleets}});
 }
 
+void AddGameServerFlags(Random& random, Strings& flags) {
+  if (random.PercentChance(15)) flags.emplace_back("--cloud-product=gke-autopilot");
+  if (random.PercentChance(30)) flags.emplace_back("--feature-gates=SidecarContainers=false");
+  if (random.PercentChance(30)) flags.emplace_back("--gameserver-domain=gs");
+  if (random.PercentChance(30)) flags.emplace_back("--max-port=7003");
+}
+
 /// Adds the nodes, games and controller flags to `draft`.
 FaultTargets GenerateCluster(Random& random, const std::vector<Workload>& workloads, Json& draft) {
   FaultTargets targets;
@@ -54,10 +61,7 @@ FaultTargets GenerateCluster(Random& random, const std::vector<Workload>& worklo
 
   if (!targets.game_namespaces.empty()) {
     draft["games"] = GameScriptsDraft();
-    if (random.PercentChance(15)) flags.emplace_back("--cloud-product=gke-autopilot");
-    if (random.PercentChance(30)) flags.emplace_back("--feature-gates=SidecarContainers=false");
-    if (random.PercentChance(30)) flags.emplace_back("--gameserver-domain=gs");
-    if (random.PercentChance(30)) flags.emplace_back("--max-port=7003");
+    AddGameServerFlags(random, flags);
   }
   if (!flags.empty()) draft["controller"] = flags;
   return targets;

@@ -135,7 +135,7 @@ Future<RpcReply> AllocatorClient::Call(const kube::Request& request) {
   }
   ::allocation::AllocationRequest message;
   if (const auto status = protobuf::util::JsonStringToMessage(body, &message); !status.ok())
-    return rpc::Refuse(rpc::Code::kInvalidArgument, "{}", std::string(status.message()));
+    return rpc::Refuse(rpc::Code::kInvalidArgument, "{}", status.message().ToString());
   return replica->ports()
       .Call(kAllocatorPort, allocator_service::kAllocateMethod, message.SerializeAsString(),
             ServiceHeadersOf(request))

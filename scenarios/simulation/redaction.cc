@@ -29,6 +29,17 @@ bool IsCaBundle(const std::string& base64) {
   return !pem.empty() && CheckTls({.ca = pem});
 }
 
+std::string RedactText(const Json& rule, const std::string& text,
+                       const PlaceholderGenerator& placeholder_for) {
+  if (rule.contains("$url") && http::Url::Parse(text)) return "http://" + placeholder_for(text);
+  const std::size_t kept =
+      rule.contains("$query") ? std::min(text.find('?'), text.size() - 1) + 1 : 0;
+  if (kept == text.size()) return text;
+  std::string replacement = text.substr(0, kept) + placeholder_for(text.substr(kept));
+  if (text.size() > kLongValueBytes) replacement.resize(text.size(), 'x');
+  return replacement;
+}
+
 }  // namespace
 
 PlaceholderGenerator NumberedPlaceholders() {
@@ -84,13 +95,7 @@ Json Redaction::Apply(Json value, const PlaceholderGenerator& placeholder_for) c
     }
     return shown;
   } else if (const std::string& text = value.text(); !text.empty()) {
-    if (rule_->contains("$url") && http::Url::Parse(text)) return "http://" + placeholder_for(text);
-    const std::size_t kept =
-        rule_->contains("$query") ? std::min(text.find('?'), text.size() - 1) + 1 : 0;
-    if (kept == text.size()) return value;
-    std::string replacement = text.substr(0, kept) + placeholder_for(text.substr(kept));
-    if (text.size() > kLongValueBytes) replacement.resize(text.size(), 'x');
-    return replacement;
+    return RedactText(*rule_, text, placeholder_for);
   } else if (value.is_number() && rule_->contains("$numbers")) {
     placeholder_for(Dump(value));
     return 0;  // It stays a number, so that the API still rejects the object's type error.

@@ -113,14 +113,13 @@ AllocationRequest ReadAllocationRequest(const Field& object) {
     const Field own = object["metadata"]["annotations"][key];
     return own.present() ? own : spec["metadata"]["annotations"][key];
   };
-  AllocationRequest request{
-      .idempotency_key = annotation(kIdempotencyKeyAnnotation).String(),
-      .wait = ReadWait(annotation(kWaitAnnotation)),
-      .selectors = ReadServerSelectors(spec),
-      .scheduling =
-          model::ChoiceOrFirst<model::Scheduling>(spec["scheduling"], model::kSchedulingNames),
-      .priorities = model::ReadPriorities(spec["priorities"]),
-      .patch = model::ReadMetadataPatch(spec["metadata"])};
+  AllocationRequest request{.idempotency_key = annotation(kIdempotencyKeyAnnotation).String(),
+                            .wait = ReadWait(annotation(kWaitAnnotation)),
+                            .selectors = ReadServerSelectors(spec),
+                            .scheduling = model::ChoiceOrFirst<model::Scheduling>(
+                                spec["scheduling"], model::kSchedulingNames),
+                            .priorities = model::ReadPriorities(spec["priorities"]),
+                            .patch = model::ReadMetadataPatch(spec["metadata"])};
   for (const std::string& name : spec["counters"].Keys())
     request.counters[name] = ReadCounterAction(spec["counters"][name]);
   for (const std::string& name : spec["lists"].Keys())

@@ -120,7 +120,7 @@ rpc::StatusOr<Strings> ParseJsonRequest(std::string_view text, WireRequest& wire
     dropped.push_back(name);
   }
   const auto status = google::protobuf::util::JsonStringToMessage(Dump(kept), &wire);
-  if (!status.ok()) return rpc::Refuse(kInvalid, "{}", std::string(status.message()));
+  if (!status.ok()) return rpc::Refuse(kInvalid, "{}", status.message().ToString());
   return dropped;
 }
 

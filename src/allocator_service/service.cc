@@ -33,7 +33,8 @@ Code CodeOf(const kube::Status& status) {
 }
 
 rpc::StatusOr<void> ReadHeaders(const StringMap& headers, allocation::AllocationRequest& request) {
-  if (headers.contains(kIdempotencyKeyHeader)) request.idempotency_key = headers.at(kIdempotencyKeyHeader);
+  if (headers.contains(kIdempotencyKeyHeader))
+    request.idempotency_key = headers.at(kIdempotencyKeyHeader);
   if (!headers.contains(kWaitHeader)) return {};
   const auto wait = Decode(Json(headers.at(kWaitHeader)), allocation::ReadWait);
   if (!wait)

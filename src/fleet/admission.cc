@@ -21,13 +21,16 @@ constexpr const char* kNeedsGate = "needs the feature gate CountsAndLists";
 /// Refuses a bad value of a Fleet's on-off annotations, and a near miss of their names.
 void CheckNewSwitches(const Json& fleet, const Json& old, kube::Violations& found) {
   for (const auto& [key, value] : At(fleet, {"metadata", "annotations"}).members()) {
-    if (!key.starts_with("scrim.dev/") || At(old, {"metadata", "annotations", key}) == value) continue;
+    if (!key.starts_with("scrim.dev/") || At(old, {"metadata", "annotations", key}) == value)
+      continue;
     const std::string path = "metadata.annotations." + key;
-    for (const std::string known : {model::kLeaveCordonedNodesAnnotation, model::kHoldFailingRolloutAnnotation}) {
+    for (const std::string known :
+         {model::kLeaveCordonedNodesAnnotation, model::kHoldFailingRolloutAnnotation}) {
       const Result<bool> on = ParseBool(value.text());
       if (key == known && !on) found.push_back({path, on.error().message});
       if (key != known && EditDistance(key, known) <= 4)
-        found.push_back({path, fmt::format("is no annotation of Scrim's (did you mean {}?)", Quote(known))});
+        found.push_back(
+            {path, fmt::format("is no annotation of Scrim's (did you mean {}?)", Quote(known))});
     }
   }
 }

@@ -58,8 +58,9 @@ std::string PreviousTemplateText(const model::Fleet& fleet, const SetSnapshot& o
 }
 
 bool MustStartFallbackPeriod(const FleetSnapshot& snapshot, const model::GameServerSet& active,
-const SetSnapshot& old, bool has_idle_servers) {
-  const bool is_due = active.rollout.failure || (!active.rollout.previous_until && !has_idle_servers);
+                             const SetSnapshot& old, bool has_idle_servers) {
+  const bool is_due =
+      active.rollout.failure || (!active.rollout.previous_until && !has_idle_servers);
   if (!is_due || !MayHoldRollout(*snapshot.fleet) || IsFailing(old)) return false;
   const Json previous = PreviousTemplateOf(active);
   return previous != nullptr && model::TemplateHash(previous) == old.set->shared_spec.template_hash;

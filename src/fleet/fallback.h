@@ -31,6 +31,6 @@ std::string PreviousTemplateText(const model::Fleet& fleet, const SetSnapshot& o
 /// For a rollout that is not held: whether `active` needs a new RolloutRecord::previous_until, and
 /// must have it before `old` is deleted.
 bool MustStartFallbackPeriod(const FleetSnapshot& snapshot, const model::GameServerSet& active,
-                          const SetSnapshot& old, bool has_idle_servers);
+                             const SetSnapshot& old, bool has_idle_servers);
 
 }  // namespace scrim::fleet

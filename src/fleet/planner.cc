@@ -166,7 +166,8 @@ FleetPlan PlanFleet(const FleetSnapshot& snapshot) {
     set_plan.remove = fleet != nullptr && !is_active && !is_fallback && set_plan.replicas == 0 &&
                       target.set_snapshot().servers->empty();
     if (has_active && !is_active && !held &&
-        MustStartFallbackPeriod(snapshot, *active->set, target.set_snapshot(), target.by_state.idle > 0)) {
+        MustStartFallbackPeriod(snapshot, *active->set, target.set_snapshot(),
+                                target.by_state.idle > 0)) {
       set_plan.remove = false;
       plan.sets[0].previous_until = snapshot.now + kFallbackPeriod;
     }

@@ -64,8 +64,11 @@ RolloutRecord ReadRolloutRecord(const Field& annotations) {
   return record;
 }
 
-// Admission refuses a bad value. One that is stored all the same must not make the Fleet unreadable.
-bool IsOnByDefault(const Field& annotation) { return ParseBool(annotation.String()).value_or(true); }
+// Admission refuses a bad value. One that is stored all the same must not make the Fleet
+// unreadable.
+bool IsOnByDefault(const Field& annotation) {
+  return ParseBool(annotation.String()).value_or(true);
+}
 
 SharedSpec ReadSharedSpec(const Field& spec) {
   const Field server = spec["template"];

@@ -74,8 +74,9 @@ RC_GTEST_PROP(Gateway, EverySnapshotHasClosedReferences, ()) {
   const auto tables = proxy.Resources(kRoute);
   for (const auto& [name, table] : tables) {
     for (const nlohmann::json& host : table["virtual_hosts"]) {
-      for (const nlohmann::json& route : host["routes"])
-        { if (route.contains("route")) RC_ASSERT(clusters.contains(route["route"]["cluster"])); }
+      for (const nlohmann::json& route : host["routes"]) {
+        if (route.contains("route")) RC_ASSERT(clusters.contains(route["route"]["cluster"]));
+      }
     }
   }
   for (const auto& [name, cluster] : clusters) {

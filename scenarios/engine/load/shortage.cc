@@ -78,10 +78,25 @@ bool IsAtMaxCapacity(const model::Fleet& fleet, const model::ScalingPolicy& poli
   return of_one > policy.max / (fleet.replicas + 1);
 }
 
+std::string DescribeLimitOfPolicy(const model::Fleet& fleet, const model::PolicyEntry* entry) {
+  using Type = model::ScalingPolicy::Type;
+  const std::string name = DescribeObject(model::kFleets, fleet.meta.key);
+  if (entry == nullptr)
+    return fmt::format("replicas of {}: {}, and no active schedule", name, fleet.replicas);
+  if (entry->scaling() == nullptr)
+    return fmt::format("replicas of {}: its webhook asked for too few", name);
+  const model::ScalingPolicy& policy = *entry->scaling();
+  if (policy.type == Type::kBuffer && fleet.replicas >= policy.max)
+    return fmt::format("maxReplicas of {}: {}", name, policy.max);
+  if (policy.type != Type::kBuffer && IsAtMaxCapacity(fleet, policy))
+    return fmt::format("maxCapacity of {}: {}", name, policy.max);
+  return fmt::format("the buffer of {}: {}{}", name, policy.buffer.value,
+                     policy.buffer.percent ? "%" : "");
+}
+
 /// Empty if the Fleet has Ready servers, and the request selects none of them.
 std::string DescribeShortageOfFleet(World& world, const model::Fleet& fleet,
                                     const allocation::AllocationRequest& request) {
-  using Type = model::ScalingPolicy::Type;
   const kube::Key& key = fleet.meta.key;
   const std::string name = DescribeObject(model::kFleets, key);
   std::vector<kube::Key> starting;
@@ -105,18 +120,7 @@ std::string DescribeShortageOfFleet(World& world, const model::Fleet& fleet,
     if (const std::string failure = DescribeWebhookFailure(world, *scaler); !failure.empty())
       return fmt::format("replicas of {}: {}", name, failure);
     if (!scaler->status->able_to_scale) continue;
-    const model::PolicyEntry* entry = scaler->EntryInForce();
-    if (entry == nullptr)
-      return fmt::format("replicas of {}: {}, and no active schedule", name, fleet.replicas);
-    if (entry->scaling() == nullptr)
-      return fmt::format("replicas of {}: its webhook asked for too few", name);
-    const model::ScalingPolicy& policy = *entry->scaling();
-    if (policy.type == Type::kBuffer && fleet.replicas >= policy.max)
-      return fmt::format("maxReplicas of {}: {}", name, policy.max);
-    if (policy.type != Type::kBuffer && IsAtMaxCapacity(fleet, policy))
-      return fmt::format("maxCapacity of {}: {}", name, policy.max);
-    return fmt::format("the buffer of {}: {}{}", name, policy.buffer.value,
-                       policy.buffer.percent ? "%" : "");
+    return DescribeLimitOfPolicy(fleet, scaler->EntryInForce());
   }
   return fmt::format("replicas of {}: {}, and no autoscaler", name, fleet.replicas);
 }

@@ -17,7 +17,8 @@ AllocatorProcess::AllocatorProcess(const Dependencies& dependencies,
   termination_ = dependencies_.process.OnTermination([this] {
     if (shutdown_delay_) return;
     // More than once, since the load balancer may send a client back here at first.
-    sending_away_ = dependencies_.env.runtime.Every(2s, [this] { dependencies_.listeners.SendClientsAway(); });
+    sending_away_ =
+        dependencies_.env.runtime.Every(2s, [this] { dependencies_.listeners.SendClientsAway(); });
     shutdown_delay_ = dependencies_.env.runtime.After(options_.shutdown_delay, [this] { Stop(); });
   });
   Result<void> opened = LoadCertificates().and_then([this] { return OpenPorts(); });

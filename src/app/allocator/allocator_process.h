@@ -27,8 +27,9 @@ class AllocatorListeners : NonCopyable {
 /// `scrim-allocator`, built from interfaces. It starts when it is constructed, and exits through
 /// `process`. Destroying it earlier simulates a crash.
 ///
-/// After SIGTERM it is unready, and serves for `--readiness-shutdown-duration`. Meanwhile it asks its clients to connect anew, since a channel would otherwise stay with it. Then it refuses new
-/// requests, and exits when it has answered the others.
+/// After SIGTERM it is unready, and serves for `--readiness-shutdown-duration`. Meanwhile it
+/// asks its clients to connect anew, since a channel would otherwise stay with it. Then it refuses
+/// new requests, and exits when it has answered the others.
 class AllocatorProcess : NonCopyable {
  public:
   /// How long those last answers may take.

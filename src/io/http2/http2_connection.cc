@@ -76,8 +76,9 @@ class Http2Connection final : public ServerConnection,
 
   // A client sends the calls that we have not begun again by itself.
   void GoAway() override {
-    nghttp2_submit_goaway(session_, NGHTTP2_FLAG_NONE, nghttp2_session_get_last_proc_stream_id(session_),
-                          NGHTTP2_NO_ERROR, nullptr, 0);
+    nghttp2_submit_goaway(session_, NGHTTP2_FLAG_NONE,
+                          nghttp2_session_get_last_proc_stream_id(session_), NGHTTP2_NO_ERROR,
+                          nullptr, 0);
     FlushSoon();
   }
 

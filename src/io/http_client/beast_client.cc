@@ -53,8 +53,8 @@ Future<Result<http::Response>> BeastClient::Send(const http::JsonPost& post, int
     if (!reply) return Reply(tl::unexpected(reply.error()));
     const int status = reply->response.status;
     const bool repeats_post = status == 307 || status == 308;
-    if (reply->location.empty() || !(repeats_post || (status >= 301 && status <= 303)))
-      return reply->response;
+    const bool redirects = repeats_post || (status >= 301 && status <= 303);
+    if (reply->location.empty() || !redirects) return reply->response;
     if (redirects_left == 0) return Reply(Fail("redirected more than {} times", kMaxRedirects));
     const Result<http::Url> next = post.url.Redirect(reply->location);
     if (!next) return Reply(Fail("answered with a redirect that {}", next.error().message));

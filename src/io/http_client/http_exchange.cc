@@ -20,7 +20,7 @@ namespace beast = boost::beast;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-constexpr std::size_t kMaxReplyBytes = http::Client::kMaxReplyKiB << 10;
+constexpr std::size_t kMaxClientReplyBytes = http::Client::kMaxReplyKiB << 10;
 
 std::string RequestText(const http::JsonPost& post) {
   const http::Url& url = post.url;
@@ -100,8 +100,8 @@ class ClientConnection : public std::enable_shared_from_this<ClientConnection> {
 
   template <typename Stream>
   void Read(Stream& stream) {
-    parser_.emplace().body_limit(kMaxReplyBytes);
-    parser_->header_limit(kMaxReplyBytes);
+    parser_.emplace().body_limit(kMaxClientReplyBytes);
+    parser_->header_limit(kMaxClientReplyBytes);
     beast::http::async_read(
         stream, buffer_, *parser_,
         [self = shared_from_this(), &stream, &parser = *parser_](error_code error, std::size_t) {
@@ -120,7 +120,7 @@ class ClientConnection : public std::enable_shared_from_this<ClientConnection> {
         error == asio::ssl::error::stream_truncated && parser.is_header_done() && parser.need_eof();
     auto& message = parser.get();
     if (error == body_limit || error == header_limit || error == buffer_overflow ||
-        message.body().size() > kMaxReplyBytes)
+        message.body().size() > kMaxClientReplyBytes)
       return Fail("answered with more than {} KiB", http::Client::kMaxReplyKiB);
     if (error && !ended) return Fail("sent no whole HTTP reply: {}", error.message());
     return ExchangeReply{{static_cast<int>(message.result_int()), std::move(message.body())},
@@ -137,7 +137,7 @@ class ClientConnection : public std::enable_shared_from_this<ClientConnection> {
   std::shared_ptr<asio::ssl::context> tls_context_;
   std::optional<asio::ssl::stream<tcp::socket&>> tls_;
   std::string request_;
-  beast::flat_buffer buffer_{2 * kMaxReplyBytes};
+  beast::flat_buffer buffer_{2 * kMaxClientReplyBytes};
   std::optional<Parser> parser_;
   Done done_;
 };
@@ -156,8 +156,8 @@ Future<Result<ExchangeReply>> Exchange(AsioLoop& loop, const http::JsonPost& pos
   return Future<Result<ExchangeReply>>::From([&](const auto& done) {
     const auto connection = std::make_shared<ClientConnection>(loop.context(), post, tls, done);
     connection->Connect(endpoints);
-    return Handle(
-        std::shared_ptr<void>(connection.get(), [connection](void*) { connection->Close(); }));
+    std::shared_ptr<void> closer(connection.get(), [connection](void*) { connection->Close(); });
+    return Handle(std::move(closer));
   });
 }
 

@@ -17,7 +17,8 @@ class ProtocolDetector final : public ServerConnection,
         runtime_(runtime),
         socket_(std::move(socket)),
         grpc_(grpc),
-        rest_(rest), go_away_signal_(go_away) {
+        rest_(rest),
+        go_away_signal_(go_away) {
     SetPhase(Phase::kWaitingForPeer);
   }
 
@@ -39,9 +40,10 @@ class ProtocolDetector final : public ServerConnection,
     if (bytes.empty() || closed_) return Close();
     input_ += bytes;
     if (input_.size() < kHttp2Method.size()) return Start();
-    const std::shared_ptr<ServerConnection> next = input_.starts_with(kHttp2Method)
-        ? MakeHttp2Connection(runtime_, std::move(socket_), input_, grpc_, &rest_)
-        : MakeHttpConnection(runtime_, std::move(socket_), input_, rest_, OnInputEnd::kCancel);
+    const std::shared_ptr<ServerConnection> next =
+        input_.starts_with(kHttp2Method)
+            ? MakeHttp2Connection(runtime_, std::move(socket_), input_, grpc_, &rest_)
+            : MakeHttpConnection(runtime_, std::move(socket_), input_, rest_, OnInputEnd::kCancel);
     next->GoAwayOn(go_away_signal_);
     HandOver(next);
   }
@@ -68,7 +70,8 @@ Result<Handle> ServeGrpcAndRest(AsioLoop& loop, const HostPort& address, const T
     ASSIGN_OR_RETURN(make_socket, MakeTlsSocketFactory(loop, tls, Alpn::kHttp2AndHttp1));
   }
   return Listen(loop, address, [&, make_socket](boost::asio::ip::tcp::socket socket) {
-    return std::make_shared<ProtocolDetector>(loop, make_socket(std::move(socket)), grpc, rest, go_away);
+    return std::make_shared<ProtocolDetector>(loop, make_socket(std::move(socket)), grpc, rest,
+                                              go_away);
   });
 }
 

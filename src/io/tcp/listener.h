@@ -36,7 +36,9 @@ class ServerConnection : NonCopyable {
   virtual void GoAway() {}
 
   /// Calls GoAway whenever the signal fires.
-  void GoAwayOn(Signal<>& signal) { go_away_ = signal.Subscribe([this] { GoAway(); }); }
+  void GoAwayOn(Signal<>& signal) {
+    go_away_ = signal.Subscribe([this] { GoAway(); });
+  }
 
   Phase phase() const { return phase_; }
   Time phase_start() const { return phase_start_; }

@@ -20,23 +20,23 @@ allocation::AllocationRequest RequestIn(const std::string& json) {
 }
 
 TEST(AllocatorRequest, FieldThatWouldWidenASelectorIsNamed) {
-  for (const auto& [json, name] : StringMap{
-           {R"({"selectors": []})", R"(did you mean "gameServerSelectors")"},
-           {R"({"gameServerSelector": {}})", "gameServerSelector"},
-           {R"({"requiredGameServerSelector": {}, "preferred": []})", "preferred"},
-           {R"({"gameServerSelectors": [{}], "metdata": {}})", "metdata"},
-           {R"({"mode": "duel"})", "mode"},
-           {R"({"gameServerSelectors": [{"matchLabel": {}}]})", "matchLabel"},
-           {R"({"gameServerSelectors": [{"players": {}}]})", "players"},
-           {R"({"gameServerSelectors": [{"counters": {"a": {"min": 1}}}]})", "min"},
-           {R"({"gameServerSelectors": [{"gameServerState": "Allocated"}]})", "Allocated"},
-           {R"({"gameServerSelectors": [{"gameServerState": 2}]})",
-            "gameServerSelectors[0].gameServerState"},
-           {R"({"requiredGameServerSelector": {"matchLabels": {"a b": "c"}}})",
-            "requiredGameServerSelector"},
-           {R"({"multiClusterSetting": {"enabled": true}})", "multiClusterSetting.enabled"},
-           {"[]", "JSON object"},
-           {"{", "JSON"}})
+  for (const auto& [json, name] :
+       StringMap{{R"({"selectors": []})", R"(did you mean "gameServerSelectors")"},
+                 {R"({"gameServerSelector": {}})", "gameServerSelector"},
+                 {R"({"requiredGameServerSelector": {}, "preferred": []})", "preferred"},
+                 {R"({"gameServerSelectors": [{}], "metdata": {}})", "metdata"},
+                 {R"({"mode": "duel"})", "mode"},
+                 {R"({"gameServerSelectors": [{"matchLabel": {}}]})", "matchLabel"},
+                 {R"({"gameServerSelectors": [{"players": {}}]})", "players"},
+                 {R"({"gameServerSelectors": [{"counters": {"a": {"min": 1}}}]})", "min"},
+                 {R"({"gameServerSelectors": [{"gameServerState": "Allocated"}]})", "Allocated"},
+                 {R"({"gameServerSelectors": [{"gameServerState": 2}]})",
+                  "gameServerSelectors[0].gameServerState"},
+                 {R"({"requiredGameServerSelector": {"matchLabels": {"a b": "c"}}})",
+                  "requiredGameServerSelector"},
+                 {R"({"multiClusterSetting": {"enabled": true}})", "multiClusterSetting.enabled"},
+                 {"[]", "JSON object"},
+                 {"{", "JSON"}})
     EXPECT_THAT(RefusalOf(json), HasSubstr(name)) << json;
 }
 
@@ -50,12 +50,14 @@ TEST(AllocatorRequest, UnknownNumberInASelectorIsNamed) {
 }
 
 TEST(AllocatorRequest, UnrelatedFieldBesideASelectorIsReported) {
-  const auto decoded = DecodeRequest(R"({"gameServerSelectors": [{}], "ticket": 1})", Encoding::kJson);
+  const auto decoded =
+      DecodeRequest(R"({"gameServerSelectors": [{}], "ticket": 1})", Encoding::kJson);
   EXPECT_THAT(Must(decoded).ignored_fields, testing::ElementsAre("ticket"));
 }
 
 TEST(AllocatorRequest, AnnotationsStandInForHeaders) {
-  const auto request = RequestIn(R"({"metadata": {"annotations": {"scrim.dev/wait": "3s", "scrim.dev/idempotency-key": "k"}}})");
+  const auto request = RequestIn(
+      R"({"metadata": {"annotations": {"scrim.dev/wait": "3s", "scrim.dev/idempotency-key": "k"}}})");
   EXPECT_EQ(request.wait, 3s);
   EXPECT_EQ(request.idempotency_key, "k");
 }
@@ -110,13 +112,15 @@ class AllocatorService : public testing::Test, protected ApiServerFixture {
 
   const http::Request any{"POST", "/gameserverallocation", "", {}, R"({"namespace": "default"})"};
   model::FeatureGates gates;
-  kube::Informer<model::GameServer> servers{env(), api, {{model::kGameServers}}, model::ReadGameServer};
+  kube::Informer<model::GameServer> servers{
+      env(), api, {{model::kGameServers}}, model::ReadGameServer};
   kube::Informer<model::Node> nodes{env(), api, {{kube::kNodes}}, model::ReadNode};
   allocation::Allocator allocator{env(), api, gates};
 };
 
 TEST_F(AllocatorService, ReplyHasEmptyFieldsAndNumbersAsStrings) {
-  AddServer("a", Yaml("status: {ports: [{name: game, port: 7000}], counters: {rooms: {capacity: 3}}}"));
+  AddServer("a",
+            Yaml("status: {ports: [{name: game, port: 7000}], counters: {rooms: {capacity: 3}}}"));
   Json reply = MustParse(Post(any).body);
   reply["metadata"].erase("annotations");
   EXPECT_EQ(reply, Yaml(R"({gameServerName: a, nodeName: node, address: 10.0.0.1, addresses: [],
@@ -140,10 +144,19 @@ TEST_F(AllocatorService, EachOutcomeHasItsCodes) {
 }
 
 TEST_F(AllocatorService, FlagSetsTheCodesOfARefusal) {
-  for (const auto& [flag, codes] : std::map<int, std::pair<int, int>>{
-           {200, {200, 0}}, {400, {400, 3}}, {401, {401, 16}}, {403, {403, 7}}, {404, {404, 5}},
-           {409, {409, 6}}, {418, {429, 8}}, {422, {400, 3}}, {499, {499, 1}}, {500, {500, 13}},
-           {501, {501, 12}}, {503, {503, 14}}, {504, {504, 4}}})
+  for (const auto& [flag, codes] : std::map<int, std::pair<int, int>>{{200, {200, 0}},
+                                                                      {400, {400, 3}},
+                                                                      {401, {401, 16}},
+                                                                      {403, {403, 7}},
+                                                                      {404, {404, 5}},
+                                                                      {409, {409, 6}},
+                                                                      {418, {429, 8}},
+                                                                      {422, {400, 3}},
+                                                                      {499, {499, 1}},
+                                                                      {500, {500, 13}},
+                                                                      {501, {501, 12}},
+                                                                      {503, {503, 14}},
+                                                                      {504, {504, 4}}})
     EXPECT_EQ(CodesOf(any, flag), codes) << flag;
 }
 
