@@ -40,20 +40,20 @@ class Templates(unittest.TestCase):
             self.assertEqual((spec.get("externalTrafficPolicy"), "--stop-delay=30s" in json.dumps(manifests)), (policy, policy == "Local"))
 
     def test_a_simulation_deploys_the_same_processes(self):
-        manifests = rendered("--set=gateway.enabled=true,gateway.externalServiceType=LoadBalancer")
+        manifests = rendered("--set=gateway.enabled=true,gateway.externalServiceType=LoadBalancer,allocator.enabled=true")
         header = (ROOT / "scenarios/simulation/chart.h").read_text()
         simulated = dict(re.findall(r'\.name = "(\w+)",([^;]*);', header))
         deployed = {manifest["metadata"]["name"].removeprefix("scrim-"): manifest["spec"]["template"]["spec"]
                     for manifest in manifests if manifest["kind"] == "Deployment"}
         self.assertEqual(simulated.keys(), deployed.keys())
         for name, pod in deployed.items():
-            container, = (one for one in pod["containers"] if any(flag.startswith("--enable=") for flag in one.get("args", [])))
+            container, = (one for one in pod["containers"] if one["name"] != "envoy")
             flags = dict(flag.partition("=")[::2] for flag in container["args"])
-            enabled = ", ".join(str(part == flags["--enable"]).lower() for part in ("gateway", "gameservers", "apiserver"))
-            self.assertIn(f".enabled = {{{enabled}}}", simulated[name])
+            enabled = ", ".join(str(part == flags.get("--enable")).lower() for part in ("gateway", "gameservers", "apiserver"))
+            self.assertEqual(re.findall(r"\.enabled = {{(.*?)}}", simulated[name]), [enabled] if "--enable" in flags else [])
             times = {"pre_stop_sleep": "0", "stop_delay": "0", "grace_period": "30"} | dict(re.findall(r"\.(\w+) = (\d+)s", simulated[name]))
             self.assertEqual(times, {"pre_stop_sleep": str(container.get("lifecycle", {}).get("preStop", {}).get("sleep", {}).get("seconds", 0)),
-                                     "stop_delay": flags.get("--stop-delay", "0s").removesuffix("s"),
+                                     "stop_delay": flags.get("--stop-delay", flags.get("--readiness-shutdown-duration", "0s")).removesuffix("s"),
                                      "grace_period": str(pod.get("terminationGracePeriodSeconds", 30))}, name)
 
     def test_prometheus_is_told_of_a_moved_port(self):

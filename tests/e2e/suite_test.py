@@ -15,8 +15,8 @@ CLUSTERS = 4  # Each runs one scenario at a time.
 
 
 def is_short(text):
-    """A scenario runs in real time here, so those that wait for minutes are left to the simulation."""
-    return (("fault:" in text or not re.search(r"throughout: \d+m", text))
+    """A scenario runs in real time here, so those that wait for minutes, or that set a time for an invariant, are left to the simulation."""
+    return ("always:" not in text and ("fault:" in text or not re.search(r"throughout: \d+m", text))
             and not ("arena" in text and re.search(r": (\d+m|[4-9]0s)\b|at: \d+m|at: 4\d", text)))
 
 
@@ -24,7 +24,7 @@ def patient_copy(path, folder):
     """The scenario, with its waits long enough for a busy machine. The simulation holds it to those that it states."""
     scenario = yaml.safe_load(path.read_text())
     for step in scenario["steps"]:
-        for wait in (step[key] for key in ("expect", "request", "pick") if key in step and not step.get("try")):
+        for wait in (step[key] for key in ("expect", "request", "xds", "pick") if key in step and not step.get("try")):
             if "throughout" not in wait:
                 wait["within"] = f"{PATIENCE}s"
     copy = folder / path.relative_to(SUITE)
@@ -50,7 +50,8 @@ class Suite(unittest.TestCase):
         with ThreadPoolExecutor(CLUSTERS) as pool:
             output = "".join(pool.map(self.run_on_own_cluster, (paths[first::CLUSTERS] for first in range(CLUSTERS))))
         skipped = re.findall(r"^skip \S+  line \d+ (.*)", output, re.M)
-        self.assertEqual(set(skipped), {"needs a simulated fault", "needs a simulated Autopilot", "needs simulated node pools", "restores an object with a uid"})
+        self.assertEqual(set(skipped), {"needs a simulated fault", "needs a simulated Autopilot", "needs simulated node pools", "restores an object with a uid",
+                                        "needs simulated webhooks", "needs the simulated allocator service"})
         passed = len(re.findall("^ok ", output, re.M))
         self.assertGreater(passed, 45)
         print(f"{passed} scenarios passed and {len(skipped)} were skipped ... ", end="", flush=True)
