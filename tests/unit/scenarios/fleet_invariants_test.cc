@@ -43,6 +43,13 @@ class FleetInvariants : public testing::Test {
   fakes::MemoryFiles files_;
   scenarios::Trace trace_;
   scenarios::SimulatedWorld world_{scenario_, 1, files_, trace_};
+
+  void StopControllerWithAgonesLock() {
+    Write("test", Verb::kCreate, kube::kLeases, "",
+          Yaml("{metadata: {name: agones-controller-lock}, spec: {holderIdentity: a, "
+               "leaseDurationSeconds: 9999}}"));
+    world_.loop().RunFor(1s);
+  }
 };
 
 TEST_F(FleetInvariants, CatchAServerTooMany) {
@@ -98,10 +105,7 @@ TEST_F(FleetInvariants, CatchAMoveBeyondTheSurge) {
 }
 
 TEST_F(FleetInvariants, CatchIdleServersThatNobodyMoves) {
-  Write("test", Verb::kCreate, kube::kLeases, "",
-        Yaml("{metadata: {name: agones-controller-lock}, spec: {holderIdentity: a, "
-             "leaseDurationSeconds: 9999}}"));
-  world_.loop().RunFor(1s);
+  StopControllerWithAgonesLock();
   Write("test", Verb::kMergePatch, kube::kNodes, "node-1", Yaml("spec: {unschedulable: true}"));
   world_.Settle(nullptr);
   EXPECT_THAT(Violation(), HasSubstr("keeps 4 idle servers on cordoned nodes"));
@@ -125,10 +129,7 @@ TEST_F(FleetInvariants, CatchAHoldWithoutFailures) {
 }
 
 TEST_F(FleetInvariants, CatchAFleetThatNobodyScales) {
-  Write("test", Verb::kCreate, kube::kLeases, "",
-        Yaml("{metadata: {name: agones-controller-lock}, spec: {holderIdentity: a, "
-             "leaseDurationSeconds: 9999}}"));
-  world_.loop().RunFor(1s);
+  StopControllerWithAgonesLock();
   Write("test", Verb::kMergePatch, model::kFleets, "arena", Yaml("spec: {replicas: 5}"));
   world_.Settle(nullptr);
   EXPECT_THAT(Violation(), HasSubstr("fleets-settle: fleet default/arena has 4 servers"));
